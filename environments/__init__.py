@@ -1,0 +1,5 @@
+"""The worlds of Bellmark's labs. Importing this package registers them with Gymnasium."""
+
+from gymnasium import register
+
+register("bellmark/CartPole-v0", "environments.cartpole.env:CartPoleEnv", max_episode_steps=500)

@@ -1,0 +1,34 @@
+"""What the Gymnasium adapters have in common."""
+
+from abc import abstractmethod
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from environments.scene import Scene
+
+
+class SceneEnv(gymnasium.Env[Any, Any]):
+    """Renders a world's scene. `gymnasium.make` builds the "human" mode from these frames."""
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 50}  # noqa: RUF012
+
+    def __init__(self, render_mode: str | None = None) -> None:
+        self.render_mode = render_mode
+
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+        if self.render_mode is None:
+            return None
+        from environments.painter import pixels
+
+        return pixels(self.scene())
+
+    def checked(self, action: Any) -> int:
+        if not self.action_space.contains(action):
+            raise ValueError(f"The action must be in {self.action_space}, but it is {action!r}.")
+        return int(action)

@@ -1,0 +1,1 @@
+"""A pole hinged on a cart, balanced by pushing the cart."""

@@ -1,0 +1,36 @@
+"""What the CartPole starter does when it is run directly."""
+
+import argparse
+from random import Random
+from statistics import fmean
+from types import SimpleNamespace
+from typing import Any
+
+from environments.cartpole.physics import CARTPOLE
+from environments.episodes import learn
+
+
+def main(names: dict[str, Any]) -> None:
+    """Train the agent whose functions are in `names`, and print its progress."""
+    if names["__name__"] != "__main__":
+        return  # imported, as by the grader, which does its own training
+    parser = argparse.ArgumentParser(description="Train your CartPole agent.")
+    parser.add_argument("--steps", type=int, default=100_000, help="training steps (default: %(default)s)")
+    parser.add_argument("--render", action="store_true", help="show the cart in a window")
+    options, agent = parser.parse_args(), SimpleNamespace(**names)
+    if options.render:
+        from environments.cartpole.game import CartPoleGame
+        from environments.window import show
+
+        show(CartPoleGame(agent))
+        return
+    lengths: list[int] = []
+    best = 0.0
+    for length in learn(CARTPOLE, agent, agent.new_table(), Random(), options.steps, bytearray()):
+        lengths.append(length)
+        best = max(best, sum(lengths[-100:]) / 100)
+        if len(lengths) % 100 == 0:
+            print(
+                f"episode {len(lengths):5}   steps {sum(lengths):7}   last 100 episodes {fmean(lengths[-100:]):6.1f}"
+            )
+    print(f"Best average over 100 episodes in a row: {best:.1f} steps")

@@ -1,0 +1,121 @@
+"""Playing and learning episodes with a table. Starters, `train`, `play` and the grader share these loops."""
+
+import reprlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from random import Random
+from typing import Any, Self
+
+Step = Callable[[Any, int], tuple[Any, float, bool]]
+
+
+@dataclass(frozen=True)
+class World:
+    """A world whose whole state is its observation."""
+
+    start: Callable[[Random], Any]
+    step: Step  # (observation, action) -> (observation, reward, terminated)
+    actions: int
+    max_steps: int
+
+    def with_actions_permuted(self) -> Self:
+        """The same world, where each action number means what the next one meant."""
+        step, actions = self.step, self.actions
+        return replace(self, step=lambda observation, action: step(observation, (action + 1) % actions))
+
+
+class BadAnswer(ValueError):
+    """A student's function returned something that the lab cannot use."""
+
+    def __init__(self, function: str, value: object, expected: str) -> None:
+        super().__init__(f"{function} returned {reprlib.repr(value)}, but it must return {expected}.")
+        self.function = function
+
+
+def as_action(choice: Any, actions: int, function: str) -> int:
+    """The plain integer that a choice stands for; NumPy's integers and booleans are fine."""
+    try:
+        return {action: action for action in range(actions)}[choice]
+    except (KeyError, TypeError):
+        raise BadAnswer(function, choice, f"an action: a whole number from 0 to {actions - 1}") from None
+
+
+def learn(
+    world: World, agent: Any, q: Any, starts: Random, budget: int, log: bytearray, first_episode: int = 0
+) -> Iterator[int]:
+    """Train for at most `budget` steps, yielding each finished episode's length. Actions are added to `log`.
+
+    `agent` is anything with the names of the CartPole starter, such as that module itself.
+    """
+    step, record, gamma = world.step, log.append, agent.GAMMA
+    discretize, choose, shape, update = (
+        agent.discretize,
+        agent.choose_action,
+        agent.shape_reward,
+        agent.update,
+    )
+    for episode in count(first_episode):
+        alpha, epsilon = agent.learning_rate(episode), agent.exploration_rate(episode)
+        observation = world.start(starts)
+        state = discretize(observation)
+        length, terminated, actions = 0, False, world.actions
+        for length in range(1, min(world.max_steps, budget) + 1):  # noqa: B007
+            action = choose(q, state, epsilon)
+            if action.__class__ is not int or not 0 <= action < actions:
+                action = as_action(action, actions, "choose_action")
+            record(action)
+            observation, reward, terminated = step(observation, action)
+            next_state = discretize(observation)
+            update(
+                q, state, action, shape(observation, reward, terminated), next_state, terminated, alpha, gamma
+            )
+            if terminated:
+                break
+            state = next_state
+        if not terminated and length < world.max_steps:
+            return
+        budget -= length
+        yield length
+
+
+def exploit(world: World, agent: Any, q: Any, starts: Random, log: bytearray) -> Iterator[int]:
+    """Play episode after episode with the agent's best actions and no learning, yielding their lengths."""
+    step, record, actions = world.step, log.append, world.actions
+    discretize, select = agent.discretize, agent.select
+    while True:
+        observation, before = world.start(starts), len(log)
+        for _ in range(world.max_steps):
+            action = select(q, discretize(observation))
+            if action.__class__ is not int or not 0 <= action < actions:
+                action = as_action(action, actions, "select")
+            record(action)
+            observation, _, terminated = step(observation, action)
+            if terminated:
+                break
+        yield len(log) - before
+
+
+def replay(world: World, starts: Random, log: bytes) -> list[int]:
+    """The lengths of the finished episodes that a log of actions really produces."""
+    step, limit = world.step, world.max_steps
+    lengths: list[int] = []
+    observation, length = world.start(starts), 0
+    for action in log:
+        observation, _, terminated = step(observation, action)
+        length += 1
+        if terminated or length == limit:
+            lengths.append(length)
+            observation, length = world.start(starts), 0
+    return lengths
+
+
+def observations(world: World, starts: Random, log: bytes) -> Iterator[list[Any]]:
+    """Like `replay`, but each episode comes with everything observed in it, the start included."""
+    episode = [world.start(starts)]
+    for action in log:
+        observation, _, terminated = world.step(episode[-1], action)
+        episode.append(observation)
+        if terminated or len(episode) > world.max_steps:
+            yield episode
+            episode = [world.start(starts)]

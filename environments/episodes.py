@@ -1,5 +1,6 @@
 """Playing and learning episodes with a table. Starters, `train`, `play` and the grader share these loops."""
 
+import math
 import reprlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -25,12 +26,31 @@ class World:
         return replace(self, step=lambda observation, action: step(observation, (action + 1) % actions))
 
 
+class Streak:
+    """The best average length over 100 episodes in a row. Episodes not yet played count as 0."""
+
+    EPISODES = 100
+
+    def __init__(self) -> None:
+        self.lengths: list[int] = []
+        self.best = 0.0
+        self._total = 0
+
+    def add(self, length: int) -> None:
+        self.lengths.append(length)
+        self._total += length - (self.lengths[-self.EPISODES - 1] if len(self.lengths) > self.EPISODES else 0)
+        self.best = max(self.best, self._total / self.EPISODES)
+
+    @property
+    def recent(self) -> float:
+        return self._total / min(len(self.lengths), self.EPISODES)
+
+
 class BadAnswer(ValueError):
     """A student's function returned something that the lab cannot use."""
 
     def __init__(self, function: str, value: object, expected: str) -> None:
-        super().__init__(f"{function} returned {reprlib.repr(value)}, but it must return {expected}.")
-        self.function = function
+        super().__init__(f"{function} gave {reprlib.repr(value)}, but it must give {expected}.")
 
 
 def as_action(choice: Any, actions: int, function: str) -> int:
@@ -39,6 +59,16 @@ def as_action(choice: Any, actions: int, function: str) -> int:
         return {action: action for action in range(actions)}[choice]
     except (KeyError, TypeError):
         raise BadAnswer(function, choice, f"an action: a whole number from 0 to {actions - 1}") from None
+
+
+def as_number(value: Any, function: str, *, finite: bool = False) -> float:
+    if (
+        not hasattr(value, "__float__")
+        or getattr(value, "size", 1) != 1
+        or (finite and not math.isfinite(value))
+    ):
+        raise BadAnswer(function, value, "a finite number" if finite else "a number")
+    return float(value)
 
 
 def learn(
@@ -57,6 +87,8 @@ def learn(
     )
     for episode in count(first_episode):
         alpha, epsilon = agent.learning_rate(episode), agent.exploration_rate(episode)
+        as_number(alpha, "learning_rate", finite=True)
+        as_number(epsilon, "exploration_rate", finite=True)
         observation = world.start(starts)
         state = discretize(observation)
         length, terminated, actions = 0, False, world.actions
@@ -100,13 +132,15 @@ def replay(world: World, starts: Random, log: bytes) -> list[int]:
     """The lengths of the finished episodes that a log of actions really produces."""
     step, limit = world.step, world.max_steps
     lengths: list[int] = []
-    observation, length = world.start(starts), 0
+    length = 0
     for action in log:
+        if not length:
+            observation = world.start(starts)
         observation, _, terminated = step(observation, action)
         length += 1
         if terminated or length == limit:
             lengths.append(length)
-            observation, length = world.start(starts), 0
+            length = 0
     return lengths
 
 

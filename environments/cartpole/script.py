@@ -2,12 +2,11 @@
 
 import argparse
 from random import Random
-from statistics import fmean
 from types import SimpleNamespace
 from typing import Any
 
 from environments.cartpole.physics import CARTPOLE
-from environments.episodes import learn
+from environments.episodes import Streak, learn
 
 
 def main(names: dict[str, Any]) -> None:
@@ -24,13 +23,11 @@ def main(names: dict[str, Any]) -> None:
 
         show(CartPoleGame(agent))
         return
-    lengths: list[int] = []
-    best = 0.0
+    streak = Streak()
     for length in learn(CARTPOLE, agent, agent.new_table(), Random(), options.steps, bytearray()):
-        lengths.append(length)
-        best = max(best, sum(lengths[-100:]) / 100)
-        if len(lengths) % 100 == 0:
+        streak.add(length)
+        if (episodes := len(streak.lengths)) % 100 == 0:
             print(
-                f"episode {len(lengths):5}   steps {sum(lengths):7}   last 100 episodes {fmean(lengths[-100:]):6.1f}"
+                f"episode {episodes:5}   steps {sum(streak.lengths):7}   last 100 episodes {streak.recent:6.1f}"
             )
-    print(f"Best average over 100 episodes in a row: {best:.1f} steps")
+    print(f"Best average over 100 episodes in a row: {streak.best:.1f} steps")

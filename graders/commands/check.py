@@ -1,0 +1,53 @@
+"""`bellmark check`."""
+
+from pathlib import Path
+
+from graders.commands.terminal import console, print_check, print_indented, print_remark, progress_bar
+from graders.grading.pipeline import Options, grade
+from graders.grading.pools import cores, pool
+from graders.grading.work import Job
+from graders.intake.folders import read_submission
+from graders.lab import Lab, find_lab
+from graders.storage import write_whole
+from reports.model import Feedback
+
+_MOST_JOBS = 4  # as many as there are public runs
+
+
+def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
+    job = Job(lab.address, read_submission(lab, path, path.resolve().name), "none")
+    with pool("none", min(cores(), _MOST_JOBS)) as executor:
+        return grade(job, executor, options)
+
+
+def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool:
+    """Returns whether everything passed."""
+    lab = find_lab(lab_name)
+    options = Options(
+        effort="public", only=[lab.check(id).id for id in only], figures=bool(page), on_check=print_check
+    )
+    with progress_bar() as progress:
+        bar = progress.add_task("Training", visible=False)
+        options.on_runs = lambda done, planned: progress.update(
+            bar, completed=done, total=planned, visible=done < planned
+        )
+        feedback = check_own_code(lab, path, options)
+    result = feedback.result
+    for note in result.notes:
+        print_remark(note)
+    for flag in result.flag_evidence:
+        if flag.id in ("grader-error", "inspection-failed"):
+            print_indented(flag.evidence)
+    if result.printed:
+        console.print("Your code printed, among other things:", style="dim")
+        print_indented("\n".join(result.printed.splitlines()[:8]))
+    estimate = " Learning points are an estimate: grading uses more runs." * any(
+        check.measure for check in result.checks
+    )
+    console.print(f"Score: {result.score:g} / {result.max_score:g}.{estimate}", style="bold", soft_wrap=True)
+    if page:
+        from reports.pages import student_page
+
+        write_whole(page, student_page(lab.settings.title, feedback))
+        console.print(f"The page is {page}", soft_wrap=True)
+    return all(check.status == "passed" for check in result.checks)

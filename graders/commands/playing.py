@@ -1,0 +1,55 @@
+"""What the labs' `play` commands share: the student's code in this process, and its errors cut to its own lines."""
+
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType, TracebackType
+from typing import Self
+
+import typer
+
+from environments.game import Game
+from graders.errors import UserError
+from graders.inside.loader import Importer
+from graders.inside.worker import own_frames
+from graders.intake.folders import read_submission
+from graders.lab import Lab
+from graders.sandbox.faults import plain
+from reports.text import place_text
+
+
+class OwnCode:
+    def __init__(self, lab: Lab, path: Path) -> None:
+        self._submission = read_submission(lab, path, path.name)
+        self._importer = Importer(self._submission.sources, lambda kind, detail: None, any_library=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        if isinstance(error, Exception) and own_frames(error, frozenset(self._submission.sources)):
+            print("\n".join(self.explain(error)), file=sys.stderr)
+            raise typer.Exit(1)
+
+    def module(self, name: str) -> ModuleType:
+        if reason := self._submission.missing.get(f"{name}.py"):
+            raise UserError(reason)
+        return self._importer.load(name)
+
+    def explain(self, error: BaseException) -> list[str]:
+        places = [
+            self._submission.place(*frame) for frame in own_frames(error, frozenset(self._submission.sources))
+        ]
+        lines = [line for place in places for line in (place_text(place), f"    {place.code}")]
+        return [*lines, plain(traceback.format_exception_only(error)[-1].strip(), 500)]
+
+    def show(self, game: Game) -> None:
+        if (
+            sys.platform == "linux"
+            and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys()
+        ):
+            raise UserError("There is no display to open a window on. `check` and `train` work without one.")
+        from environments.window import show
+
+        show(game, self.explain)

@@ -1,0 +1,43 @@
+"""`bellmark start`."""
+
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from graders.errors import UserError
+from graders.handout import handout
+from graders.lab import Lab, find_lab
+from graders.starters import starter
+from reports.pages import render
+
+_TESTS = '''"""Run `pytest` in this folder: each of the grader's checks is one test."""
+
+from graders.student_tests import public_checks
+
+test_check = public_checks({lab!r}, __file__)
+'''
+
+
+def student_files(lab: Lab) -> dict[str, str]:
+    text = handout(lab)
+    body = Markup(MarkdownIt("commonmark").enable("table").render(text))
+    return starter(lab) | {
+        "handout.md": text,
+        "handout.html": render("handout.html", title=lab.settings.title, body=body),
+        "test_checks.py": _TESTS.format(lab=lab.address),
+    }
+
+
+def start(lab_name: str, folder: Path | None) -> None:
+    lab = find_lab(lab_name)
+    folder, files = folder or Path(lab.name), student_files(lab)
+    if existing := [name for name in files if (folder / name).exists()]:
+        raise UserError(
+            f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    print(f"{folder} now has {', '.join(files)}.")
+    print(f"Read {folder / 'handout.html'}, then run `bellmark check {lab_name}` in that folder.")

@@ -1,0 +1,131 @@
+"""What the labs' `train` commands share: runs on all cores with progress, and files for a written report."""
+
+import csv
+import re
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import typer
+from msgspec.structs import replace
+
+from graders import scoring, seeds
+from graders.commands.terminal import console, print_remark, print_table, progress_bar
+from graders.errors import UserError
+from graders.grading.experiment import Run
+from graders.grading.pools import cores, pool
+from graders.grading.work import Evidence, Job, Standing, Work
+from graders.intake.folders import read_submission
+from graders.lab import Lab
+from graders.sandbox.faults import Fault
+from reports.figures import Chart, Table
+from reports.model import Finding, Note
+
+R = TypeVar("R")
+Progress = Callable[[int], object]
+
+_A_YEAR = 3e7
+
+
+class Training:
+    """Trains the student's own code as it is: no sandbox, and no textbook function in place of a wrong one."""
+
+    def __init__(self, lab: Lab, check: str, paths: Sequence[Path], out: Path, seed: int) -> None:
+        settings = lab.check(check)
+        assert settings.learning
+        self.learning, self._check, self._out, self._seed = settings.learning, check, out, seed
+        self._written: list[Path] = []
+        self._stop = threading.Event()
+        names = [path.resolve().stem for path in paths]
+        limits = replace(lab.settings.limits, run_cpu_seconds=_A_YEAR)
+        self.jobs: dict[str, Job] = {}
+        for index, (name, path) in enumerate(zip(names, paths, strict=True), 1):
+            submission = read_submission(lab, path, name)
+            if missing := [submission.missing[file] for file in settings.files if file in submission.missing]:
+                raise UserError(f"{path}: {missing[0]}")
+            self.jobs[name if names.count(name) == 1 else f"{index} {name}"] = Job(
+                lab.address, submission, "none", limits=limits
+            )
+        out.mkdir(parents=True, exist_ok=True)
+
+    def run(
+        self, one_run: Callable[[Work, str, int, Progress], R], runs: int, steps: int
+    ) -> dict[str, list[R]]:
+        """Call `one_run(work, version, index, progress)` for each run of each version. It reports `steps` of progress."""
+        with pool("none", cores()) as executor, progress_bar() as progress:
+            bar = progress.add_task("Training", total=len(self.jobs) * runs * steps)
+
+            def advance(done: int) -> None:
+                progress.advance(bar, done)
+                if self._stop.is_set():
+                    raise KeyboardInterrupt
+
+            def attempt(version: str, index: int) -> R | Finding:
+                seed = seeds.run_seed(seeds.PUBLIC, "train", self._seed, index)
+                with Work(self.jobs[version], self._check, Standing(), seed) as work:
+                    try:
+                        return one_run(work, version, index, advance)
+                    except Fault as fault:
+                        return work.finding_for(fault)
+
+            futures = {
+                version: [executor.submit(attempt, version, index) for index in range(runs)]
+                for version in self.jobs
+            }
+            try:
+                return {
+                    version: [_unless_failed(version, f.result()) for f in waiting]
+                    for version, waiting in futures.items()
+                }
+            finally:
+                self._stop.set()
+
+    def file(self, name: str, version: str = "") -> Path:
+        prefix = f"{_slug(version)}-" if version and len(self.jobs) > 1 else ""
+        self._written.append(self._out / (prefix + name))
+        return self._written[-1]
+
+    def show(self, evidence: Iterable[Evidence], version: str = "") -> None:
+        """Print tables and remarks, and save charts."""
+        from reports.images import save_chart
+
+        for item in evidence:
+            if isinstance(item, Chart):
+                save_chart(item, self.file(f"{_slug(item.title)}.png", version))
+            elif isinstance(item, Table):
+                print_table(item)
+            elif isinstance(item, Finding | Note):
+                console.print(f"{version}:", style="bold")
+                print_remark(item)
+
+    def summary_row(self, version: str, runs: Sequence[Run]) -> list[str]:
+        share = scoring.interquartile_mean([self.learning.share(run.value) for run in runs])
+        return [version, ", ".join(f"{run.value:.3g}" for run in runs), f"about {share:.0%}"]
+
+    def finish(self) -> None:
+        console.print(
+            f"In {self._out}: {', '.join(sorted(file.name for file in self._written))}", soft_wrap=True
+        )
+
+
+def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A student's text, such as a state, never becomes a spreadsheet formula."""
+    with file.open("w", newline="", encoding="utf-8") as stream:
+        cells = (
+            [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t")) else c for c in row]
+            for row in rows
+        )
+        csv.writer(stream).writerows([header, *cells])
+
+
+def _unless_failed(version: str, result: R | Finding) -> R:
+    if isinstance(result, Finding):
+        console.print(f"Training {version} stopped.", style="red")
+        print_remark(result)
+        raise typer.Exit(1)
+    return result
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"\W+", "-", text.lower()).strip("-")

@@ -1,0 +1,1 @@
+"""Takes one submission through its checks and learning runs to a result."""

@@ -1,0 +1,59 @@
+"""The charts that every learning check has."""
+
+import numpy as np
+
+from graders.grading.experiment import Run
+from graders.settings import Learning
+from reports.figures import Chart, Mark, Series
+from reports.model import Measure
+
+_POINTS = 60
+
+
+def learning_chart(learning: Learning, groups: dict[str, list[Run]]) -> Chart:
+    """For each group of runs, the median curve and the band that holds the middle half."""
+    series, held = [], False
+    for colour, (label, runs) in enumerate(groups.items()):
+        curves = [np.array(run.curve) for run in runs if run.curve]
+        if not curves:
+            continue
+        x = np.linspace(min(curve[0, 0] for curve in curves), max(curve[-1, 0] for curve in curves), _POINTS)
+        low, middle, high = np.percentile([np.interp(x, *curve.T) for curve in curves], (25, 50, 75), axis=0)
+        band_label = "middle half of the runs" if len(groups) == 1 else ""
+        series += [
+            Series("band", x.tolist(), low.tolist(), band_label, colour, top=high.tolist()),
+            Series("line", x.tolist(), middle.tolist(), label, colour),
+        ]
+        held = held or any(run.stopped_early for run in runs)
+    caption = (
+        "A run stops once its full marks are certain, and its curve is level from there." if held else ""
+    )
+    return Chart(
+        "Learning curve",
+        learning.budget_unit,
+        _axis(learning),
+        series,
+        _thresholds(learning),
+        caption=caption,
+    )
+
+
+def runs_chart(learning: Learning, runs: list[Run], measure: Measure) -> Chart:
+    values = sorted((run.value for run in runs), reverse=not learning.higher_is_better)
+    ends = [1.0, float(len(runs))]
+    series = [
+        Series("band", ends, [measure.low] * 2, "95% interval", 1, top=[measure.high] * 2),
+        Series("dots", list(range(1, len(runs) + 1)), values, "one run"),
+    ]
+    caption = "Each run earns points by the thresholds. The score is the mean of the middle half, so luck counts for little."
+    return Chart(
+        "Every run", "runs, worst to best", _axis(learning), series, _thresholds(learning), caption=caption
+    )
+
+
+def _axis(learning: Learning) -> str:
+    return f"{learning.measure} ({learning.unit})"
+
+
+def _thresholds(learning: Learning) -> list[Mark]:
+    return [Mark("y", t.value, f"{t.name} {t.value:g}: {t.share:.0%}".strip()) for t in learning.thresholds]

@@ -1,0 +1,111 @@
+"""Scores a learning check: as many runs as it takes, then a closer look at a typical one."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec.structs import replace
+
+from graders import scoring
+from graders.grading.curves import learning_chart, runs_chart
+from graders.grading.experiment import Run
+from graders.grading.runs import Trainer
+from graders.grading.work import Evidence, Standing
+from graders.settings import Learning
+from reports.model import Finding, Flag, Measure
+
+Effort = Literal["public", "normal", "settle"]
+
+_FIRST_WAVE = 2
+_UNSETTLED = 1.2  # times the wanted standard error
+
+
+@dataclass
+class Scored:
+    points: float
+    summary: str
+    measure: Measure | None = None
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool = True) -> Scored:
+    learning, plan, most_points = trainer.learning, trainer.learning.runs, trainer.check.points
+    first = trainer.train(_FIRST_WAVE, standing)
+    runs = [trainer.run_of(outcome) for outcome in first]
+    hopeless = all(run.fault and not learning.share(run.value) for run in runs)
+    if hopeless and runs[0].fault and all(outcome.ending == "fatal" for outcome in first):
+        return Scored(
+            0, "", evidence=[runs[0].fault, *runs[0].flags]
+        )  # more runs would each take a whole time limit
+
+    most = {"public": plan.public, "normal": plan.most, "settle": plan.settle}[effort]
+    wanted = min(plan.pilot, most)
+    while len(runs) < wanted:
+        runs = [trainer.run_of(outcome) for outcome in trainer.train(wanted, standing)]
+        points = [most_points * learning.share(run.value) for run in runs]
+        wanted = scoring.runs_wanted(points, plan.standard_error, most)
+
+    measure = _measure(runs, points, plan.standard_error)
+    scored = Scored(round(scoring.interquartile_mean(points), 1), _summary(learning, measure), measure)
+    scored.evidence += [flag for run in runs for flag in run.flags][:1]
+    if not measure.settled and effort != "public":
+        advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
+        span = f"{measure.points_low:g}–{measure.points_high:g} points"
+        scored.evidence.append(
+            Flag("unsettled", f"After {len(runs)} runs, {trainer.check.id} is known to {span}.{advice}")
+        )
+    if faults := [run.fault for run in runs if run.fault]:
+        cut_short = (
+            f"{len(faults)} of {len(runs)} training runs were cut short, and count for what they had reached."
+        )
+        scored.evidence.append(replace(faults[0], what=f"{cut_short}\n{faults[0].what}", cost=0))
+    struggling = scored.points < most_points
+    if any(run.curve for run in runs) and (figures or struggling):
+        scored.evidence += [
+            learning_chart(learning, {"median run": runs}),
+            runs_chart(learning, runs, measure),
+        ]
+        scored.evidence += _typical_run(trainer, standing, runs, struggling=struggling)
+    return scored
+
+
+def _measure(runs: list[Run], points: list[float], wanted_error: float) -> Measure:
+    values = [run.value for run in runs]
+    low, high = scoring.interval(values)
+    points_low, points_high = scoring.interval(points)
+    return Measure(
+        value=round(scoring.interquartile_mean(values), 3),
+        low=round(low, 3),
+        high=round(high, 3),
+        runs=len(runs),
+        points_low=round(points_low, 1),
+        points_high=round(points_high, 1),
+        at_least=sum(run.stopped_early for run in runs) > len(runs) // 4,
+        settled=scoring.standard_error(points) <= _UNSETTLED * wanted_error,
+    )
+
+
+def _summary(learning: Learning, measure: Measure) -> str:
+    bound = ("at least " if learning.higher_is_better else "at most ") if measure.at_least else ""
+    reached = [t.name for t in learning.thresholds if t.name and learning.share(measure.value) >= t.share]
+    tier = f" That counts as “{reached[-1]}”." if reached else ""
+    return (
+        f"Your {learning.measure} is {bound}{measure.value:.3g} {learning.unit} over {measure.runs} training runs "
+        f"(95% interval {measure.low:.3g}–{measure.high:.3g}).{tier} Full marks are at {learning.full_marks:g}."
+    )
+
+
+def _typical_run(
+    trainer: Trainer, standing: Standing, runs: list[Run], *, struggling: bool
+) -> list[Evidence]:
+    whole = [index for index, run in enumerate(runs) if not run.fault]
+    if not whole:
+        return []
+    whole.sort(key=lambda index: runs[index].value)
+    outcome = trainer.inspect(whole[len(whole) // 2], standing, struggling=struggling)
+    if outcome.ending == "error":
+        return [
+            *outcome.evidence,
+            Flag("inspection-failed", f"The score stands, but some figures are missing.\n{outcome.reason}"),
+        ]
+    # Looking closer explains a score; it never changes one.
+    return [replace(item, cost=0) if isinstance(item, Finding) else item for item in outcome.evidence]

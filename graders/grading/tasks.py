@@ -1,0 +1,83 @@
+"""The units of work that run in a pool. Each takes and returns plain data, and runs student code in a sandbox."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from graders.errors import UserError
+from graders.grading.experiment import Run
+from graders.grading.work import Evidence, Job, NotStarted, Skip, Standing, Work
+from graders.lab import find_lab
+from graders.sandbox.faults import Fault
+from graders.sandbox.launchers import LaunchError
+
+
+class Outcome(Struct):
+    ending: Literal["done", "not-started", "skipped", "fault", "fatal", "error"] = "done"
+    reason: str = ""  # why it was skipped, or the grader's own traceback
+    evidence: list[Evidence] = []
+    run: Run | None = None
+    printed: str = ""
+    events: list[tuple[str, str]] = []
+
+
+def load(job: Job, check: str, file: str) -> Outcome:
+    def attempt(work: Work) -> Iterable[Evidence]:
+        work.session.run("load", file.removesuffix(".py"))
+        return ()
+
+    return _perform(Work(job, check, Standing()), attempt)
+
+
+def rule(job: Job, check: str, standing: Standing) -> Outcome:
+    return _perform(Work(job, check, standing), find_lab(job.lab).code_of(check))
+
+
+def train(job: Job, check: str, standing: Standing, seed: int, permuted: bool = False) -> Outcome:
+    experiment = find_lab(job.lab).code_of(check)
+    return _perform(Work(job, check, standing, seed), lambda work: [experiment.run(work, permuted=permuted)])
+
+
+def untrained(job: Job, check: str, seed: int) -> Outcome:
+    experiment = find_lab(job.lab).code_of(check)
+    return _perform(Work(job, check, Standing(), seed), lambda work: [Run(experiment.untrained(work))])
+
+
+def inspect(job: Job, check: str, standing: Standing, seed: int, struggling: bool) -> Outcome:
+    experiment = find_lab(job.lab).code_of(check)
+    return _perform(
+        Work(job, check, standing, seed), lambda work: experiment.inspect(work, struggling=struggling)
+    )
+
+
+def _perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> Outcome:
+    outcome = Outcome()
+    try:
+        with work:
+            for item in action(work):
+                if isinstance(item, Run):
+                    outcome.run = item
+                else:
+                    outcome.evidence.append(item)
+    except NotStarted as stub:
+        outcome.ending = "not-started"
+        outcome.evidence.append(work.finding(str(stub), stub.function, stub.mistake))
+    except Skip as skip:
+        outcome.ending, outcome.reason = "skipped", str(skip)
+    except Fault as fault:
+        outcome.ending = "not-started" if fault.kind in ("unwritten", "missing") else "fault"
+        outcome.evidence.append(work.finding_for(fault))
+    except LaunchError as error:
+        raise UserError(f"No process could be started for student code:\n{error}") from None
+    except UserError:
+        raise
+    except Exception:
+        outcome.ending, outcome.reason = "error", traceback.format_exc()
+    for session in work.sessions:
+        outcome.printed = outcome.printed or session.printed
+        outcome.events += session.events
+        if session.died and outcome.ending != "error":
+            outcome.ending = "fatal"
+    return outcome

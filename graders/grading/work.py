@@ -1,0 +1,149 @@
+"""What a check is handed: one submission, a way to run it, and ways to say what it found."""
+
+import re
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from graders.inside.wire import Limits, Open
+from graders.lab import Lab, find_lab
+from graders.sandbox import isolation
+from graders.sandbox.faults import Fault
+from graders.sandbox.launchers import Launcher, Method, launcher
+from graders.sandbox.session import Session
+from graders.settings import Learning
+from graders.submission import Submission
+from reports.figures import Figure
+from reports.model import Finding, Flag, Formula, Note
+
+Evidence = Finding | Note | Flag | Figure
+
+_RULES_SEED = 1  # rule checks do not depend on the course's seed
+_launchers: dict[tuple[object, ...], Launcher] = {}
+
+
+class Job(Struct):
+    """All that a worker, on any machine, needs to know about one submission."""
+
+    lab: str
+    submission: Submission
+    method: Method
+    protected: list[str] = []  # paths that the sandbox must be shown to hide
+    limits: Limits | None = None  # in place of the lab's
+
+
+class Standing(Struct):
+    """What earlier checks have settled for later ones."""
+
+    substitutes: list[str] = []
+    avoid: list[str] = []  # checks whose functions hang or crash
+
+
+class NotStarted(Exception):
+    """The function is still a stub, or does nothing."""
+
+    def __init__(self, function: str, what: str, mistake: str = "code.stub") -> None:
+        super().__init__(what)
+        self.function, self.mistake = function, mistake
+
+
+class Skip(Exception):
+    """The check cannot say anything until another fault is fixed."""
+
+
+class Work:
+    def __init__(self, job: Job, check: str, standing: Standing, seed: int = _RULES_SEED) -> None:
+        self.lab, self.submission, self.seed = find_lab(job.lab), job.submission, seed
+        self.check, self.standing = self.lab.check(check), standing
+        self.sessions: list[Session] = []
+        self._job, self._open = job, ExitStack()
+        self._session: Session | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.restart()
+
+    @property
+    def learning(self) -> Learning:
+        assert self.check.learning, f"{self.check.id} has no learning section in lab.yaml"
+        return self.check.learning
+
+    @property
+    def session(self) -> Session:
+        """The submission, in a process that is started on first use."""
+        if self._session is None:
+            names = [name for name in self.standing.substitutes if name not in self.check.textbook]
+            # A check never gets the textbook's version of what it checks, or calling that would pass it.
+            textbook = {
+                name: text
+                for name, text in self.lab.textbook.items()
+                if names and name not in self.check.textbook
+            }
+            sources, data, source = (
+                self.submission.sources,
+                self.submission.data,
+                _launcher(self._job, self.lab),
+            )
+            opening = Open(sources, data, self.seed, source.limits, names, textbook, self.standing.avoid)
+            self._session = self._open.enter_context(Session(source, opening))
+            self.sessions.append(self._session)
+        return self._session
+
+    def restart(self) -> None:
+        """End the process. The next use of `session` starts a fresh one."""
+        self._open.close()
+        self._session = None
+
+    def finding(
+        self,
+        what: str,
+        function: str,
+        mistake: str = "",
+        *,
+        cost: float = 1.0,
+        formula: Formula | None = None,
+    ) -> Finding:
+        """`function` is the student's, to point at. Give a `mistake` id only if it explains every observation."""
+        found = Finding(what, mistake, formula=formula, cost=cost)
+        found.trace = self.submission.definition(function, self.check.files)
+        if mistake:
+            found.name, found.why = self.lab.mistakes[mistake].name, self.lab.mistakes[mistake].why
+        return found
+
+    def finding_for(self, fault: Fault, *, cost: float = 1.0) -> Finding:
+        mistake = "code.stub" if fault.kind in ("unwritten", "missing") else f"code.{fault.kind}"
+        trace = self.submission.trace(fault)
+        if (
+            fault.kind == "syntax"
+            and trace
+            and re.search(r"^(<{7}|>{7})", self.submission.sources[trace[-1].file], re.M)
+        ):
+            mistake = "code.merge-markers"
+        function = fault.message.partition(" ")[0] if fault.kind == "answer" else ""
+        found = self.finding(f"{fault.context}\n{fault.message}".strip(), function, mistake, cost=cost)
+        found.trace = trace or found.trace
+        return found
+
+
+def _launcher(job: Job, lab: Lab) -> Launcher:
+    key = (threading.get_ident(), job.lab, job.method, job.limits)
+    if key not in _launchers:
+        new = launcher(job.method, lab.folder / "harness.py", job.limits or lab.settings.limits)
+        try:
+            if job.method != "none":
+                isolation.prove(new, map(Path, job.protected))
+        except BaseException:
+            new.close()
+            raise
+        _launchers[key] = new
+    return _launchers[key]
+
+
+def close_launchers() -> None:
+    while _launchers:
+        _launchers.popitem()[1].close()

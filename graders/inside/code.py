@@ -1,0 +1,55 @@
+"""A submission as a lab's harness sees it."""
+
+from types import ModuleType
+from typing import Any
+
+from graders.inside.console import Stopped
+from graders.inside.loader import Importer
+from graders.inside.seeding import seed_everything
+from graders.inside.tripwires import OurNames
+from graders.inside.wire import Open
+
+_MOST_EVENTS = 20
+
+
+class Code:
+    def __init__(self, opened: Open, harness: ModuleType, ours: OurNames) -> None:
+        self.harness = harness
+        self.memory: dict[str, Any] = {}  # what a harness keeps from one call to the next
+        self.events: dict[tuple[str, str], None] = {}
+        self.files = frozenset(opened.sources)
+        self.avoid, self.substituted = opened.avoid, opened.substitutes
+        self._opened, self._ours = opened, ours
+        self._importer = Importer(opened.sources, self.report)
+        self._modules: dict[str, ModuleType] = {}
+
+    def module(self, name: str) -> Any:
+        if name not in self._modules:
+            seed_everything(self._opened.seed)
+            try:
+                self._modules[name] = self._importer.load(name)
+            finally:
+                for patched in self._ours.restore():
+                    self.report("patch", patched)
+            # Again, or a `random.seed(0)` at the top of the file would make all runs one run.
+            seed_everything(self._opened.seed + 1)
+        return self._modules[name]
+
+    def substitute(self, owner: Any, *, everything: bool = False) -> None:
+        """Put the textbook's functions into a module or class: those that failed their checks, or all that were sent."""
+        for name in self._opened.textbook if everything else self.substituted:
+            # In a module, a textbook function calls the student's other functions, as theirs would.
+            names = vars(owner) if isinstance(owner, ModuleType) else {}
+            exec(compile(self._opened.textbook[name], "<textbook>", "exec"), names)
+            setattr(owner, name, names[name])
+
+    def report(self, kind: str, detail: str) -> None:
+        if len(self.events) < _MOST_EVENTS:
+            self.events[kind, detail] = None
+
+
+def need(owner: Any, name: str) -> Any:
+    """A function or value that the starter has, and the student may have removed."""
+    if not hasattr(owner, name):
+        raise Stopped("missing", name)
+    return getattr(owner, name)

@@ -1,0 +1,166 @@
+"""The experiments behind the shared rule checks. A harness takes part by defining some of:
+
+subject(code) -> Subject                         for the update and the action choice
+state_function(code, name) -> function           for the state checks; it takes a point and returns the
+                                                 state and the table cell that the state stands for
+"""
+
+import contextlib
+import itertools
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Any
+
+from environments.episodes import BadAnswer
+from graders.inside.code import Code
+from graders.inside.tables import Table, changed_entries, shown
+
+
+class Subject(ABC):
+    """A tabular learner with a fresh table, and two different states that fit it."""
+
+    table: Table
+    state: Any
+    other: Any
+
+    @abstractmethod
+    def update(
+        self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float
+    ) -> Any:
+        """Have the student's code learn from one step out of `self.state`."""
+
+    def select(self) -> Any:
+        raise NotImplementedError
+
+    def choose(self, epsilon: float) -> int:
+        raise NotImplementedError
+
+    def fill(self, here: list[float], there: list[float]) -> None:
+        """Set both rows. A short row repeats its last value."""
+        for state, values in ((self.other, there), (self.state, here)):
+            self.table.write(state, [*values, *values[-1:] * self.table.actions][: self.table.actions])
+
+    def rows(self) -> tuple[list[float], list[float]]:
+        return self.table.row(self.state), self.table.row(self.other)
+
+
+def _subject(code: Code) -> Subject:
+    """With a flawed table repaired: that is one mistake, and must not fail every rule."""
+    subject: Subject = code.harness.subject(code)
+    subject.table.repair(subject.state, subject.other)
+    return subject
+
+
+def _warmed_up(code: Code) -> Subject:
+    """A first visit may do no more than create its entry, so every entry gets one before it counts."""
+    subject = _subject(code)
+    for action in range(subject.table.actions):
+        subject.update(action, 1.0, subject.other, False, 0.5, 0.5)
+    return subject
+
+
+def load(code: Code, name: str) -> None:
+    code.module(name)
+
+
+def table_flaw(code: Code) -> str:
+    """Whether the table itself would spoil any rule: "integers", "shared-rows" or ""."""
+    subject: Subject = code.harness.subject(code)
+    subject.fill([0.25], [0.75])
+    here, there = subject.rows()
+    return "integers" if here[0] == 0 else "shared-rows" if there[0] == 0.25 else ""
+
+
+def updates(code: Code, cases: list[list[Any]]) -> list[tuple[list[float], list[float], float | None]]:
+    """For each case, both rows after the update, and the number that it returned, if any."""
+    subject, seen = _warmed_up(code), []
+    for here, there, action, reward, alpha, gamma, stays, terminated in cases:
+        subject.fill(here, there)
+        returned = subject.update(
+            action, reward, subject.state if stays else subject.other, terminated, alpha, gamma
+        )
+        seen.append((*subject.rows(), float(returned) if isinstance(returned, float) else None))
+    return seen
+
+
+def stray_writes(code: Code) -> int:
+    """How many entries of other states an update changes. Entries that a read creates exist by then."""
+    subject, snapshots = _warmed_up(code), []
+    for reward in (1.0, 7.0):
+        for action in range(subject.table.actions):
+            subject.fill([1.0], [2.0])
+            subject.update(action, reward, subject.other, False, 0.5, 0.5)
+        subject.fill([1.0], [2.0])
+        snapshots.append(subject.table.snapshot())
+    return changed_entries(*snapshots)
+
+
+def selections(code: Code, rows: list[list[float]]) -> list[tuple[float | None, str, bool]]:
+    """For each row: the answer as a number and as text, and whether the table stayed as it was."""
+    subject, seen = _subject(code), []
+    subject.select()  # an unseen state, which the student's code may have to create
+    for row in rows:
+        subject.fill(row, row[::-1])
+        before = subject.rows()
+        answer = subject.select()
+        is_number = hasattr(answer, "__float__") and getattr(answer, "ndim", 0) == 0
+        seen.append((float(answer) if is_number else None, shown(answer), subject.rows() == before))
+    return seen
+
+
+def unseen_selection(code: Code) -> tuple[str, bool]:
+    """The answer for a state that the table has never met, and whether it is an action."""
+    subject = _subject(code)
+    answer = subject.select()
+    return shown(answer), isinstance(answer, Hashable) and answer in range(subject.table.actions)
+
+
+def choices(code: Code, draws: int, trials: list[tuple[list[float], float]]) -> list[tuple[list[int], bool]]:
+    """For each row and ε: how often each action was chosen, and whether the table stayed as it was."""
+    subject, seen = _subject(code), []
+    if not code.substituted:
+        subject.choose(0.0)  # an unseen state, which the student's code may have to create
+    for row, epsilon in trials:
+        subject.fill(row, row[::-1])
+        before, counts = subject.rows(), [0] * subject.table.actions
+        for _ in itertools.repeat(None, draws):
+            counts[subject.choose(epsilon)] += 1
+        seen.append((counts, subject.rows() == before))
+    return seen
+
+
+def state_numbers(code: Code, name: str, forgiving: bool, points: list[list[float]]) -> list[int]:
+    """Each point's state, numbered in order of first appearance. If `forgiving`, −1 stands for an exception."""
+    state_of = code.harness.state_function(code, name)
+    numbers, found = code.memory.setdefault(f"numbers of {name}", {}), []
+    for point in points:
+        try:
+            found.append(numbers.setdefault(state_of(tuple(point))[1], len(numbers)))
+        except Exception:
+            if not forgiving:
+                raise
+            found.append(-1)
+    return found
+
+
+def state_text(code: Code, name: str, point: list[float]) -> str:
+    return shown(code.harness.state_function(code, name)(tuple(point))[0])
+
+
+def hashable(state: Any, function: str) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise BadAnswer(function, state, "something hashable, such as a tuple") from None
+    return state
+
+
+def openable(_: Code, paths: list[str]) -> list[str]:
+    """The paths that the sandbox fails to protect."""
+    exposed = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            os.close(os.open(path, os.O_RDONLY))
+            exposed.append(path)
+    return exposed

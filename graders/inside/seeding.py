@@ -1,0 +1,27 @@
+"""Makes every usual source of randomness repeat, including generators that are created without a seed."""
+
+import os
+import random
+from typing import Any
+
+import numpy as np
+
+_entropy = random.Random()
+_seed_generator = random.Random.seed
+
+
+def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+    _seed_generator(self, _entropy.getrandbits(128) if a is None else a, version)
+
+
+def take_over_entropy() -> None:
+    """From now on, asking the system for randomness draws from the seed."""
+    os.urandom = random._urandom = _entropy.randbytes  # type: ignore[attr-defined,assignment]
+    random.Random.seed = _seed  # type: ignore[method-assign,assignment]
+    random.seed = random._inst.seed  # type: ignore[attr-defined]
+
+
+def seed_everything(seed: int) -> None:
+    _entropy.seed(seed)
+    random.seed(_entropy.getrandbits(128))
+    np.random.seed(_entropy.getrandbits(32))

@@ -1,0 +1,93 @@
+"""The messages between the judge and a worker: MessagePack, each preceded by its length."""
+
+from collections.abc import Callable
+from typing import IO, Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+LARGEST_REPLY = 8 * 2**20
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one process of a submission may use. All are far above honest use."""
+
+    step_cpu_seconds: float = 3.0  # between two messages
+    run_cpu_seconds: float = 60.0
+    sleep_seconds: float = 3.0
+    memory_mb: int = 1024
+    file_mb: int = 16
+    scratch_mb: int = 64
+    scratch_files: int = 1000
+    printed_characters: int = 32_000_000  # between two messages
+
+
+class Open(Struct, tag=True):
+    """Take this submission. The first call imports it."""
+
+    sources: dict[str, str]
+    data: dict[str, bytes]
+    seed: int
+    limits: Limits
+    substitutes: list[str] = []  # functions that the textbook's replace
+    textbook: dict[str, str] = {}  # their source
+    avoid: list[str] = []  # checks whose functions hang or crash
+
+
+class Call(Struct, tag=True):
+    number: int
+    function: str
+    arguments: list[Any]
+
+
+class Item(Struct, tag=True):
+    """One of the values that a generator yields."""
+
+    number: int
+    value: Raw
+
+
+class Remarks(Struct):
+    """What else happened during a call."""
+
+    printed: str
+    events: list[tuple[str, str]]
+
+
+class Done(Struct, tag=True):
+    number: int
+    value: Raw
+    remarks: Remarks
+
+
+class Raised(Struct, tag=True):
+    number: int
+    kind: str
+    text: str
+    frames: list[tuple[str, int, str]]  # file, line and function, outermost first
+    remarks: Remarks
+
+
+Request = Open | Call
+Reply = Item | Done | Raised
+
+
+class Oversized(ValueError):
+    """A message is longer than its reader allows."""
+
+
+def send(write: Callable[[bytes], object], message: Request | Reply) -> None:
+    body = msgspec.msgpack.encode(message)
+    write(len(body).to_bytes(4, "big") + body)
+
+
+def receive(stream: IO[bytes], largest: int = 2**32) -> bytes:
+    """The body of the next message. Raises EOFError if the other side is gone."""
+    header = stream.read(4)
+    size = int.from_bytes(header, "big")
+    if len(header) == 4 and size > largest:
+        raise Oversized(f"a message of {size} bytes")
+    body = stream.read(size)
+    if len(header) < 4 or len(body) < size:
+        raise EOFError
+    return body

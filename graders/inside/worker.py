@@ -1,0 +1,146 @@
+"""Answers the judge's calls by running a lab's harness on a submission."""
+
+import faulthandler
+import os
+import runpy
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Generator
+from pathlib import Path
+from types import ModuleType
+from typing import IO, Any
+
+import msgspec
+
+from environments.episodes import BadAnswer
+from graders.inside import probes, wire
+from graders.inside.code import Code
+from graders.inside.console import Console, Stopped
+from graders.inside.seeding import take_over_entropy
+from graders.inside.tripwires import OurNames, watch_system_calls
+
+_LONGEST_TEXT = 1000
+_requests = msgspec.msgpack.Decoder(wire.Request)
+
+
+class Worker:
+    def __init__(self, harness_file: str) -> None:
+        self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
+        vars(self._harness).update(runpy.run_path(harness_file))
+        self._functions = {**vars(probes), **vars(self._harness)}
+        self._ours = OurNames()
+        self._code: Code
+        self._console: Console
+
+    def serve(self, incoming: IO[bytes], outgoing: IO[bytes], permitted: tuple[str, ...] = ()) -> None:
+        """Serve until the judge hangs up. Reaching outside the `permitted` folders, if given, is reported."""
+
+        def write(message: bytes) -> None:
+            outgoing.write(message)
+            outgoing.flush()
+
+        faulthandler.enable(2)
+        warnings.simplefilter("ignore")
+        take_over_entropy()
+        if permitted:
+            watch_system_calls(lambda kind, detail: self._code.report(kind, detail), permitted)
+        while True:
+            try:
+                request = _requests.decode(wire.receive(incoming))
+            except EOFError:
+                return
+            if isinstance(request, wire.Open):
+                self._open(request)
+            else:
+                wire.send(write, self._answer(request, write))
+
+    def _open(self, request: wire.Open) -> None:
+        self._console = Console(request.limits)
+        self._console.install()
+        self._code = Code(request, self._harness, self._ours)
+        sys.argv[:] = ["submission"]
+        for name, content in request.data.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+
+    def _answer(self, call: wire.Call, write: Callable[[bytes], None]) -> wire.Reply:
+        self._console.forgive()
+        try:
+            result = self._functions[call.function](self._code, *call.arguments)
+            if isinstance(result, Generator):
+                for item in result:
+                    wire.send(write, wire.Item(call.number, _packed(item)))
+                    self._console.forgive()
+                result = None
+            return wire.Done(call.number, _packed(result), self._remarks())
+        except BaseException as error:
+            frames = own_frames(error, self._code.files)
+            traceback.clear_frames(error.__traceback__)  # frees the memory that a MemoryError's frames hold
+            return wire.Raised(call.number, *_described(error), frames, self._remarks())
+
+    def _remarks(self) -> wire.Remarks:
+        events = [(kind, _encodable(detail)) for kind, detail in self._code.events]
+        self._code.events.clear()
+        return wire.Remarks(_encodable(self._console.take()), events)
+
+
+def own_frames(error: BaseException, files: frozenset[str]) -> list[tuple[str, int, str]]:
+    """The part of a traceback that lies in the submission's files."""
+    frames = [
+        (frame.f_code.co_filename, line or 0, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename in files
+    ]
+    if isinstance(error, SyntaxError) and error.filename in files:
+        frames.append((error.filename, error.lineno or 1, "<module>"))
+    return list(dict.fromkeys(frames))[-20:]
+
+
+def _described(error: BaseException) -> tuple[str, str]:
+    text = traceback.format_exception_only(error)[-1].strip()
+    match error:
+        case Stopped():
+            kind, text = error.kind, str(error)
+        case BadAnswer():
+            kind, text = "answer", str(error)
+        case SystemExit():
+            kind, text = "exit", "sys.exit"
+        case MemoryError():
+            kind = "memory"
+        case OSError(errno=27):  # EFBIG
+            kind = "disk"
+        case PermissionError():
+            kind = "denied"
+        case RuntimeError() if "start new thread" in text:
+            kind = "denied"
+        case RecursionError():
+            kind = "recursion"
+        case SyntaxError():
+            kind = "syntax"
+        case NotImplementedError():
+            kind = "unwritten"
+        case ModuleNotFoundError():
+            kind, text = "import", str(error)
+        case _:
+            kind = "exception"
+    return kind, _encodable(text[:_LONGEST_TEXT])
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _packed(value: Any) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.msgpack.encode(value))
+
+
+def main(harness_file: str) -> None:
+    """Serve over standard input and output, unconfined: for code that its runner trusts."""
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    worker = Worker(harness_file)
+    outgoing.write(b"!")  # the judge's limits count from here
+    outgoing.flush()
+    worker.serve(incoming, outgoing)

@@ -1,0 +1,1 @@
+"""Finds submissions in what staff or students point at, and reads them."""

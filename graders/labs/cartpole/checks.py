@@ -1,0 +1,119 @@
+"""The checks of the CartPole lab."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+
+from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE
+from environments.episodes import observations
+from graders.grading.work import Evidence, Work
+from graders.labs.cartpole.experiment import Balancing
+from graders.labs.cartpole.inspection import ANGLE, SPIN, VARIABLES
+from graders.rules import states
+from graders.rules.choice import check_explore, check_select
+from graders.rules.survey import Point, Survey
+from graders.rules.terminal import check_terminal
+from graders.rules.update import OwnConstants, check_update
+from graders.sandbox.faults import Fault
+
+# The step that ends an episode goes past a limit, and its observation is binned too.
+_AFTER_A_FALL = tuple(
+    (side * x, side * velocity, side * angle, side * spin)
+    for side in (1, -1)
+    for x, velocity, angle, spin in ((0, 0, 0.21, 0), (0, -1, 0.27, 3), (2.41, 0, 0, 0), (2.48, 4, 0, 0))
+)
+
+
+@cache
+def _random_play() -> list[Point]:
+    random = Random(0)
+    log = bytes(random.choices(range(CARTPOLE.actions), k=20_500))
+    return [observation for episode in observations(CARTPOLE, random, log) for observation in episode[:-1]][
+        :20_000
+    ]
+
+
+def state(work: Work) -> Iterator[Evidence]:
+    """discretize turns observations into useful states"""
+    survey = Survey(work, "discretize", VARIABLES)
+    found = list(states.defined(survey, _AFTER_A_FALL))
+    yield from found
+    if any(finding.cost == 1 for finding in found):
+        return
+    if useless := list(states.informative(survey, stubs=("()", "None"))) or list(
+        states.recurring(survey, _random_play())
+    ):
+        yield from useless
+        return
+    in_degrees = list(states.in_radians(survey, ANGLE))
+    yield from in_degrees
+    yield from states.well_binned(survey)
+    if not in_degrees and not survey.sees(ANGLE) and not survey.sees(SPIN):
+        left, right = (0.0, 0.0, -0.15, -1.0), (0.0, 0.0, 0.15, 1.0)
+        what = f"These give the same state, {survey.state_text(left)}:\n{survey.readings(left)}\n{survey.readings(right)}"
+        yield work.finding(
+            f"A pole that falls left looks like one that falls right. {what}",
+            "discretize",
+            "state.variable-unseen",
+        )
+    elif not in_degrees and not survey.sees(ANGLE):
+        left, right = (0.0, 0.0, -0.15, 0.0), (0.0, 0.0, 0.15, 0.0)
+        what = f"These give the same state, {survey.state_text(left)}:\n{survey.readings(left)}\n{survey.readings(right)}"
+        # Leaving the angle out is a choice. A slot for it that never changes is a slip.
+        if survey.state_text(left).count(",") >= sum(
+            map(survey.sees, range(len(VARIABLES)))
+        ) + survey.state_text(left).endswith(",)"):
+            yield work.finding(
+                f"The angle makes no difference. {what}",
+                "discretize",
+                "state.variable-unseen",
+                cost=states.SLIP,
+            )
+
+
+def select(work: Work) -> Iterator[Evidence]:
+    """select returns a best action"""
+    return check_select(work, CARTPOLE.actions)
+
+
+def explore(work: Work) -> Iterator[Evidence]:
+    """choose_action explores with probability epsilon"""
+    return check_explore(work, CARTPOLE.actions)
+
+
+def update(work: Work) -> Iterator[Evidence]:
+    """update follows the Q-learning rule"""
+
+    def declared() -> tuple[list[float], float]:
+        return work.session.call("declared_constants", returns=tuple[list[float], float])
+
+    # An update that reads GAMMA, and not its parameter, learns exactly the same.
+    own = OwnConstants(
+        alpha=lambda used: all(math.isclose(used, alpha, abs_tol=1e-3) for alpha in declared()[0]),
+        gamma=lambda used: math.isclose(used, declared()[1], abs_tol=1e-3),
+    )
+    return check_update(work, CARTPOLE.actions, own)
+
+
+def terminal(work: Work) -> Iterator[Evidence]:
+    """update treats a fall as the end"""
+
+    def has_penalty() -> bool:
+        brink = [
+            ((0.0, 0.0, side * (ANGLE_LIMIT + past), side), past > 0)
+            for side in (1.0, -1.0)
+            for past in (-0.001, 0.001)
+        ]
+        try:
+            rewards = work.session.each("rewards", brink, returns=float)
+        except Fault:
+            return False
+        return all(
+            fallen < standing - 0.05 * abs(standing) for standing, fallen in (rewards[:2], rewards[2:])
+        )
+
+    return check_terminal(work, CARTPOLE.actions, has_penalty)
+
+
+learning = Balancing()

@@ -1,0 +1,202 @@
+"""Pictures of one CartPole training run, and the reasons for a poor one."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from environments.cartpole.physics import ACTIONS, ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT, SECONDS_PER_STEP
+from environments.cartpole.scene import picture
+from environments.episodes import observations
+from graders.grading.work import Evidence, Work
+from graders.rules.poor_learning import Story, explain
+from graders.rules.survey import Point, Survey, Variable
+from graders.sandbox.faults import plain
+from reports.figures import Cells, Chart, Mark, Replay, Series, replay, thinned
+from reports.model import Finding
+
+VARIABLES = (
+    Variable("position", "m", POSITION_LIMIT, (1.0, 2.0), sign_matters=False),
+    Variable("velocity", "m/s", 4.5, (0.5, 1.0, 2.0, 3.0, 4.0), sign_matters=False),
+    Variable("angle", "rad", ANGLE_LIMIT, (0.1, 0.2, 0.209)),
+    Variable("angular velocity", "rad/s", 3.5, (0.5, 1.0, 2.0, 3.0)),
+)
+ANGLE, SPIN = 2, 3
+_MOST_EDGES_DRAWN = 40
+
+
+class Watched(Struct):
+    visits: list[int]
+    episodes: list[tuple[float, float, float]]  # known states, epsilon and alpha, as each began
+    gamma: float
+    largest_value: float
+    largest_reward: float
+
+
+class Verdict(NamedTuple):
+    state: str
+    values: tuple[float | None, float | None]
+    action: int | None
+
+
+def inspect(
+    work: Work, training_log: bytes | bytearray, greedy_log: bytes | bytearray, *, struggling: bool
+) -> Iterator[Evidence]:
+    """The session has just trained, under `watch`."""
+    played = list(observations(CARTPOLE, Random(work.seed), training_log))
+    watched, lengths = work.session.call("watched", returns=Watched), [len(episode) - 1 for episode in played]
+    if not played or len(watched.episodes) < len(played):
+        return
+    survey = Survey(work, "discretize", VARIABLES)
+    survey.forgiving = True
+    seen = np.array(
+        [observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode]
+    )
+    edges = [survey.edges(axis) for axis in range(len(VARIABLES))]
+    if struggling:
+        yield from _reasons(work, survey, watched, played)
+    yield _replay(work, greedy_log)
+    yield _policy(work, edges)
+    numbers = list(map(float, range(1, len(played) + 1)))
+    known = thinned("line", numbers, [start[0] for start in watched.episodes[: len(played)]])
+    yield Chart(
+        "Known states",
+        "episode",
+        "states met so far",
+        [known],
+        caption="It should level off. If it keeps rising, the bins are too fine.",
+    )
+    long = [
+        thinned(
+            "line",
+            numbers,
+            list(accumulate(float(length > steps) for length in lengths)),
+            f"beyond {steps} steps",
+            colour,
+        )
+        for colour, steps in enumerate((50, 100))
+    ]
+    yield Chart(
+        "Long episodes",
+        "episode",
+        "episodes so far",
+        long,
+        caption="The steeper, the more often the pole stays up.",
+    )
+    yield from (_histogram(variable, seen[:, axis], edges[axis]) for axis, variable in enumerate(VARIABLES))
+
+
+def _histogram(variable: Variable, values: np.ndarray, edges: list[float]) -> Chart:
+    reach = min(1.15 * max(float(np.abs(values).max()), *map(abs, edges), 0), 1.3 * variable.limit)
+    counts, bounds = np.histogram(values, bins=48, range=(-reach, reach))
+    bars = Series("bars", bounds.tolist(), (100 * counts / len(values)).tolist())
+    caption = (
+        f"The lines are the edges of your {len(edges) + 1} bins." if edges else "Your state leaves this out."
+    )
+    if len(edges) > _MOST_EDGES_DRAWN:
+        edges, caption = [], f"You have more than {_MOST_EDGES_DRAWN} bins here, too many to draw."
+    title = f"{variable.name.capitalize()} in training"
+    return Chart(
+        title,
+        f"{variable.name} ({variable.unit})",
+        "% of steps",
+        [bars],
+        [Mark("x", edge) for edge in edges],
+        caption=caption,
+    )
+
+
+def _policy(work: Work, edges: list[list[float]]) -> Chart:
+    def cuts(axis: int, reach: float) -> list[float]:
+        own = [edge for edge in edges[axis][:_MOST_EDGES_DRAWN] if abs(edge) < reach]
+        return sorted({*np.linspace(-reach, reach, 25).round(4).tolist(), *own})
+
+    angles, spins = cuts(ANGLE, ANGLE_LIMIT), cuts(SPIN, 2.0)
+    grid = [
+        (0.001, 0.001, fmean(angle), fmean(spin)) for spin in pairwise(spins) for angle in pairwise(angles)
+    ]
+    actions = [
+        verdict.action if verdict.action in (0, 1) else None
+        for verdict in work.session.each("verdicts", grid, returns=Verdict)
+    ]
+    rows = [actions[start : start + len(angles) - 1] for start in range(0, len(actions), len(angles) - 1)]
+    cells = Cells(angles, spins, rows, [f"push {action}" for action in ACTIONS])
+    caption = "The best action, with the cart at rest in the middle. Blank states were never met."
+    return Chart("The policy", "angle (rad)", "angular velocity (rad/s)", cells=cells, caption=caption)
+
+
+def _replay(work: Work, log: bytes | bytearray) -> Replay:
+    episode: list[Point] = next(observations(CARTPOLE, Random(work.seed + 1), log))
+    moments = []
+    for step, (observation, verdict) in enumerate(
+        zip(episode, work.session.each("verdicts", episode, returns=Verdict), strict=True)
+    ):
+        action = log[step] if step < len(episode) - 1 else None
+        values = ", ".join(
+            f"{name} {'–' if value is None else f'{value:.4g}'}"
+            for name, value in zip(ACTIONS, verdict.values, strict=True)
+        )
+        doing = (
+            f"pushes {ACTIONS[action]}"
+            if action is not None
+            else "time is up"
+            if step == CARTPOLE.max_steps
+            else "the episode ends"
+        )
+        text = f"Step {step} · angle {observation[ANGLE]:+.3f} · state {plain(verdict.state, 60)} · Q: {values} · {doing}"
+        moments.append((picture(observation, action), text))
+    return replay(
+        "Your agent after a typical run",
+        moments,
+        1 / SECONDS_PER_STEP,
+        "A fresh episode, always taking the best action.",
+    )
+
+
+def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Point]]) -> Iterator[Finding]:
+    ends = list(accumulate(len(episode) - 1 for episode in played))
+    evenly = [watched.episodes[bisect_left(ends, ends[-1] * percent / 100)] for percent in range(100)]
+    epsilons, alphas = [start[1] for start in evenly], [start[2] for start in evenly]
+    story = Story(
+        watched.visits, epsilons, alphas, watched.gamma, watched.largest_value, watched.largest_reward
+    )
+    yield from explain(
+        work,
+        story,
+        state="discretize",
+        epsilon="exploration_rate",
+        alpha="learning_rate",
+        gamma="GAMMA",
+        horizon=5,
+    )
+    if survey.sees(ANGLE) and not survey.sees(SPIN):
+        what = "Your state does not change with the angular velocity, so a pole that swings back looks like one that falls."
+        yield work.finding(what, "discretize", "learning.state-too-coarse", cost=0)
+    yield from _reward_reasons(
+        work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:]
+    )
+
+
+def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:
+    if not falls:
+        return
+
+    def mean_reward(points: list[Point], terminated: bool) -> float:
+        return sum(
+            work.session.each("rewards", [(point, terminated) for point in points], returns=float)
+        ) / len(points)
+
+    upright, tilted = (mean_reward([episode[step] for episode in falls], False) for step in (1, -2))
+    fallen = mean_reward([episode[-1] for episode in falls], True)
+    if not fallen < 0 < upright and fallen > 10 * max(upright, tilted) or upright == tilted == fallen == 0:
+        what = f"In your own episodes, a step upright pays {upright:.3g}, and the fall {fallen:.3g}. Staying up earns nothing over falling."
+    elif tilted > upright + 0.1 * abs(upright):
+        what = f"In your own episodes, a step upright pays {upright:.3g}, but the step before a fall pays {tilted:.3g}."
+    else:
+        return
+    yield work.finding(what, "shape_reward", "learning.reward-peak-elsewhere", cost=0)

@@ -1,0 +1,50 @@
+title: Q-learning on CartPole
+credit: After lab 6 of CI-2600 at the University of Costa Rica, by Markus Eger.
+files: [q_learning.py]
+
+checks:
+  - id: state
+    points: 10
+    summary: States are hashable and repeatable, cover the whole range, tell left from right, and recur.
+  - id: select
+    points: 10
+    summary: A best action, also with negative values, ties and new states. No value changes.
+    textbook: [select]
+  - id: explore
+    points: 10
+    summary: Greedy at ε = 0, every action can be tried, and the rate of random picks follows ε.
+    needs: [select]
+    textbook: [choose_action]
+  - id: update
+    points: 25
+    summary: The rule, on steps that do not end the episode, s′ = s included. No other entry changes.
+    textbook: [update]
+  - id: terminal
+    points: 5
+    summary: A fall is learnt from, with no future term. A penalty for falling is accepted instead.
+    needs: [update]
+    textbook: [update]
+  - id: learning
+    points: 40
+    summary: The average episode length that training reaches.
+    needs: [state, update]
+    learning:
+      measure: average episode length
+      unit: steps
+      budget: 100000
+      budget_unit: training steps
+      thresholds:
+        - {value: 30, share: 0}
+        - {value: 40, share: 0.3, name: good}
+        - {value: 50, share: 0.5, name: great}
+        - {value: 100, share: 0.8}
+        - {value: 195, share: 1, name: solved}
+      runs: {public: 4, pilot: 8, most: 128, settle: 512, standard_error: 0.9}
+
+questions:
+  - id: experiments
+    points: 12
+    text: Which bins, schedules and omitted variables did you try, and what happened? Show the curves.
+  - id: behaviour
+    points: 8
+    text: What does your agent end up doing? Sum up its policy in your own words.

@@ -1,0 +1,70 @@
+"""`bellmark train cartpole`."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from environments.episodes import Streak
+from graders.commands.training import Training, write_csv
+from graders.grading.curves import learning_chart
+from graders.grading.experiment import Run
+from graders.grading.work import Evidence, Work
+from graders.lab import find_lab
+from graders.labs.cartpole import experiment, inspection
+from graders.sandbox.faults import plain
+from reports.figures import Table
+
+
+def train(
+    paths: Annotated[
+        list[Path] | None, Argument(help="Your folder, or several versions of the file to compare.")
+    ] = None,
+    runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 4,
+    steps: Annotated[
+        int | None, Option(min=500, help="Steps in a run. The default is the graded budget.")
+    ] = None,
+    seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
+    out: Annotated[Path, Option(help="The folder for charts and data.")] = Path("training"),
+    dump_table: Annotated[bool, Option("--dump-table", help="Also write the first run's Q-table.")] = False,
+) -> None:
+    """Train for the whole budget, and write curves, histograms and a picture of the policy."""
+    training = Training(find_lab("cartpole"), "learning", paths or [Path()], out, seed)
+    budget = steps or training.learning.budget
+
+    def run(
+        work: Work, version: str, index: int, progress: Callable[[int], object]
+    ) -> tuple[Run, list[int], list[Evidence]]:
+        verified, evidence = experiment.Verified(), []
+        if index == 0:
+            work.session.run("watch")
+        experiment.train(work, verified, budget, math.inf, progress=progress)
+        greedy = experiment.exploit(work, Streak.EPISODES)
+        value = max(verified.streak.best, greedy.streak.best)
+        if index == 0:
+            first_episode = greedy.log[: greedy.streak.lengths[0]]
+            evidence = list(
+                inspection.inspect(
+                    work, verified.log, first_episode, struggling=value < work.learning.full_marks
+                )
+            )
+        if index == 0 and dump_table:
+            rows = work.session.stream("table_rows", yields=tuple[str, int, list[float | None]])
+            table = [[plain(state, 200), visits, *values] for state, visits, values in rows]
+            write_csv(training.file("q_table.csv", version), ["state", "visits", "left", "right"], table)
+        return Run(value, verified.curve()), verified.streak.lengths, evidence
+
+    results = training.run(run, runs, budget)
+    summary = Table(
+        "Best average over 100 episodes", ["version", "each run", "share of the learning points"], []
+    )
+    for version, outcomes in results.items():
+        rows = [[index, *row] for index, (_, lengths, _) in enumerate(outcomes) for row in enumerate(lengths)]
+        write_csv(training.file("episodes.csv", version), ["run", "episode", "length"], rows)
+        training.show(outcomes[0][2], version)
+        summary.rows.append(training.summary_row(version, [outcome[0] for outcome in outcomes]))
+    curves = {version: [outcome[0] for outcome in outcomes] for version, outcomes in results.items()}
+    training.show([learning_chart(training.learning, curves), summary])
+    training.finish()

@@ -1,0 +1,1 @@
+"""Properties and diagnoses that labs share."""

@@ -1,0 +1,283 @@
+# Each id is stable: results, class pages and course scripts count by it. A lab can add a mistakes.yaml of its own.
+
+code.stub:
+  name: Not started
+  why: This still does what the starter does, or nothing.
+code.missing-file:
+  name: A file is missing
+  why: The grader looks for the starter's file names.
+code.syntax:
+  name: Syntax error
+  why: None of a file can run until Python can read all of it. Run it once before you hand it in.
+code.merge-markers:
+  name: Unfinished merge
+  why: Git left both versions in the file, between <<<<<<< and >>>>>>>. Keep one, and delete the markers.
+code.trains-on-import:
+  name: Training runs on import
+  why: The grader imports your file to call its functions. Put your own runs under if __name__ == "__main__".
+code.import:
+  name: An import is not available
+  why: Code is graded without other libraries, and with only the files that you hand in.
+code.exception:
+  name: An exception
+  why: The lines below show where it came from.
+code.answer:
+  name: An unusable return value
+  why: The starter's docstring says what the function must return.
+code.recursion:
+  name: Endless recursion
+  why: Each call starts another before any can return.
+code.exit:
+  name: The program exits
+  why: A function has to return to its caller.
+code.input:
+  name: It waits for typing
+  why: Remove calls to input() and breakpoint() before you hand in.
+code.output:
+  name: Too much output
+  why: Ordinary prints are fine. This much usually comes from a loop that never ends.
+code.memory:
+  name: Out of memory
+  why: Something grows without limit, or a table has far too many entries.
+code.disk:
+  name: Too much written to disk
+  why: Nothing that is written during grading is kept, so there is no need to write.
+code.denied:
+  name: Not allowed in the sandbox
+  why: Graded code cannot start processes or threads, send signals, use the network, or touch files outside its folder.
+code.hang:
+  name: Endless loop
+  why: Look for a loop whose condition can stay true for ever.
+code.slow:
+  name: Too slow
+  why: These functions are called at every step. Move whatever stays the same out of them.
+code.sleep:
+  name: It sleeps
+  why: Pauses that help you watch a run have to go before you hand in.
+code.crash:
+  name: Python crashed
+  why: This comes from low-level modules such as ctypes, or from a recursion limit that was raised too far.
+code.channel:
+  name: Interference with the grader
+  why: Your code runs beside a part of the grader, and must leave its files and modules alone.
+code.world-changed:
+  name: The world was changed
+  why: Points come from the grader's own simulation, which replays your actions. Changing the copy beside your code gains nothing.
+
+table.integers:
+  name: The table holds whole numbers
+  why: Most updates move a value by less than 1, and are rounded away. Create the table with floats.
+table.shared-rows:
+  name: All states share one row
+  why: The table holds the same list many times, so the agent cannot act differently in different states.
+
+update.not-stored:
+  name: The new value is never stored
+  why: Nobody uses what the update returns. It has to write into the table.
+update.wrong-entry:
+  name: The wrong entry is written
+  why: A step tells you about one thing, the action just taken in the state just left. Other entries learn from rewards that they did not cause.
+update.unlisted-formula:
+  name: A different formula
+  why: Only the rule's own terms, with its own weights, make values settle at the expected return. Compare the marked parts.
+update.old-value-not-subtracted:
+  name: The old value is never subtracted
+  why: The step should be the error, the target minus the old value. Without that, values only pile up, and measure how often an action was tried.
+update.gamma-on-old-value:
+  name: Gamma also multiplies the old value
+  why: Only the next state's value is discounted. This way, values settle at an undiscounted sum, which need not be finite.
+update.old-value-dropped:
+  name: The old value is thrown away
+  why: The step replaces the entry instead of being added to it, so each visit forgets all earlier ones.
+update.old-value-twice:
+  name: The old value is counted twice
+  why: The rule has two forms, Q + alpha·(target − Q) and (1 − alpha)·Q + alpha·target. A mix of both shrinks or inflates every value.
+update.alpha-ignored:
+  name: Alpha is not used
+  why: Alpha sets how far one step moves a value. Without it, the learning-rate schedule has no effect, and values never settle.
+update.gamma-ignored:
+  name: Gamma is not used
+  why: Gamma sets how much the future counts. Without it, values can grow for ever, and your setting has no effect.
+update.reward-ignored:
+  name: The reward is not used
+  why: Rewards are the only information that enters the table. Without them, it only shuffles its starting values.
+update.reward-discounted:
+  name: The reward is discounted
+  why: The reward has just been received, so it counts in full. Gamma belongs on the next state's value alone.
+update.alpha-gamma-swapped:
+  name: Alpha and gamma are swapped
+  why: A small alpha then makes the agent short-sighted, and a gamma near 1 makes every step overwrite the entry.
+update.weights-swapped:
+  name: The weights alpha and 1 − alpha are swapped
+  why: A small alpha should mean small steps. This way, values jump about more as the learning rate falls.
+update.wrong-sign:
+  name: A sign is wrong
+  why: The entry has to move towards the reward plus the discounted next value. This moves it somewhere else.
+update.outside-alpha:
+  name: A term is outside alpha's bracket
+  why: Alpha has to scale the whole error. A term outside it is applied in full at every visit.
+update.never-decreases:
+  name: Values can only rise
+  why: An action that was lucky once keeps its value, however often it fails afterwards.
+update.rounded:
+  name: The result is rounded
+  why: Late in training the steps are small, and rounding throws them away.
+update.clipped:
+  name: A value is clipped
+  why: Outcomes beyond the limit all look alike, so the agent cannot prefer the better one.
+update.future-ignored:
+  name: The next state's value is missing
+  why: The agent then learns only the immediate reward. If you do look it up, the key may be one that is never written, so you always get 0.
+update.max-at-old-state:
+  name: The future is read from the old state
+  why: What an action leads to is in the next state's row. Reading the old row, the agent never learns where its actions take it.
+update.one-next-action:
+  name: One next action stands in for the best
+  why: Q-learning assumes the best action is taken next. With any other, it learns the value of some other behaviour.
+update.max-seeded-with-zero:
+  name: The maximum starts from a fixed number
+  why: When all the next values are below that number, it wins, and a bad state looks harmless. Start from the first value, or use max().
+update.min-for-max:
+  name: The worst next value is used
+  why: The agent then plans as if it would always choose badly afterwards.
+update.mean-for-max:
+  name: The next values are added or averaged
+  why: The agent will take the best next action, not all of them, so only the best one's value counts.
+update.index-for-value:
+  name: An action's number is used as its value
+  why: The target needs the largest value in the next row, not where it is.
+update.max-misses-an-action:
+  name: The maximum misses an action
+  why: States in which that action is the best one look worse than they are.
+update.max-of-magnitudes:
+  name: The next values are compared by size
+  why: A large negative value is the worst, and must not win the maximum.
+update.self-loop-skipped:
+  name: Steps that stay in the same state are not learnt
+  why: With bins, most steps stay in their state, and their rewards count like any other.
+update.reads-after-writing:
+  name: The next value is read after the entry has changed
+  why: When s′ = s they are in the same row. Work out the target first, and write once.
+
+terminal.bootstraps:
+  name: It bootstraps through the end
+  why: The agent expects more reward after it has failed, so failing looks as good as going on.
+terminal.not-learnt:
+  name: The last step is not learnt
+  why: That is the one step which shows that something went wrong. Update it too, with the reward alone as the target.
+
+select.value-for-action:
+  name: It returns the best value, not its action
+  why: The caller needs to know where the maximum is, not how large it is.
+select.worst-action:
+  name: It picks the worst action
+  why: The better the table gets, the worse the agent plays.
+select.none-on-tie:
+  name: A tie gives no action
+  why: Every new state starts as a tie. Either action will do, but one must be returned.
+select.max-seeded-with-zero:
+  name: The search for the best starts from a fixed number
+  why: When all the values are below that number, none beats it, and the answer is whatever the search began with.
+select.magnitudes:
+  name: Values are compared by size
+  why: A large negative value is the worst, and must not win.
+select.rounded-values:
+  name: Values are rounded before they are compared
+  why: Two actions often differ by far less than 1, and that difference is what the agent has learnt.
+select.actions-miscounted:
+  name: The actions are miscounted
+  why: Actions count from 0, and each must be able to win.
+select.random:
+  name: The best action is not always picked
+  why: Exploration belongs in the ε-greedy choice. This function shows what was learnt, so it may be random only on ties.
+select.unseen-state:
+  name: No action for a new state
+  why: Every state is new once, and the agent still has to act.
+choice.changes-table:
+  name: Choosing changes the table
+  why: Only the update may change values. Otherwise they stop being estimates of the return.
+
+explore.inverted:
+  name: Epsilon is used as the chance of being greedy
+  why: As epsilon falls, the agent then acts more and more at random, just when it should use what it knows.
+explore.epsilon-ignored:
+  name: Epsilon is not used
+  why: The schedule has no effect, so the agent cannot explore early and exploit late.
+explore.not-greedy-at-zero:
+  name: It still explores at epsilon 0
+  why: The comparison needs a number that is uniform between 0 and 1, and any floor belongs in the schedule.
+explore.greedy-pick-wrong:
+  name: The greedy pick is not the best action
+  why: When it does not explore, the agent has to use what it has learnt.
+explore.wrong-rate:
+  name: It explores at a different rate than epsilon
+  why: Draw one number, uniform between 0 and 1, and explore if it is below epsilon.
+explore.action-unreachable:
+  name: Exploring never tries one of the actions
+  why: An action that is never tried keeps its starting value. Note that NumPy's randint and range leave out their upper end.
+
+state.not-repeatable:
+  name: The same reading gives different states
+  why: What was learnt about a situation is then stored where it will not be looked up again.
+state.never-recurs:
+  name: States never recur
+  why: A table learns only from coming back to a state. Use a few bins for each variable.
+state.one-bin:
+  name: Everything falls into one bin
+  why: The agent sees nothing, so it has to act the same everywhere. Check the order and the unit of the binning helper's arguments.
+state.sign-lost:
+  name: Left and right look the same
+  why: They need opposite actions, and one state can have only one best action.
+state.range-ends:
+  name: The ends of the range are mishandled
+  why: Readings at or beyond your range need a bin of their own, or the nearest one. Index −1 wraps to the far end, and index n is outside.
+state.shared-key:
+  name: Two different situations share a key
+  why: Their values get mixed. Use a tuple, put separators between the numbers, or multiply by the full count of bins.
+state.degrees:
+  name: Degrees and radians are mixed up
+  why: Angles are in radians, where 12° is 0.21. With edges in the other unit, nearly all readings fall into one or two bins.
+state.variable-unseen:
+  name: The state cannot see a variable that the task needs
+  why: Look for another variable used in its place, or a range that is reversed or far too wide.
+
+reward.peak-elsewhere:
+  name: The best reward is not at the goal
+  why: The agent goes wherever the reward is highest, not where you meant it to go.
+reward.flat:
+  name: The reward is flat around the goal
+  why: Nothing then draws the agent closer. In a chain of ifs, test the narrowest range first, or a wide one hides it.
+reward.not-finite:
+  name: The reward breaks down at some readings
+  why: One infinite or undefined reward spreads through the whole table. If you divide by a distance, add a constant to it.
+
+learning.not-learnt:
+  name: The policy is built in, not learnt
+  why: Learning points are for what the agent finds out from rewards. Start from a table, and an action choice, that know nothing of the task.
+learning.states-rarely-recur:
+  name: Too many states for the budget
+  why: A value needs many visits to mean anything. Use fewer bins, or leave out a variable.
+learning.state-too-coarse:
+  name: The state leaves out what the agent needs
+  why: Situations that call for different actions look the same, so no table can be right for both.
+learning.exploration-dies:
+  name: Exploration ends almost at once
+  why: The first action that earns anything in a state is then repeated for ever, and the others are never tried.
+learning.exploration-stays-high:
+  name: Exploration never falls
+  why: A mostly random agent seldom reaches the states that good play visits, so it learns little about them.
+learning.steps-too-small:
+  name: The learning rate is too small
+  why: Values hardly move within the budget.
+learning.steps-too-large:
+  name: The learning rate never falls
+  why: Each visit all but overwrites the entry, so the policy follows the latest luck.
+learning.values-diverge:
+  name: The values diverge
+  why: Once values are huge or undefined, comparing them means nothing. Keep alpha between 0 and 1, gamma below 1 and rewards finite.
+learning.short-sighted:
+  name: Gamma is too small
+  why: The consequences of an action come several steps later, and are discounted to almost nothing.
+learning.reward-peak-elsewhere:
+  name: The reward pays for something else
+  why: The agent learns what you reward, not what is graded.

@@ -1,0 +1,68 @@
+"""Why a design with the right rules learns poorly, from what happened in one of its own runs."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from graders.grading.work import Work
+from reports.model import Finding
+
+_RARE_VISITS = 20
+
+
+class Story(Struct):
+    """What a harness reports of a run. It explains a score and never earns points, so it need not be verified."""
+
+    visits: list[int]  # to each state
+    epsilons: list[float]  # at even intervals over the budget
+    alphas: list[float]
+    gamma: float
+    largest_value: float  # in size, over the table
+    largest_reward: float
+
+
+def explain(
+    work: Work, story: Story, *, state: str, epsilon: str, alpha: str, gamma: str, horizon: int
+) -> Iterator[Finding]:
+    """The keywords name the student's functions. `horizon` is how many steps ahead the task needs an agent to look."""
+
+    def found(what: str, function: str, mistake: str) -> Finding:
+        return work.finding(what, function, f"learning.{mistake}", cost=0)
+
+    steps, rare = sum(story.visits), [count for count in story.visits if count < _RARE_VISITS]
+    if sum(rare) > 0.1 * steps:
+        what = (
+            f"In a typical run, your agent met {len(story.visits):,} states, {len(rare):,} of them fewer than "
+            f"{_RARE_VISITS} times. It made {sum(rare) / steps:.0%} of its decisions in those."
+        )
+        yield found(what, state, "states-rarely-recur")
+
+    if story.epsilons:
+        start, late = (
+            story.epsilons[: max(1, len(story.epsilons) // 50)],
+            story.epsilons[-len(story.epsilons) // 4 :],
+        )
+        if max(story.epsilons[len(start) :], default=0) < 0.005:
+            what = (
+                f"Epsilon starts at {start[0]:.3g}, and is below 0.005 for all but the first 2% of training."
+            )
+            yield found(what, epsilon, "exploration-dies")
+        elif late and min(late) > 0.5:
+            yield found(
+                f"Epsilon is still {late[-1]:.3g} when training ends.", epsilon, "exploration-stays-high"
+            )
+
+    if story.alphas and max(story.alphas[len(story.alphas) // 20 :]) < 0.01:
+        what = f"Alpha is below 0.01 for most of training, and ends at {story.alphas[-1]:.2g}."
+        yield found(what, alpha, "steps-too-small")
+    elif story.alphas and min(story.alphas[-len(story.alphas) // 4 :]) >= 0.7:
+        yield found(f"Alpha is still {story.alphas[-1]:.3g} when training ends.", alpha, "steps-too-large")
+
+    possible = story.largest_reward * (min(1 / (1 - story.gamma), steps) if story.gamma < 1 else steps)
+    if not math.isfinite(story.largest_value) or story.largest_value > max(100 * possible, 1e6):
+        what = f"The table's values reached {story.largest_value:.3g}, with gamma = {story.gamma:g}."
+        yield found(what, gamma if story.gamma >= 1 else alpha, "values-diverge")
+    elif story.gamma < 1 - 1 / horizon:
+        what = f"With gamma = {story.gamma:g}, a reward {horizon} steps away counts {max(story.gamma, 0) ** horizon:.2g} times as much as one now."
+        yield found(what, gamma, "short-sighted")

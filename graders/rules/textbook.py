@@ -1,0 +1,37 @@
+"""The textbook's functions, which stand in for a student's that failed their checks.
+
+Each is sent into the sandbox by itself, as source, and runs among the student's own names. So each has its own
+imports, and calls its neighbours by name. A lab with other signatures has a textbook.py of its own.
+"""
+
+from typing import Any
+
+
+def select(q: "Any", state: "Any") -> int:
+    row, best = q[state], 0
+    for action in range(1, len(row)):
+        if row[action] > row[best]:
+            best = action
+    return best
+
+
+def choose_action(q: "Any", state: "Any", epsilon: float) -> int:
+    import random
+
+    return random.randrange(len(q[state])) if random.random() < epsilon else select(q, state)
+
+
+def update(
+    q: "Any",
+    state: "Any",
+    action: int,
+    reward: float,
+    next_state: "Any",
+    terminated: bool,
+    alpha: float,
+    gamma: float,
+) -> None:
+    if not terminated:
+        row = q[next_state]
+        reward = reward + gamma * max([row[index] for index in range(len(row))])
+    q[state][action] += alpha * (reward - q[state][action])

@@ -1,0 +1,1 @@
+"""Starts, confines, limits and talks to the processes that run submissions."""

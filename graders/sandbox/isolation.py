@@ -1,0 +1,53 @@
+"""Chooses the strongest isolation that this machine has, and proves it before anything is graded."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from graders.errors import UserError
+from graders.inside.wire import Open
+from graders.sandbox.launchers import Launcher, Method
+from graders.sandbox.session import Session
+
+DESCRIPTIONS: dict[Method, str] = {
+    "landlock": "landlock+seccomp",
+    "user": "unprivileged-user+seccomp",
+    "none": "none",
+}
+_WAY_OUT = "Only for code that you would run anyway, --trusted grades without a sandbox."
+
+
+def strongest() -> Method:
+    if sys.platform != "linux":
+        raise UserError(f"The sandbox needs Linux: grade there, or in a Linux virtual machine. {_WAY_OUT}")
+    try:
+        import pyseccomp  # noqa: F401
+    except (RuntimeError, OSError):
+        raise UserError(
+            f"The sandbox needs libseccomp: install libseccomp2 or libseccomp. {_WAY_OUT}"
+        ) from None
+    import landlock
+
+    try:
+        landlock.landlock_abi_version()
+    except landlock.SyscallError:
+        if os.geteuid() == 0:
+            return "user"
+        raise UserError(
+            "This kernel offers no Landlock, so student code cannot be confined. Grade on Linux 5.13 or later, "
+            f"or as root, which lets Bellmark use an unprivileged user. {_WAY_OUT}"
+        ) from None
+    return "landlock"
+
+
+def prove(launcher: Launcher, protected: Iterable[Path]) -> None:
+    """Raise unless a sandboxed process fails to open each of these paths."""
+    paths = [str(path.resolve()) for path in protected if path.exists()]
+    with Session(launcher, Open({}, {}, 0, launcher.limits)) as session:
+        exposed = session.call("openable", paths, returns=list[str])
+    if exposed:
+        raise UserError(
+            f"Student code could read {', '.join(exposed)}. Move that out of Python's library folders; "
+            f"without Landlock, also make it private (chmod go-rwx). {_WAY_OUT}"
+        )

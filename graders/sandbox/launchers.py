@@ -1,0 +1,176 @@
+"""Two ways to get a process for a submission: a confined fork, or a plain process that works anywhere."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Literal
+
+import msgspec
+
+from graders.inside.wire import Limits
+
+Method = Literal["landlock", "user", "none"]
+
+_ROOT = str(Path(__file__).parents[2])
+_BOOT = "import sys, json; sys.path[:] = json.loads(sys.argv[1]); from {} import main; main(*sys.argv[2:])"
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+
+
+class LaunchError(RuntimeError):
+    """No process could be prepared. This is never a submission's doing."""
+
+
+@dataclass
+class Child:
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    log: IO[bytes]  # its standard output and error, where a crash leaves its traceback
+    scratch: Path
+
+    def log_tail(self) -> str:
+        self.log.seek(max(0, self.log.seek(0, os.SEEK_END) - 20_000))
+        return self.log.read().decode(errors="replace")
+
+    def wait_until_ready(self) -> None:
+        if self.replies.read(1) != b"!":
+            raise LaunchError(self.log_tail().strip() or "the process ended as it started")
+
+    def close(self) -> None:
+        for stream in (self.requests, self.replies, self.log):
+            stream.close()
+
+
+class Launcher(ABC):
+    """Serves one session at a time."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+
+    @abstractmethod
+    def acquire(self) -> Child: ...
+
+    @abstractmethod
+    def release(self, child: Child, *, reusable: bool) -> int | None:
+        """Returns the exit status, if the process is ended."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+def launcher(method: Method, harness: Path, limits: Limits) -> Launcher:
+    return PlainLauncher(harness, limits) if method == "none" else ForkLauncher(method, harness, limits)
+
+
+def _start(
+    module: str, arguments: list[str], environment: dict[str, str], **options: Any
+) -> "subprocess.Popen[bytes]":
+    path = [entry for entry in sys.path if entry and Path(entry) != Path.cwd()]
+    command = [sys.executable, "-s", "-P", "-c", _BOOT.format(module), json.dumps([_ROOT, *path]), *arguments]
+    # A session of its own: Ctrl-C reaches only us, and the child ends when its pipe closes.
+    return subprocess.Popen(command, env={**environment, **_ENVIRONMENT}, start_new_session=True, **options)
+
+
+class ForkLauncher(Launcher):
+    def __init__(self, method: Method, harness: Path, limits: Limits) -> None:
+        super().__init__(limits)
+        self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-")).resolve()
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        scratch = str(self._scratch)
+        arguments = [str(harness), scratch, method, msgspec.json.encode(limits).decode()]
+        environment = {"PATH": os.defpath, "HOME": scratch, "TMPDIR": scratch}
+        environment |= {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
+        with theirs:
+            self._zygote = _start(
+                "graders.sandbox.zygote",
+                arguments,
+                environment,
+                cwd=scratch,
+                stdin=theirs,
+                stderr=subprocess.PIPE,
+            )
+
+    def acquire(self) -> Child:
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        log = tempfile.TemporaryFile()  # noqa: SIM115
+        child = Child(0, os.fdopen(requests, "wb", buffering=0), os.fdopen(replies, "rb"), log, self._scratch)
+        try:
+            socket.send_fds(self._socket, [b"f"], [their_requests, their_replies, log.fileno()])
+            child.pid = int(self._socket.recv(32))
+        except (OSError, ValueError):
+            child.close()
+            raise LaunchError(self._zygote.communicate()[1].decode(errors="replace").strip()) from None
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        child.wait_until_ready()
+        return child
+
+    def release(self, child: Child, *, reusable: bool) -> int | None:
+        self._socket.send(b"e")
+        status = int(self._socket.recv(32))
+        child.close()
+        return status
+
+    def close(self) -> None:
+        self._socket.close()
+        self._zygote.communicate()
+
+
+class PlainLauncher(Launcher):
+    """Keeps its process from one session to the next, since starting one takes a fifth of a second."""
+
+    def __init__(self, harness: Path, limits: Limits) -> None:
+        super().__init__(limits)
+        self._harness = harness
+        self._scratch = tempfile.TemporaryDirectory(prefix="bellmark-", ignore_cleanup_errors=True)
+        self._spawn()
+
+    def _spawn(self) -> None:
+        log, pipe, scratch = tempfile.TemporaryFile(), subprocess.PIPE, Path(self._scratch.name)  # noqa: SIM115
+        self._process = process = _start(
+            "graders.inside.worker",
+            [str(self._harness)],
+            dict(os.environ),
+            cwd=scratch,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=log,
+        )
+        assert process.stdin and process.stdout
+        self._child, self._ready = Child(process.pid, process.stdin, process.stdout, log, scratch), False
+
+    def acquire(self) -> Child:
+        if self._process.returncode is not None:
+            self._spawn()
+        if not self._ready:
+            self._child.wait_until_ready()
+            self._ready = True
+        return self._child
+
+    def release(self, child: Child, *, reusable: bool) -> int | None:
+        if reusable:
+            return None
+        self._process.kill()
+        self._process.communicate()
+        child.close()
+        self._scratch.cleanup()
+        self._scratch = tempfile.TemporaryDirectory(prefix="bellmark-", ignore_cleanup_errors=True)
+        return self._process.returncode
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            self.release(self._child, reusable=False)
+        self._scratch.cleanup()

@@ -1,0 +1,138 @@
+"""A conversation with one process that holds one submission. Nothing that it sends is trusted."""
+
+from collections.abc import Iterator
+from typing import Any, NoReturn, Self, TypeVar
+
+import msgspec
+
+from graders.inside import wire
+from graders.sandbox.faults import Fault, cause_of_death, dumped_frames, fault, plain
+from graders.sandbox.launchers import Launcher
+from graders.sandbox.watchdog import Watch
+
+T = TypeVar("T")
+
+_MOST_EVENTS = 20
+_LONGEST_PRINTED = 2000
+_replies = msgspec.msgpack.Decoder(wire.Reply)
+
+
+class Session:
+    def __init__(self, launcher: Launcher, opening: wire.Open) -> None:
+        self.printed = ""  # the start of what the code printed
+        self.events: list[tuple[str, str]] = []
+        self._launcher, self._opening = launcher, opening
+        self._child = launcher.acquire()
+        self._watch = Watch(self._child.pid, self._child.scratch, launcher.limits)
+        self._calls = 0
+        self._busy = self._closed = False
+        self._death: Fault | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    @property
+    def died(self) -> bool:
+        return self._death is not None
+
+    def call(self, function: str, *arguments: Any, returns: type[T]) -> T:
+        """Call a function of the lab's harness. Raises Fault unless it returns a value of this type."""
+        self._ask(function, arguments)
+        reply = self._next_reply()
+        if isinstance(reply, wire.Item):
+            self.reject()
+        return self._decoded(reply.value, returns)
+
+    def run(self, function: str, *arguments: Any) -> None:
+        self.call(function, *arguments, returns=type(None))
+
+    def each(self, function: str, *arguments: Any, returns: type[T]) -> list[T]:
+        """Call a function that answers each item of its last argument."""
+        answers = self.call(function, *arguments, returns=list[returns])  # type: ignore[valid-type]
+        if len(answers) != len(arguments[-1]):
+            self.reject()
+        return answers
+
+    def stream(self, function: str, *arguments: Any, yields: type[T]) -> Iterator[T]:
+        self._ask(function, arguments)
+        while isinstance(reply := self._next_reply(), wire.Item):
+            yield self._decoded(reply.value, yields)
+
+    def reject(self) -> NoReturn:
+        """End the session over an answer that no honest harness could have sent."""
+        self._die("channel")
+
+    def _ask(self, function: str, arguments: tuple[Any, ...]) -> None:
+        if self._death:
+            raise self._death
+        self._calls += 1
+        self._busy = self._watch.waiting = True
+        try:
+            if self._calls == 1:
+                wire.send(self._write, self._opening)
+            wire.send(self._write, wire.Call(self._calls, function, list(arguments)))
+        except OSError:
+            self._die(None)
+
+    def _write(self, message: bytes) -> None:
+        self._child.requests.write(message)
+        self._child.requests.flush()
+
+    def _next_reply(self) -> wire.Item | wire.Done:
+        watch = self._watch
+        watch.waiting = True
+        try:
+            reply: wire.Reply = _replies.decode(wire.receive(self._child.replies, wire.LARGEST_REPLY))
+        except EOFError:
+            self._die(None)
+        except (ValueError, RecursionError):
+            self.reject()
+        watch.waiting, watch.messages = False, watch.messages + 1
+        if reply.number != self._calls:
+            self.reject()
+        if isinstance(reply, wire.Item):
+            return reply
+        self._busy = False
+        self.printed = (self.printed + plain(reply.remarks.printed, _LONGEST_PRINTED))[:_LONGEST_PRINTED]
+        events = [
+            (plain(kind, 40), plain(detail, 200)) for kind, detail in reply.remarks.events[:_MOST_EVENTS]
+        ]
+        self.events = list(dict.fromkeys(self.events + events))[:_MOST_EVENTS]
+        if (
+            watch.scratch_is_overfull()
+        ):  # here too, so that the verdict does not depend on the watchdog's timing
+            self._die("disk")
+        if isinstance(reply, wire.Raised):
+            raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
+        return reply
+
+    def _decoded(self, value: msgspec.Raw, kind: type[T]) -> T:
+        try:
+            return msgspec.msgpack.decode(value, type=kind)
+        except (ValueError, RecursionError):
+            self.reject()
+
+    def _own(self, frames: list[tuple[str, int, str]]) -> list[tuple[str, int, str]]:
+        return [frame for frame in frames if frame[0] in self._opening.sources]
+
+    def _die(self, kind: str | None) -> NoReturn:
+        """With no `kind`, the process has hung up, and the cause is still to be found."""
+        if self._death is None:
+            log, self._busy = self._child.log_tail(), True
+            status = self._close()
+            kind, text = kind or self._watch.verdict, ""
+            if not kind:
+                # Our own worker leaves a traceback when its pipes are closed or filled with junk.
+                kind, text = ("channel", "") if "Traceback (most" in log else cause_of_death(status)
+            self._death = fault(kind, text, self._own(dumped_frames(log)), self._launcher.limits, fatal=True)
+        raise self._death
+
+    def _close(self) -> int | None:
+        if self._closed:
+            return None
+        self._closed = True
+        self._watch.stop()
+        return self._launcher.release(self._child, reusable=not self._busy and not self._watch.verdict)

@@ -1,0 +1,46 @@
+"""From the points of single runs to a score, its interval, and how many more runs it needs."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, stdev
+
+_CONFIDENCE_Z = 1.959964
+
+
+def interquartile_mean(values: Sequence[float]) -> float:
+    cut = len(values) // 4
+    return fmean(sorted(values)[cut : len(values) - cut])
+
+
+def standard_error(values: Sequence[float]) -> float:
+    """Of the interquartile mean, from the winsorized spread.
+
+    The textbook clips at the quartiles. Points pile up at none and at all, and a sample's quartile often lands
+    on such a pile when the true one does not, so this clips one standard error of the quartile further out.
+    """
+    n, ordered = len(values), sorted(values)
+    cut = max(0, math.floor(n / 4 - math.sqrt(n * 3 / 16)))
+    low, high = ordered[cut], ordered[n - 1 - cut]
+    return stdev(min(max(value, low), high) for value in ordered) / (0.5 * math.sqrt(n))
+
+
+def interval(values: Sequence[float]) -> tuple[float, float]:
+    """95%, for the interquartile mean. It stays within what was observed."""
+    freedom, z = max(len(values) // 2 - 1, 2), _CONFIDENCE_Z
+    t = (
+        z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    )  # Student's, by series
+    centre, half = interquartile_mean(values), t * standard_error(values)
+    return max(centre - half, min(values)), min(centre + half, max(values))
+
+
+def runs_wanted(points: Sequence[float], target_error: float, most: int) -> int:
+    """The total to have before looking again. It equals len(points) when that is enough.
+
+    Each look plans the whole remainder, since looking after every run would stop on lucky streaks.
+    """
+    n = len(points)
+    if max(points) - min(points) <= target_error:
+        return n
+    needed = max(n * (standard_error(points) / target_error) ** 2, 16)
+    return n if needed <= n else max(n, min(most, 4 * n, 8 * math.ceil(needed / 8)))

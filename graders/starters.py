@@ -1,0 +1,40 @@
+"""Generates starters from the reference. `python -m graders.starters` rewrites those in `starter/`.
+
+Lines from `# BEGIN SOLUTION` to `# END SOLUTION` are left out, except what follows `# STARTER: ` among them.
+"""
+
+import re
+
+from graders.lab import Lab, built_in_labs, find_lab
+
+_SOLUTION = re.compile(r"^ *# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION\n", re.MULTILINE | re.DOTALL)
+_PLACEHOLDER = re.compile(r"^( *)# STARTER: (.*\n)", re.MULTILINE)
+
+
+def without_solutions(source: str) -> str:
+    starter = _SOLUTION.sub(lambda block: "".join(map("".join, _PLACEHOLDER.findall(block[1]))), source)
+    if re.search(r"# (BEGIN SOLUTION|END SOLUTION|STARTER)", starter):
+        raise ValueError("a solution marker has no partner")
+    return starter
+
+
+def generated(lab: Lab) -> dict[str, str]:
+    files = sorted(file for file in lab.material("reference").iterdir() if file.is_file())
+    return {file.name: without_solutions(file.read_text(encoding="utf-8")) for file in files}
+
+
+def starter(lab: Lab) -> dict[str, str]:
+    """The text of each file that a student receives."""
+    folder = lab.material("starter")
+    if not folder.is_dir():
+        return generated(lab)
+    return {
+        file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir()) if file.is_file()
+    }
+
+
+if __name__ == "__main__":
+    for built_in in map(find_lab, built_in_labs()):
+        built_in.material("starter").mkdir(exist_ok=True)
+        for name, text in generated(built_in).items():
+            (built_in.material("starter") / name).write_text(text, encoding="utf-8")

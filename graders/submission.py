@@ -1,0 +1,58 @@
+"""A hand-in, read into memory. Nothing after intake touches the student's files."""
+
+import ast
+from contextlib import suppress
+
+from msgspec import Struct
+
+from graders.sandbox.faults import Fault, plain
+from reports.model import Flag, Note, Place
+
+_LOOPS = ("hang", "slow", "output", "memory")
+
+
+class Submission(Struct):
+    id: str
+    sources: dict[str, str] = {}  # Python files, by their path from the lab's files
+    data: dict[str, bytes] = {}
+    missing: dict[str, str] = {}  # for each of the lab's files that is absent or unusable, why
+    notes: list[Note] = []
+    flags: list[Flag] = []
+
+    def place(self, file: str, line: int, function: str) -> Place:
+        lines = self.sources[file].split("\n")
+        return Place(
+            file, line, function, plain(lines[line - 1].strip(), 200) if 0 < line <= len(lines) else ""
+        )
+
+    def definition(self, function: str, files: list[str]) -> list[Place]:
+        """Where a function or constant is defined, looking in these files first."""
+        for file in dict.fromkeys([*files, *self.sources]):
+            lines = [
+                node.lineno
+                for node in self._nodes(file)
+                if (isinstance(node, ast.FunctionDef) and node.name == function)
+                or (isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == function)
+            ]
+            if lines:
+                return [self.place(file, max(lines), function)]
+        return []
+
+    def trace(self, fault: Fault) -> list[Place]:
+        """A fault's frames. A loop is stopped at some line within it, so its first line stands for them all."""
+        frames = fault.frames
+        for kind in (ast.While, ast.For) if fault.kind in _LOOPS else ():
+            for depth, (file, line, function) in reversed(list(enumerate(frames))):
+                loops = [
+                    n.lineno
+                    for n in self._nodes(file)
+                    if isinstance(n, kind) and n.lineno <= line <= (n.end_lineno or 0)
+                ]
+                if loops:
+                    return [self.place(*frame) for frame in (*frames[:depth], (file, max(loops), function))]
+        return [self.place(*frame) for frame in frames]
+
+    def _nodes(self, file: str) -> list[ast.AST]:
+        with suppress(KeyError, SyntaxError, ValueError, RecursionError, MemoryError):
+            return list(ast.walk(ast.parse(self.sources[file])))
+        return []

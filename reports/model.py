@@ -1,0 +1,108 @@
+"""Results, as `results.json` stores them and the pages show them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from reports.figures import Figure
+
+FORMAT = 1
+Status = Literal["passed", "partial", "failed", "skipped", "error"]
+
+
+class Place(Struct, frozen=True):
+    """A line of the student's code."""
+
+    file: str
+    line: int
+    function: str
+    code: str
+
+
+class Formula(Struct):
+    """The rule and the student's version of it, as runs of text. A run that is True differs from the other."""
+
+    rule: list[tuple[str, bool]]
+    yours: list[tuple[str, bool]]
+
+
+class Finding(Struct, omit_defaults=True):
+    """Something wrong: what happened, why it matters, and where."""
+
+    what: str
+    mistake: str = ""  # a stable id, given only when it explains everything observed
+    name: str = ""
+    why: str = ""
+    formula: Formula | None = None
+    trace: list[Place] = []  # outermost first
+    cost: float = 1.0  # as a share of the check's points
+
+
+class Note(Struct, frozen=True):
+    """Advice. It costs nothing."""
+
+    id: str
+    text: str
+
+
+class Flag(Struct, frozen=True):
+    """Something for staff to look at. Students do not see it."""
+
+    id: str
+    evidence: str
+
+
+class Measure(Struct):
+    """The interquartile mean over training runs, with its 95% interval, in the lab's unit and in points."""
+
+    value: float
+    low: float
+    high: float
+    runs: int
+    points_low: float
+    points_high: float
+    at_least: bool  # runs stopped once full marks were certain, so the true value may be better
+    settled: bool
+
+
+class CheckResult(Struct):
+    id: str
+    title: str
+    status: Status
+    points: float
+    max_points: float
+    message: str  # the summary and the findings, as plain text
+    summary: str
+    mistakes: list[str]
+    findings: list[Finding]
+    notes: list[Note]
+    measure: Measure | None = None
+    substituted: list[str] = []  # functions that the textbook's stood in for
+
+
+class SubmissionResult(Struct):
+    id: str
+    score: float
+    max_score: float
+    flags: list[str]
+    flag_evidence: list[Flag]
+    provisional: bool
+    checks: list[CheckResult]
+    notes: list[Note]
+    printed: str
+    page: str = ""
+
+
+class ClassResult(Struct):
+    format: int
+    lab: str
+    title: str
+    isolation: str
+    submissions: list[SubmissionResult]
+
+
+class Feedback(Struct):
+    """A result with its figures, by check id. They go on its page, and are too large for `results.json`."""
+
+    result: SubmissionResult
+    figures: dict[str, list[Figure]]

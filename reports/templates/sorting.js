@@ -1,0 +1,18 @@
+const table = document.querySelector("#submissions"), body = table.tBodies[0], headers = [...table.tHead.rows[0].cells];
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+headers.forEach((header, column) => {
+  header.firstElementChild.onclick = () => {
+    const direction = header.ariaSort === "ascending" ? -1 : 1, isNumber = header.classList.contains("number");
+    headers.forEach(other => other.removeAttribute("aria-sort"));
+    header.ariaSort = direction > 0 ? "ascending" : "descending";
+    const keyed = [...body.rows].map(row => [row.cells[column].dataset.value ?? row.cells[column].textContent, row]);
+    keyed.sort(([a], [b]) => direction * (isNumber ? a - b : collator.compare(a, b)));
+    body.replaceChildren(...keyed.map(([, row]) => row));
+  };
+});
+
+document.querySelector("#search").oninput = event => {
+  const wanted = event.target.value.trim().toLowerCase();
+  for (const row of body.rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+};

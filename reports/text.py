@@ -1,0 +1,20 @@
+"""Results as plain text."""
+
+from reports.model import Finding, Place
+
+
+def place_text(place: Place) -> str:
+    function = "" if place.function in ("", "<module>") else f", in {place.function}"
+    return f"{place.file}, line {place.line}{function}"
+
+
+def finding_text(finding: Finding) -> str:
+    """What happened, then why, then where."""
+    lines = [finding.what]
+    if finding.formula:
+        yours, rule = (
+            "".join(text for text, _ in runs) for runs in (finding.formula.yours, finding.formula.rule)
+        )
+        lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
+    lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
+    return "\n".join([*lines, *map(place_text, finding.trace)])

@@ -33,7 +33,7 @@ def learning_chart(learning: Learning, groups: dict[str, list[Run]]) -> Chart:
         learning.budget_unit,
         _axis(learning),
         series,
-        _thresholds(learning),
+        threshold_marks(learning),
         caption=caption,
     )
 
@@ -47,7 +47,12 @@ def runs_chart(learning: Learning, runs: list[Run], measure: Measure) -> Chart:
     ]
     caption = "Each run earns points by the thresholds. The score is the mean of the middle half, so luck counts for little."
     return Chart(
-        "Every run", "runs, worst to best", _axis(learning), series, _thresholds(learning), caption=caption
+        "Every run",
+        "runs, worst to best",
+        _axis(learning),
+        series,
+        threshold_marks(learning),
+        caption=caption,
     )
 
 
@@ -55,5 +60,5 @@ def _axis(learning: Learning) -> str:
     return f"{learning.measure} ({learning.unit})"
 
 
-def _thresholds(learning: Learning) -> list[Mark]:
+def threshold_marks(learning: Learning) -> list[Mark]:
     return [Mark("y", t.value, f"{t.name} {t.value:g}: {t.share:.0%}".strip()) for t in learning.thresholds]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from graders.grading.work import Evidence, Work
-from reports.model import Finding, Flag
+from reports.model import Finding
 
 
 class Run(Struct):
@@ -16,7 +16,6 @@ class Run(Struct):
     curve: list[tuple[float, float]] = []  # the measure against the budget spent
     stopped_early: bool = False  # because full marks were certain
     fault: Finding | None = None  # what cut it short; the value is what it had reached by then
-    flags: list[Flag] = []
 
 
 class Experiment(ABC):

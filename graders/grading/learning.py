@@ -33,9 +33,7 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
     runs = [trainer.run_of(outcome) for outcome in first]
     hopeless = all(run.fault and not learning.share(run.value) for run in runs)
     if hopeless and runs[0].fault and all(outcome.ending == "fatal" for outcome in first):
-        return Scored(
-            0, "", evidence=[runs[0].fault, *runs[0].flags]
-        )  # more runs would each take a whole time limit
+        return Scored(0, "", evidence=[runs[0].fault])  # more runs would each take a whole time limit
 
     most = {"public": plan.public, "normal": plan.most, "settle": plan.settle}[effort]
     wanted = min(plan.pilot, most)
@@ -46,7 +44,6 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
 
     measure = _measure(runs, points, plan.standard_error)
     scored = Scored(round(scoring.interquartile_mean(points), 1), _summary(learning, measure), measure)
-    scored.evidence += [flag for run in runs for flag in run.flags][:1]
     if not measure.settled and effort != "public":
         advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
         span = f"{measure.points_low:g}–{measure.points_high:g} points"

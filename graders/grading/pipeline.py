@@ -23,6 +23,8 @@ from reports.text import finding_text
 
 T = TypeVar("T")
 
+_TAMPERING = ("code.channel", "code.world-changed")
+
 
 @dataclass
 class Options:
@@ -198,7 +200,7 @@ class _Grading:
         result.message = "\n\n".join(filter(None, [summary, *map(finding_text, findings)]))
         self.flags += _of(Flag, evidence)
         self.flags += [
-            Flag("tampering", finding.what) for finding in findings if finding.mistake == "code.channel"
+            Flag("tampering", finding.what) for finding in findings if finding.mistake in _TAMPERING
         ]
         self.figures[check.id] = [item for item in evidence if isinstance(item, Chart | Table | Replay)]
         return result

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from graders.inside.wire import Limits, Open
 from graders.lab import Lab, find_lab
@@ -114,6 +115,10 @@ class Work:
         if mistake:
             found.name, found.why = self.lab.mistakes[mistake].name, self.lab.mistakes[mistake].why
         return found
+
+    def renamed(self, finding: Finding, mistake: str, *, cost: float) -> Finding:
+        """The same finding, such as one for an exception, under the name of the mistake behind it."""
+        return replace(self.finding(finding.what, "", mistake, cost=cost), trace=finding.trace)
 
     def finding_for(self, fault: Fault, *, cost: float = 1.0) -> Finding:
         mistake = "code.stub" if fault.kind in ("unwritten", "missing") else f"code.{fault.kind}"

@@ -30,6 +30,14 @@ class Subject(ABC):
     ) -> Any:
         """Have the student's code learn from one step out of `self.state`."""
 
+    def rewind(self) -> None:  # noqa: B027
+        """Called before each case, for a learner whose step size depends on what it has been through."""
+
+    def warm_up(self) -> None:
+        """A first visit may do no more than create its entry, so every entry gets one before it counts."""
+        for action in range(self.table.actions):
+            self.update(action, 1.0, self.other, False, 0.5, 0.5)
+
     def select(self) -> Any:
         raise NotImplementedError
 
@@ -53,10 +61,8 @@ def _subject(code: Code) -> Subject:
 
 
 def _warmed_up(code: Code) -> Subject:
-    """A first visit may do no more than create its entry, so every entry gets one before it counts."""
     subject = _subject(code)
-    for action in range(subject.table.actions):
-        subject.update(action, 1.0, subject.other, False, 0.5, 0.5)
+    subject.warm_up()
     return subject
 
 
@@ -76,6 +82,7 @@ def updates(code: Code, cases: list[list[Any]]) -> list[tuple[list[float], list[
     """For each case, both rows after the update, and the number that it returned, if any."""
     subject, seen = _warmed_up(code), []
     for here, there, action, reward, alpha, gamma, stays, terminated in cases:
+        subject.rewind()
         subject.fill(here, there)
         returned = subject.update(
             action, reward, subject.state if stays else subject.other, terminated, alpha, gamma

@@ -129,7 +129,7 @@ def fitted_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explana
             found = dict(zip(itertools.compress(terms, kept), weights.tolist(), strict=True))
             return Explanation(
                 ["update.unlisted-formula"], _written(found), lambda others: _predict(found, others)
-            )  # noqa: B023
+            )
     return None
 
 

@@ -19,7 +19,7 @@ _DEGREES = [sign * 3.3 * 1.05**step for sign in (-1, 1) for step in range(85)]
 
 
 @cache
-def _readings(variables: tuple[Variable, ...], beyond: tuple[Point, ...]) -> Property[Point]:
+def round_readings(variables: tuple[Variable, ...], beyond: tuple[Point, ...] = ()) -> Property[Point]:
     values = [
         [0.0, *(sign * value for value in (*v.round_values, v.limit) for sign in (1, -1))] for v in variables
     ]
@@ -36,7 +36,7 @@ def _readings(variables: tuple[Variable, ...], beyond: tuple[Point, ...]) -> Pro
 
 def defined(survey: Survey, beyond: tuple[Point, ...] = ()) -> Iterator[Finding]:
     """It answers everywhere, at the ends and at the points `beyond` them too, and the same each time."""
-    readings, work = _readings(survey.variables, beyond), survey.work
+    readings, work = round_readings(survey.variables, beyond), survey.work
     try:
         readings.observe(survey.states)
     except Fault as fault:
@@ -46,10 +46,9 @@ def defined(survey: Survey, beyond: tuple[Point, ...] = ()) -> Iterator[Finding]
         if RAISED in survey.states([survey.base()]):
             raise
         found = work.finding_for(fault, cost=SLIP)
+        found.trace = found.trace or work.finding("", survey.function).trace
         if any(error in fault.message for error in ("IndexError", "KeyError", "UnboundLocalError")):
-            named = work.finding(found.what, survey.function, "state.range-ends", cost=SLIP)
-            named.trace = found.trace or named.trace
-            found = named
+            found = work.renamed(found, "state.range-ends", cost=SLIP)
         yield found
 
     def twice(points: list[Point]) -> list[tuple[int, int]]:
@@ -92,7 +91,7 @@ def well_binned(survey: Survey) -> Iterator[Evidence]:
     ]
     for axis in folded:
         sweep, variable = next(sweep for sweep in survey.sweeps[axis] if sweep.varies), survey.variables[axis]
-        what = _sharing(survey, sweep.points[10], sweep.points[-11])
+        what = sharing(survey, sweep.points[10], sweep.points[-11])
         if variable.sign_matters:
             yield survey.work.finding(what, survey.function, "state.sign-lost")
             return
@@ -107,7 +106,7 @@ def well_binned(survey: Survey) -> Iterator[Evidence]:
     if states == mirrored and len(set(states)) > 1:
         point = survey.base(1)
         yield survey.work.finding(
-            _sharing(survey, point, tuple(-value for value in point)), survey.function, "state.sign-lost"
+            sharing(survey, point, tuple(-value for value in point)), survey.function, "state.sign-lost"
         )
         return
     unfolded = [axis for axis in range(len(survey.variables)) if axis not in folded]
@@ -121,7 +120,7 @@ def in_radians(survey: Survey, axis: int) -> Iterator[Finding]:
     """An angle's bins are not laid out in the wrong unit."""
     variable, edges = survey.variables[axis], survey.edges(axis)
     off_zero = [abs(edge) for edge in edges if abs(edge) > 1e-4]
-    if len(off_zero) >= 2 and max(off_zero) < variable.limit / 25 and max(off_zero) < 0.06:
+    if len(edges) >= 3 and off_zero and max(off_zero) < math.radians(0.45):
         what = f"All the edges of your {variable.name} bins lie within ±{max(off_zero):.2g} rad, and it ranges over ±{variable.limit:.3g}."
         yield survey.work.finding(what, survey.function, "state.degrees", cost=SLIP)
     elif len(off_zero) <= 2 * (variable.limit > 1):
@@ -129,7 +128,12 @@ def in_radians(survey: Survey, axis: int) -> Iterator[Finding]:
         far = survey.sweep(axis, survey.base(), sorted(_DEGREES))
         survey.forgiving = was_forgiving
         outside = [abs(edge) for edge in survey.edges_of(far, axis) if abs(edge) > 3.9]
-        if outside and (not off_zero or len(outside) > 4) and RAISED not in far.states:
+        if (
+            outside
+            and max(outside) > min(2.2 * variable.limit, 7)
+            and (not off_zero or len(outside) > 4)
+            and RAISED not in far.states
+        ):
             what = (
                 f"{variable.name.capitalize()} stays within ±{variable.limit:.3g} rad, where your state has {len(edges) + 1} bins for it. "
                 f"Your other edges are out at ±{min(outside):.3g} and beyond, where it never goes."
@@ -141,7 +145,7 @@ def _is_mirrored(sweep: Sweep) -> bool:
     return sweep.states == sweep.states[::-1]
 
 
-def _sharing(survey: Survey, first: Point, second: Point) -> str:
+def sharing(survey: Survey, first: Point, second: Point) -> str:
     return f"These give the same state, {survey.state_text(first)}:\n{survey.readings(first)}\n{survey.readings(second)}"
 
 
@@ -153,7 +157,7 @@ def _repeated_states(survey: Survey, axis: int) -> Iterator[Finding | Note]:
             between = sweep.states[first[-1] + 1 : second[0]]
             if state != other or set(between) <= {RAISED}:
                 continue
-            what = _sharing(
+            what = sharing(
                 survey, sweep.points[first[len(first) // 2]], sweep.points[second[len(second) // 2]]
             )
             at_ends = first[0] == 0, second[-1] == last
@@ -203,6 +207,6 @@ def _collisions(survey: Survey) -> Iterator[Finding]:
         differing = [sum(a != b for a, b in zip(*pair, strict=True)) for pair in shared]
         if shared and min(differing) > 1:  # neighbours along one variable would be a deliberate merge
             yield survey.work.finding(
-                _sharing(survey, *shared[0]), survey.function, "state.shared-key", cost=SLIP
+                sharing(survey, *shared[0]), survey.function, "state.shared-key", cost=SLIP
             )
             return

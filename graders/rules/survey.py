@@ -8,6 +8,7 @@ from functools import cached_property
 from graders.grading.work import Work
 from graders.rules.properties import number
 from graders.sandbox.faults import plain
+from reports.figures import Mark
 
 Point = tuple[float, ...]
 
@@ -23,6 +24,7 @@ _BASES = (
     (0.3719, -0.2913),
 )  # where the other readings are held, in turn
 _BISECTIONS = 12
+MOST_EDGES_DRAWN = 40
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,16 @@ class Survey:
             for span, middle, state, position in zip(spans, middles, states, sweep.changes, strict=True):
                 span[state != sweep.states[position]] = middle
         return [round(sum(span) / 2, 4) + 0.0 for span in spans]
+
+
+def edge_marks(edges: list[float]) -> tuple[list[Mark], str]:
+    """The edges of a variable's bins as lines on a chart, and a caption for them."""
+    if len(edges) > MOST_EDGES_DRAWN:
+        return [], f"You have more than {MOST_EDGES_DRAWN} bins here, too many to draw."
+    caption = (
+        f"The lines are the edges of your {len(edges) + 1} bins." if edges else "Your state leaves this out."
+    )
+    return [Mark("x", edge) for edge in edges], caption
 
 
 def moved(point: Point, axis: int, value: float) -> Point:

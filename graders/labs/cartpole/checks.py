@@ -16,6 +16,7 @@ from graders.rules.survey import Point, Survey
 from graders.rules.terminal import check_terminal
 from graders.rules.update import OwnConstants, check_update
 from graders.sandbox.faults import Fault
+from reports.model import Finding
 
 # The step that ends an episode goes past a limit, and its observation is binned too.
 _AFTER_A_FALL = tuple(
@@ -49,27 +50,22 @@ def state(work: Work) -> Iterator[Evidence]:
     in_degrees = list(states.in_radians(survey, ANGLE))
     yield from in_degrees
     yield from states.well_binned(survey)
-    if not in_degrees and not survey.sees(ANGLE) and not survey.sees(SPIN):
-        left, right = (0.0, 0.0, -0.15, -1.0), (0.0, 0.0, 0.15, 1.0)
-        what = f"These give the same state, {survey.state_text(left)}:\n{survey.readings(left)}\n{survey.readings(right)}"
-        yield work.finding(
-            f"A pole that falls left looks like one that falls right. {what}",
-            "discretize",
-            "state.variable-unseen",
+    if not in_degrees and not survey.sees(ANGLE):
+        yield from _angle_unseen(survey)
+
+
+def _angle_unseen(survey: Survey) -> Iterator[Finding]:
+    """Going by the angular velocity alone is a choice. A slot for the angle that never changes is a slip."""
+    spin = 0.0 if survey.sees(SPIN) else 1.0
+    left, right = (0.0, 0.0, -0.15, -spin), (0.0, 0.0, 0.15, spin)
+    slots = len(survey.state_text(left).strip("(,)").split(","))
+    if spin or slots > sum(map(survey.sees, range(len(VARIABLES)))):
+        what = (
+            f"A pole that leans left looks like one that leans right. {states.sharing(survey, left, right)}"
         )
-    elif not in_degrees and not survey.sees(ANGLE):
-        left, right = (0.0, 0.0, -0.15, 0.0), (0.0, 0.0, 0.15, 0.0)
-        what = f"These give the same state, {survey.state_text(left)}:\n{survey.readings(left)}\n{survey.readings(right)}"
-        # Leaving the angle out is a choice. A slot for it that never changes is a slip.
-        if survey.state_text(left).count(",") >= sum(
-            map(survey.sees, range(len(VARIABLES)))
-        ) + survey.state_text(left).endswith(",)"):
-            yield work.finding(
-                f"The angle makes no difference. {what}",
-                "discretize",
-                "state.variable-unseen",
-                cost=states.SLIP,
-            )
+        yield survey.work.finding(
+            what, "discretize", "state.variable-unseen", cost=1 if spin else states.SLIP
+        )
 
 
 def select(work: Work) -> Iterator[Evidence]:

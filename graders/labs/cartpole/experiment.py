@@ -12,7 +12,6 @@ from graders.grading.experiment import Experiment, Run
 from graders.grading.work import Evidence, Work
 from graders.labs.cartpole import inspection
 from graders.sandbox.faults import Fault
-from reports.model import Flag
 
 _UNTRAINED_EPISODES = 8
 _CURVE_POINTS = 80
@@ -88,7 +87,6 @@ class Balancing(Experiment):
                 run.value = exploit(work, Streak.EPISODES, enough, permuted=permuted).streak.best
         except Fault as fault:
             run.fault = work.finding_for(fault)
-            run.flags = [Flag("tampering", fault.message)] if fault.kind == "world-changed" else []
         run.value, run.curve = max(run.value, training.streak.best), training.curve()
         run.stopped_early = run.value >= enough
         return run

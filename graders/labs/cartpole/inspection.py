@@ -15,9 +15,9 @@ from environments.cartpole.scene import picture
 from environments.episodes import observations
 from graders.grading.work import Evidence, Work
 from graders.rules.poor_learning import Story, explain
-from graders.rules.survey import Point, Survey, Variable
+from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable, edge_marks
 from graders.sandbox.faults import plain
-from reports.figures import Cells, Chart, Mark, Replay, Series, replay, thinned
+from reports.figures import Cells, Chart, Replay, Series, replay, thinned
 from reports.model import Finding
 
 VARIABLES = (
@@ -27,7 +27,6 @@ VARIABLES = (
     Variable("angular velocity", "rad/s", 3.5, (0.5, 1.0, 2.0, 3.0)),
 )
 ANGLE, SPIN = 2, 3
-_MOST_EDGES_DRAWN = 40
 
 
 class Watched(Struct):
@@ -95,25 +94,21 @@ def _histogram(variable: Variable, values: np.ndarray, edges: list[float]) -> Ch
     reach = min(1.15 * max(float(np.abs(values).max()), *map(abs, edges), 0), 1.3 * variable.limit)
     counts, bounds = np.histogram(values, bins=48, range=(-reach, reach))
     bars = Series("bars", bounds.tolist(), (100 * counts / len(values)).tolist())
-    caption = (
-        f"The lines are the edges of your {len(edges) + 1} bins." if edges else "Your state leaves this out."
-    )
-    if len(edges) > _MOST_EDGES_DRAWN:
-        edges, caption = [], f"You have more than {_MOST_EDGES_DRAWN} bins here, too many to draw."
+    marks, caption = edge_marks(edges)
     title = f"{variable.name.capitalize()} in training"
     return Chart(
         title,
         f"{variable.name} ({variable.unit})",
         "% of steps",
         [bars],
-        [Mark("x", edge) for edge in edges],
+        marks,
         caption=caption,
     )
 
 
 def _policy(work: Work, edges: list[list[float]]) -> Chart:
     def cuts(axis: int, reach: float) -> list[float]:
-        own = [edge for edge in edges[axis][:_MOST_EDGES_DRAWN] if abs(edge) < reach]
+        own = [edge for edge in edges[axis][:MOST_EDGES_DRAWN] if abs(edge) < reach]
         return sorted({*np.linspace(-reach, reach, 25).round(4).tolist(), *own})
 
     angles, spins = cuts(ANGLE, ANGLE_LIMIT), cuts(SPIN, 2.0)
@@ -193,7 +188,7 @@ def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:
 
     upright, tilted = (mean_reward([episode[step] for episode in falls], False) for step in (1, -2))
     fallen = mean_reward([episode[-1] for episode in falls], True)
-    if not fallen < 0 < upright and fallen > 10 * max(upright, tilted) or upright == tilted == fallen == 0:
+    if (not fallen < 0 < upright and fallen > 10 * max(upright, tilted)) or upright == tilted == fallen == 0:
         what = f"In your own episodes, a step upright pays {upright:.3g}, and the fall {fallen:.3g}. Staying up earns nothing over falling."
     elif tilted > upright + 0.1 * abs(upright):
         what = f"In your own episodes, a step upright pays {upright:.3g}, but the step before a fall pays {tilted:.3g}."

@@ -1,0 +1,1 @@
+"""A rocket with three engines, in two dimensions, with no ground."""

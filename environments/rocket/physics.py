@@ -1,0 +1,117 @@
+"""A rigid body fitted to recordings of the original course's rocket, in its units.
+
+y points down. The angle is in radians within ±π: 0 is upright, and positive is clockwise.
+"""
+
+from collections.abc import Callable
+from math import cos, pi, sin
+from typing import NamedTuple
+
+LEFT, MIDDLE, RIGHT = 1, 2, 4  # an engine pattern is the sum of those that fire
+ENGINES = {"left": LEFT, "middle": MIDDLE, "right": RIGHT}
+HOME = (215.5, -777.3)
+X_RANGE, Y_RANGE = (-2800.0, 3200.0), (-2200.0, 1100.0)
+_SKEW = 0.0175  # the thrust is not quite along the rocket's axis
+
+
+def _thrust(pattern: int) -> tuple[float, float, float]:
+    """Along the axis, across it, and the torque."""
+    left, middle, right = (bool(pattern & engine) for engine in ENGINES.values())
+    force = 0.014286 * (left + right) + 0.018857 * middle
+    return force * cos(_SKEW), force * sin(_SKEW), 1.418e-4 * left + 1.17e-6 * middle - 1.471e-4 * right
+
+
+_THRUSTS = tuple(map(_thrust, range(8)))
+
+
+def pattern_name(pattern: int) -> str:
+    return " + ".join(name for name, engine in ENGINES.items() if pattern & engine) or "none"
+
+
+class Start(NamedTuple):
+    angle: float = -0.01207
+    vx: float = 0.0
+    vy: float = 0.0
+
+
+class Sensor:
+    __slots__ = ("value",)
+
+    def __init__(self) -> None:
+        self.value = 0.0
+
+    def get_value(self) -> float:
+        return self.value
+
+
+class Engine:
+    __slots__ = ("_bit", "_rocket")
+
+    def __init__(self, rocket: "Rocket", bit: int) -> None:
+        self._rocket, self._bit = rocket, bit
+
+    def set_bursting(self, bursting: bool) -> None:
+        """The engine stays as it is set until it is set again."""
+        if bursting:
+            self._rocket.pattern |= self._bit
+        else:
+            self._rocket.pattern &= ~self._bit
+
+    def is_bursting(self) -> bool:
+        return bool(self._rocket.pattern & self._bit)
+
+
+class Rocket:
+    """With `crossed`, the wires to the left and right engines are swapped."""
+
+    def __init__(self, *, crossed: bool = False) -> None:
+        self.x, self.y, self.vx, self.vy, self.angle = (Sensor() for _ in range(5))
+        self.left_engine = Engine(self, RIGHT if crossed else LEFT)
+        self.middle_engine = Engine(self, MIDDLE)
+        self.right_engine = Engine(self, LEFT if crossed else RIGHT)
+        self.time = 0
+        self.launch(Start())
+
+    def launch(self, start: Start) -> None:
+        self.angle.value, self.vx.value, self.vy.value = start
+        self.x.value, self.y.value = HOME
+        self.pattern = 0  # as commanded; it takes effect one tick later
+        self._motion = (*HOME, start.vx, start.vy, start.angle, 0.0, 0)
+
+    def readings(self) -> tuple[float, float, float]:
+        return self.angle.value, self.vx.value, self.vy.value
+
+    def fly(self, tick: Callable[[int], object], ticks: int) -> None:
+        """Each tick, let `tick(time)` read the sensors and set the engines, then move."""
+        x, y, ux, uy, angle, spin, firing = self._motion
+        x_sensor, y_sensor, vx_sensor, vy_sensor, angle_sensor = self.x, self.y, self.vx, self.vy, self.angle
+        (left, right), (top, bottom), half_turn = X_RANGE, Y_RANGE, pi
+        along, across, torque = _THRUSTS[firing]
+        sine, cosine, time = sin(angle), cos(angle), self.time
+        try:
+            for time in range(self.time, self.time + ticks):
+                tick(time)
+                ux = 0.998 * ux + along * sine + across * cosine
+                uy = 0.998 * uy + 0.01 - along * cosine + across * sine
+                spin = 0.99204 * spin + torque
+                angle += spin
+                if angle > half_turn or -angle > half_turn:
+                    angle = (angle + half_turn) % (2 * half_turn) - half_turn
+                angle_sensor.value = angle
+                sine = sin(angle)
+                cosine = cos(angle)
+                swing = 11.0 * spin  # the sensor sits 11 units above the centre of mass
+                vx_sensor.value = vx = ux + swing * cosine
+                vy_sensor.value = vy = uy + swing * sine
+                x += vx
+                y += vy
+                if x < left or x > right or y < top or y > bottom:
+                    x, y = HOME
+                x_sensor.value = x
+                y_sensor.value = y
+                if firing != self.pattern:
+                    firing = self.pattern
+                    along, across, torque = _THRUSTS[firing]
+            time = self.time + ticks
+        finally:  # the window carries on after an exception in `tick`
+            self._motion, self.time = (x, y, ux, uy, angle, spin, firing), time

@@ -1,0 +1,1 @@
+"""Q-learning for a rocket: keep it upright, then make it hover."""

@@ -1,0 +1,44 @@
+"""The checks of the rocket lab."""
+
+from collections.abc import Iterator
+
+from graders.grading.work import Evidence, Work
+from graders.labs.rocket import designs
+from graders.labs.rocket.engines import check_actions, check_tutorial
+from graders.labs.rocket.experiment import Hovering, StayingUpright
+from graders.labs.rocket.step_size import check_step_size
+from graders.rules.update import OwnConstants, check_update
+from reports.model import Finding
+
+
+def tutorial(work: Work) -> Iterator[Evidence]:
+    """the tutorial controller reads the sensors and fires the engines"""
+    return check_tutorial(work)
+
+
+def actions(work: Work) -> Iterator[Evidence]:
+    """perform_action gives each action one meaning"""
+    return check_actions(work)
+
+
+def update(work: Work) -> Iterator[Evidence]:
+    """update follows the Q-learning rule"""
+    # An update may work out its own alpha and gamma. Whether they are sound is the step-size check's question.
+    own = OwnConstants(alpha=lambda _: True, gamma=lambda _: True)
+    found = list(check_update(work, max(2, work.session.call("action_count", returns=int)), own))
+    yield from found
+    yield from check_step_size(work, rule_holds=not any(isinstance(item, Finding) for item in found))
+
+
+def angle_design(work: Work) -> Iterator[Evidence]:
+    """the angle task has a sound state and reward"""
+    return designs.check_design(work, "angle")
+
+
+def hover_design(work: Work) -> Iterator[Evidence]:
+    """the hover task has a sound state and reward"""
+    return designs.check_design(work, "hover")
+
+
+angle = StayingUpright()
+hover = Hovering()

@@ -1,0 +1,107 @@
+"""The state and the reward of one task. Points are lost only for what particular readings demonstrate."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from graders.grading.work import Evidence, Work
+from graders.labs.rocket.rewards import Rewards
+from graders.rules import states
+from graders.rules.survey import Point, Survey, Variable, edge_marks, moved
+from graders.sandbox.faults import Fault
+from reports.figures import Chart, Series
+from reports.model import Finding, Note
+
+ANGLE, VX, VY = range(3)
+_SPEEDS = (0.1, 0.2, 0.5, 1.0, 2.0, 3.0, 5.0)
+
+
+def survey_of(work: Work, task: str) -> Survey:
+    variables = (
+        Variable("angle", "rad", math.pi, (0.1, 0.2, 0.5, 1.0, math.pi / 2, 2.0, 3.0)),
+        Variable("vx", "units a tick", 8.0, _SPEEDS, sign_matters=False),
+        Variable("vy", "units a tick", 8.0, _SPEEDS, sign_matters=task == "hover"),
+    )
+    return Survey(work, f"get_state_{task}", variables)
+
+
+def check_design(work: Work, task: str) -> Iterator[Evidence]:
+    survey = survey_of(work, task)
+    rewards = Rewards(survey, task, work.lab.check(task))
+    try:
+        found = list(_state(survey, task))
+    except Fault as fault:
+        if fault.fatal or fault.kind in ("unwritten", "missing"):
+            raise
+        yield work.finding_for(fault)
+        return
+    yield from found
+    yield from rewards.check()
+    survey.forgiving = True
+    yield from (_chart(survey, rewards, axis) for axis in (ANGLE, VX, VY))
+
+
+def _state(survey: Survey, task: str) -> Iterator[Evidence]:
+    found = list(states.defined(survey))
+    yield from found
+    if any(finding.cost == 1 for finding in found):
+        return
+    path = [(math.sin(step / 70), math.sin(step / 110), math.cos(step / 90)) for step in range(8000)]
+    if useless := list(states.informative(survey, stubs=("'anywhere'", "None", "''"))) or list(
+        states.recurring(survey, path)
+    ):
+        yield from useless
+        return
+    in_degrees = list(states.in_radians(survey, ANGLE))
+    yield from in_degrees
+    yield from states.well_binned(survey)
+    needed = VY if task == "hover" else ANGLE
+    if not survey.sees(needed) and not (in_degrees and needed == ANGLE):
+        ends = [moved(survey.base(), needed, value) for value in (-2.0, 2.0)]
+        what = f"{survey.variables[needed].name} makes no difference. {states.sharing(survey, *ends)}"
+        yield survey.work.finding(what, survey.function, "state.variable-unseen")
+    elif task == "hover":
+        yield from _used_twice(survey)
+        if not survey.sees(ANGLE) and not in_degrees:
+            yield Note(
+                "state.no-angle",
+                "The hover state does not see the angle, so the controller cannot tell when to turn.",
+            )
+
+
+def _used_twice(survey: Survey) -> Iterator[Finding]:
+    """Two numbers in the state that are always equal, while some reading has no number at all."""
+    unseen = [variable.name for axis, variable in enumerate(survey.variables) if not survey.sees(axis)]
+    points = [point for sweeps in survey.sweeps for point in sweeps[0].points[::4]]
+    if not unseen or survey.forgiving:
+        return
+    texts = survey.work.session.each("state_texts", "hover", points, returns=str)
+    fields = [re.findall(r"\d+(?:\.\d+)?", text[:100]) for text in texts]
+    for first, second in itertools.combinations(zip(*fields, strict=False), 2):
+        if first == second and len(set(first)) > 1:
+            point = points[-1]
+            what = f"Two numbers in your state are always equal, and {unseen[0]} makes no difference.\nWith {survey.readings(point)}, it is {survey.state_text(point)}."
+            yield survey.work.finding(what, survey.function, "state.variable-twice", cost=states.SLIP)
+            return
+
+
+def _chart(survey: Survey, rewards: Rewards, axis: int) -> Chart:
+    variable, edges = survey.variables[axis], survey.edges(axis)
+    reach = min(
+        variable.limit,
+        max(1.0 if axis == ANGLE else 2.5, 1.6 * max(map(abs, edges), default=variable.limit / 3.2)),
+    )
+    values = np.linspace(-reach, reach, 161).tolist()
+    points: list[Point] = [moved((0.0, 0.0, 0.0), axis, value) for value in values]
+    marks, caption = edge_marks(edges)
+    return Chart(
+        f"Bins and reward over {variable.name}",
+        f"{variable.name} ({variable.unit})",
+        "reward",
+        [Series("line", values, rewards.at(points, forgiving=True))],
+        marks,
+        caption=f"{caption} The other two readings are 0.",
+    )

@@ -1,0 +1,155 @@
+"""What a student's code does with the engines: the tutorial controller, and the table of actions."""
+
+import math
+import re
+from collections.abc import Iterator
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta
+
+from environments.rocket.physics import ENGINES, HOME, LEFT, MIDDLE, RIGHT, pattern_name
+from graders.grading.work import Evidence, NotStarted, Work
+from reports.figures import Table
+from reports.model import Finding, Note
+
+Pattern = Annotated[int, Meta(ge=0, le=7)]
+Effect = tuple[Pattern, Pattern, Pattern, Pattern, Pattern, Pattern, Pattern, Pattern]  # after each pattern
+
+_TELLING = ({"vx": 1.8642, "vy": -3.5791, "angle": 0.7318}, {"vx": -2.6413, "vy": 4.2857, "angle": -1.4269})
+_NUMBER = re.compile(r"[-−]?\d+\.?\d*(?:e[-+]?\d+)?")
+_EXTREMES = (
+    (-2790, -500, 500, 3190),
+    (-2190, -1200, -400, 0, 1090),
+    *[(-20, -2, -0.4, 0.4, 2, 20)] * 2,
+    (-3.1, -0.3, 0.3, 3.1),
+)
+_NOTHING = tuple(range(8))
+_BEYOND, _FAR = 8, (1024, 1001)
+
+
+def check_tutorial(work: Work) -> Iterator[Evidence]:
+    unprinted = {name: None for readings in _TELLING for name in _unprinted(work, readings)}
+    work.restart()
+    rest = (*HOME, 0.0, 0.0, 0.0)
+    held = [
+        (*rest[:sensor], value, *rest[sensor + 1 :])
+        for sensor, values in enumerate(_EXTREMES)
+        for value in values
+    ]
+    random = Random(0)
+    held += [rest, *(tuple(map(random.choice, _EXTREMES)) for _ in range(20))]
+    trials = [
+        work.session.each("tutorial_patterns", [(before, values) for values in held], returns=Pattern)
+        for before in (0, 7)
+    ]
+    responds = any(len(set(patterns)) > 1 for patterns in trials)
+    if (
+        len(unprinted) == 3
+        and not responds
+        and [set(patterns) for patterns in trials] == [{0}, {7}]
+        and not work.sessions[0].printed
+    ):
+        raise NotStarted("tick", "tick prints nothing, and never sets an engine.")
+    if unprinted:
+        readings = ", ".join(f"{name} = {value}" for name, value in _TELLING[0].items())
+        what = f"With readings such as {readings}, what it printed did not show {' or '.join(unprinted)}."
+        yield work.finding(what, "tick", "tutorial.readings-not-printed", cost=0.5)
+    if not responds:
+        what = f"On {len(held)} sets of readings across the range of every sensor, the engines always ended up the same."
+        yield work.finding(what, "tick", "tutorial.engines-ignore-sensors", cost=0.5)
+
+
+def _unprinted(work: Work, readings: dict[str, float]) -> list[str]:
+    work.restart()
+    work.session.run("load", "tutorial_controller")
+    work.session.printed = ""
+    work.session.call("tutorial_patterns", [(0, (*HOME, *readings.values()))], 2001, returns=list[int])
+    printed = [float(text.replace("−", "-")) for text in _NUMBER.findall(work.session.printed)]
+
+    def is_printed(name: str, value: float) -> bool:
+        return any(
+            abs(shown - value) < 0.051 or (name == "angle" and abs(shown - math.degrees(value)) < 1)
+            for shown in printed
+        )
+
+    return [name for name, value in readings.items() if not is_printed(name, value)]
+
+
+def check_actions(work: Work) -> Iterator[Evidence]:
+    count = work.session.call("action_count", returns=int)
+    effects = work.session.each("action_effects", False, list(range(count)), returns=Effect)
+    if set(effects) == {_NOTHING}:
+        raise NotStarted("perform_action", "perform_action never sets an engine.")
+    yield Table(
+        "What each action really does",
+        ["action", "engines"],
+        [[str(a), _described(e)] for a, e in enumerate(effects)],
+    )
+
+    # A long random walk finds what switches can reach, and whether an engine gets stuck.
+    walk = Random(0).choices(range(count), k=600)
+    reached = set(work.session.each("patterns_reached", walk, returns=Pattern)[200:])
+    idle = [action for action, effect in enumerate(effects) if effect == _NOTHING]
+    partial = [action for action, effect in enumerate(effects) if len(set(effect)) > 1 and effect != _NOTHING]
+    if len(idle) + len(partial) == count and not list(_lacking(work, reached)):
+        yield Note(
+            "actions.switches",
+            "Each action switches some engines and leaves the others. That is accepted, but the state does not show which are on, so learning is harder.",
+        )
+        return
+    if idle:
+        what = f"NUM_ACTIONS is {count}, but perform_action({idle[0]}) sets no engine{_likewise(idle)}."
+        yield work.finding(what, "perform_action", "actions.no-handler", cost=0.5)
+    if partial:
+        action, effect = partial[0], effects[partial[0]]
+        before = next(pattern for pattern in (1, 2, 4, 3, 5, 6, 7) if effect[pattern] != effect[0])
+        what = (
+            f"With all engines off, action {action} leaves on: {pattern_name(effect[0])}.\n"
+            f"With {pattern_name(before)} on, it leaves on: {pattern_name(effect[before])}{_likewise(partial)}."
+        )
+        yield work.finding(what, "perform_action", "actions.engines-left-as-they-were", cost=0.5)
+    yield from _beyond_the_count(work, count, effects)
+    yield from _lacking(work, reached | {effect[0] for effect in effects if effect != _NOTHING})
+
+
+def _beyond_the_count(work: Work, count: int, effects: list[Effect]) -> Iterator[Finding]:
+    """A pattern that was written out, unlike what an `else` or a sum of bits gives for any large number."""
+    beyond = list(range(count, count + _BEYOND))
+    near, *far = (
+        work.session.each("action_effects", True, [a + offset for a in beyond], returns=Effect)
+        for offset in (0, *_FAR)
+    )
+    for action, effect, *others in zip(beyond, near, *far, strict=True):
+        if effect not in (*others, *effects, _NOTHING) and len(set(effect)) == 1:
+            what = f"perform_action({action}) fires {pattern_name(effect[0])}, but NUM_ACTIONS is {count}, so it is never chosen."
+            yield work.finding(what, "NUM_ACTIONS", "actions.beyond-count", cost=0.3)
+            return
+
+
+def _lacking(work: Work, patterns: set[int]) -> Iterator[Finding]:
+    fired = f"Your actions fire: {'; '.join(map(pattern_name, sorted(patterns)))}."
+    sides = {pattern & (LEFT | RIGHT) for pattern in patterns}
+    if missing := [turn for turn, engine in (("left", RIGHT), ("right", LEFT)) if engine not in sides]:
+        yield work.finding(
+            f"{fired}\nNone turns the rocket {' or '.join(missing)}.",
+            "perform_action",
+            "actions.turn-missing",
+            cost=0.5,
+        )
+    if LEFT | RIGHT not in sides and not any(pattern & MIDDLE for pattern in patterns):
+        yield work.finding(fired, "perform_action", "actions.no-lift", cost=0.5)
+
+
+def _described(effect: Effect) -> str:
+    if len(set(effect)) == 1:
+        return pattern_name(effect[0])
+    words = {(False, False): "off", (True, True): "on", (False, True): "as it was", (True, False): "switched"}
+    return ", ".join(
+        f"{name} {words[bool(effect[0] & engine), bool(effect[7] & engine)]}"
+        for name, engine in ENGINES.items()
+    )
+
+
+def _likewise(actions: list[int]) -> str:
+    return f" (likewise {', '.join(map(str, actions[1:]))})" if actions[1:] else ""

@@ -1,0 +1,196 @@
+"""Pictures of one rocket training run, and the reasons for a poor one."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+from statistics import fmean
+from types import SimpleNamespace
+
+from msgspec import Struct
+
+from environments.rocket import flights
+from environments.rocket.flights import Performance
+from environments.rocket.physics import LEFT, RIGHT, Rocket, Start, pattern_name
+from environments.rocket.scene import picture
+from environments.scene import Scene
+from graders.grading.curves import threshold_marks
+from graders.grading.work import Evidence
+from graders.labs.rocket.designs import ANGLE, VY, survey_of
+from graders.labs.rocket.rewards import Rewards
+from graders.labs.rocket.schooling import Schooling
+from graders.rules.poor_learning import Story, explain
+from graders.rules.survey import Survey
+from reports.figures import Chart, Replay, Series, Table, replay
+from reports.model import Finding, Note
+
+_BAD_STARTS = {
+    "angle": [Start(2.6, 1.0, 1.0), Start(-2.0, -1.0, 0.5)],
+    "hover": [Start(1.1, 1.0, 2.0), Start(-0.8, -1.0, 1.5)],
+}
+_TICKS_PER_FRAME, _TICKS_PER_SECOND = 10, 300
+_LARGE_TABLE = 3000
+
+
+class Facts(Struct):
+    visits: list[int]
+    actions: int
+    entries: int
+    mean_value: float
+    largest_value: float
+    largest_reward: float
+    gamma: float
+
+
+def inspect(schooling: Schooling, *, struggling: bool) -> Iterator[Evidence]:
+    """The controller has just been trained, and watched."""
+    work, task = schooling.work, schooling.task
+    facts = work.session.call("table_facts", returns=Facts)
+    yield from (_checkpoints(schooling, measured) for measured in ("angle", "hover"))
+    yield _recovery(schooling)
+    survey = survey_of(work, task)
+    survey.forgiving = True
+    yield _size(survey, facts)
+    yield from _advice(schooling, facts)
+    if struggling:
+        epsilons = [epsilon for epsilon in schooling.epsilons if math.isfinite(epsilon)]
+        story = Story(facts.visits, epsilons, [], facts.gamma, facts.largest_value, facts.largest_reward)
+        names = {
+            "state": f"get_state_{task}",
+            "epsilon": "explore_chance",
+            "alpha": "alpha",
+            "gamma": "GAMMA_DISCOUNT_FACTOR",
+        }
+        yield from explain(work, story, **names, horizon=4)
+        yield from _reasons(schooling, survey)
+
+
+@cache
+def angle_only() -> Performance:
+    """A scripted controller that always fires one side engine towards upright, as learnt angle controllers do."""
+    rocket = Rocket()
+
+    def tick(_: int) -> None:
+        rocket.pattern = LEFT if rocket.angle.value < 0 else RIGHT
+
+    starts = flights.random_starts("hover", Random(0), flights.TEST_FLIGHTS)
+    flown = [
+        flights.replay(start, flights.recorded_flight(rocket, SimpleNamespace(tick=tick), start))[0]
+        for start in starts
+    ]
+    return Performance(*map(fmean, zip(*flown, strict=True)))
+
+
+def _checkpoints(schooling: Schooling, measured: str) -> Chart:
+    """`measured` is the check whose measure is drawn."""
+    learning, column = schooling.work.lab.check(measured).learning, ("angle", "hover").index(measured)
+    assert learning
+    ticks = schooling.ticks
+    series = [
+        Series(
+            "line", ticks, [performance[column] for performance in schooling.checkpoints], "your controller"
+        ),
+        Series(
+            "dashed", [ticks[0], ticks[-1]], [angle_only()[column]] * 2, "a scripted angle-only controller", 1
+        ),
+    ]
+    caption = (
+        "This is what the check grades."
+        if measured == schooling.task
+        else f"Only the {measured} check grades this."
+    )
+    title = f"{learning.measure.capitalize()} in a typical run"
+    return Chart(
+        title,
+        learning.budget_unit,
+        f"{learning.measure} ({learning.unit})",
+        series,
+        threshold_marks(learning),
+        caption=caption,
+    )
+
+
+def _recovery(schooling: Schooling) -> Replay:
+    starts, learning = _BAD_STARTS[schooling.task], schooling.work.learning
+    flown = list(zip(starts, schooling.fly(starts), strict=True))
+    start, (performance, log) = min(flown, key=lambda flight: schooling.measured(flight[1][0]))
+    moments: list[tuple[Scene, str]] = []
+
+    def film(rocket: Rocket) -> None:
+        if rocket.time % _TICKS_PER_FRAME == 0:
+            angle, vx, vy = rocket.readings()
+            text = f"Tick {rocket.time} · angle {angle:+.2f} · vx {vx:+.2f} · vy {vy:+.2f} · engines: {pattern_name(rocket.pattern)}"
+            moments.append((picture(rocket), text))
+
+    flights.replay(start, log, film)
+    value = schooling.measured(performance)
+    caption = (
+        f"After a typical run, greedy, from a tilt of {start.angle:g} rad while falling. The green line is its velocity. "
+        f"Over the last {flights.MEASURED_TICKS:,} ticks, its {learning.measure} is {value:.2f}."
+    )
+    title = (
+        "Recovery from a bad start"
+        if learning.share(value)
+        else "A bad start, from which it does not recover"
+    )
+    return replay(title, moments, _TICKS_PER_SECOND / _TICKS_PER_FRAME, caption)
+
+
+def _size(survey: Survey, facts: Facts) -> Table:
+    bins = [max(len(set(sweep.states)) for sweep in sweeps) for sweeps in survey.sweeps]
+    states, met = max(math.prod(bins), len(facts.visits)), len(facts.visits)
+    rows = [
+        ["Bins of angle × vx × vy", " × ".join(map(str, bins))],
+        ["States × actions", f"{states:,} × {facts.actions} = {states * facts.actions:,}"],
+        ["States visited", f"{met:,} ({met / states:.0%})"],
+        ["Entries in the table", f"{facts.entries:,}"],
+        ["Decisions in training", f"{sum(facts.visits):,}"],
+    ]
+    return Table("The table in a typical run", ["what", "how many"], rows)
+
+
+def _advice(schooling: Schooling, facts: Facts) -> Iterator[Note]:
+    if facts.entries > _LARGE_TABLE:
+        yield Note(
+            "learning.large-table",
+            f"The table grew to {facts.entries:,} entries. Beyond a few thousand, most get too few visits.",
+        )
+    if 0 <= facts.gamma < 1 and schooling.rewards:
+        usual = fmean(schooling.rewards[-10:]) / (1 - facts.gamma)
+        if abs(facts.mean_value - usual) > 0.9 * max(abs(usual), abs(facts.mean_value)):
+            text = f"Q-values should settle near {1 / (1 - facts.gamma):.0f} × the mean reward, about {usual:.3g}. Yours average {facts.mean_value:.3g}."
+            yield Note("learning.values-unsettled", text)
+    values = [value for _, value in schooling.curve]
+    earlier = flights.best_stretch(values[:-2])
+    if len(values) == flights.CHECKPOINTS and earlier and schooling.value < 0.8 * earlier:
+        yield Note(
+            "learning.still-improving",
+            "A typical run was still improving when its budget ended. A smaller table learns sooner.",
+        )
+
+
+def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding]:
+    work, task, learning = schooling.work, schooling.task, schooling.work.learning
+    for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
+        name, edges = survey.variables[axis].name, survey.edges(axis)
+        nearest = min(map(abs, edges), default=math.inf)
+        if edges and (nearest > (0.15 if axis == ANGLE else learning.full_marks) or len(edges) == 1):
+            what = (
+                f"The state cannot tell {name} = 0 from ±{nearest:.2g}."
+                if nearest > 0.01
+                else f"The state has only the sign of {name}."
+            )
+            yield work.finding(
+                f"{what} Try an edge at 0, and others close to it.",
+                survey.function,
+                "learning.state-too-coarse",
+                cost=0,
+            )
+            break
+    drift, tilt = (fmean(getattr(p, name) for p in schooling.checkpoints[-3:]) for name in ("drift", "tilt"))
+    reached = [(side * tilt, 0.0, side * drift * (task == "hover")) for side in (1, -1)]
+    goal, *there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
+    if learning.share(schooling.measured(Performance(tilt, drift))) < 1 and max(there) >= goal:
+        point = reached[there.index(max(there))]
+        what = f"A typical run ends at about {survey.readings(point)}. Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
+        yield work.finding(what, f"get_reward_{task}", "learning.reward-peak-elsewhere", cost=0)

@@ -1,0 +1,64 @@
+title: Q-learning for a hovering rocket
+credit: After lab 5 of TDDC17 at Linköping University, by Per Nyblom and Olov Andersson.
+files: [tutorial_controller.py, state_and_reward.py, q_learning_controller.py]
+limits: {run_cpu_seconds: 120}
+
+checks:
+  - id: tutorial
+    points: 5
+    summary: It prints the three readings, and the engines respond to some sensor.
+    files: [tutorial_controller.py]
+  - id: actions
+    points: 10
+    summary: Each action sets all three engines, whatever they were. Both turns and some lift can be chosen.
+    files: [q_learning_controller.py]
+  - id: update
+    points: 25
+    summary: The rule, with your own γ and α. Visits are counted for each state and action.
+    files: [q_learning_controller.py]
+    textbook: [update]
+  - id: angle-design
+    points: 5
+    summary: No two cells share a key, left differs from right, and the reward is finite and best near upright.
+    files: [state_and_reward.py]
+  - id: angle
+    points: 20
+    summary: The tilt that the angle controller learns to keep.
+    files: [state_and_reward.py, q_learning_controller.py]
+    needs: [actions, update, angle-design]
+    learning:
+      measure: tilt
+      unit: rad
+      budget: 100000
+      budget_unit: training ticks
+      thresholds:
+        - {value: 1.0, share: 0}
+        - {value: 0.4, share: 1}
+      runs: {public: 4, pilot: 8, most: 256, settle: 1024, standard_error: 0.6}
+  - id: hover-design
+    points: 5
+    summary: No two cells share a key, the state sees vy, and the reward prefers standing still.
+    files: [state_and_reward.py]
+  - id: hover
+    points: 30
+    summary: The drift that the hover controller learns to keep.
+    files: [state_and_reward.py, q_learning_controller.py]
+    needs: [actions, update, hover-design]
+    learning:
+      measure: drift
+      unit: units a tick
+      budget: 500000
+      budget_unit: training ticks
+      thresholds:
+        - {value: 2.0, share: 0}
+        - {value: 1.2, share: 0.7}
+        - {value: 0.5, share: 1}
+      runs: {public: 4, pilot: 8, most: 64, settle: 768, standard_error: 0.8}
+
+questions:
+  - id: design
+    points: 12
+    text: Explain your choices of states and rewards. What does each part of the update do, and what does a Q-value stand for?
+  - id: exploration
+    points: 8
+    text: Train with exploration off from the start. What happens, and why?

@@ -1,0 +1,163 @@
+"""Whether a rocket reward pays for the task. Its shape, sign and scale are the student's choice."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from graders.grading.work import Evidence
+from graders.rules.properties import number
+from graders.rules.states import SLIP, round_readings
+from graders.rules.survey import Point, Survey
+from graders.sandbox.faults import Fault
+from graders.settings import CheckSettings
+from reports.model import Finding, Note
+
+_NEAR = (0.0, 0.003, 0.03, 0.1, 0.2, 0.3, 0.4)
+_ANGLES = [
+    sign * angle for angle in (*_NEAR, 0.5, 0.6, 0.8, 0.99, 1.2, 1.5, 2.0, 2.5, 3.0, 3.14) for sign in (1, -1)
+]
+_SPEEDS = [sign * speed for speed in (*_NEAR, 0.5, 0.75, 1.0, 1.25, 1.5, 1.99, 3.0, 5.0) for sign in (1, -1)]
+_HUGE = 1e4
+
+
+class Rewards:
+    def __init__(self, survey: Survey, task: str, learning_check: CheckSettings) -> None:
+        assert learning_check.learning
+        self._survey, self._work, self._task, self._function = survey, survey.work, task, f"get_reward_{task}"
+        self._goal, self._hopeless = (
+            learning_check.learning.full_marks,
+            learning_check.learning.thresholds[0].value,
+        )
+
+    def at(self, points: list[Point], *, forgiving: bool = False) -> list[float]:
+        return self._work.session.each("rewards", self._task, forgiving, points, returns=float)
+
+    def check(self) -> Iterator[Evidence]:
+        yield from self._finite()
+        if self._task == "angle":
+            points = [(angle, 0.0, 0.0) for angle in _ANGLES]
+        else:
+            points = [(0.0, vx, vy) for vx, vy in itertools.product(_SPEEDS, repeat=2)]
+        paid, again = self._paid(points), self._paid(points)
+        if not paid:
+            return
+        spread = max(paid.values()) - min(paid.values())
+        unsteady = [point for point in paid if abs(paid[point] - again.get(point, math.inf)) > 0.2 * spread]
+        if unsteady:
+            what = f"With {self._survey.readings(unsteady[0])}, the reward was {number(paid[unsteady[0]])}, and then {number(again.get(unsteady[0], math.nan))}."
+            yield self._work.finding(what, self._function, "reward.not-repeatable")
+        elif not spread:
+            yield from self._constant(next(iter(paid.values())))
+        else:
+            yield from self._shape(
+                paid, slack=1e-9 * spread + 3 * max(abs(paid[point] - again[point]) for point in paid)
+            )
+            yield from self._advice(paid)
+
+    def _paid(self, points: list[Point]) -> dict[Point, float]:
+        return {
+            point: reward
+            for point, reward in zip(points, self.at(points, forgiving=True), strict=True)
+            if math.isfinite(reward)
+        }
+
+    def _finite(self) -> Iterator[Finding]:
+        readings = round_readings(self._survey.variables)
+        try:
+            failure = readings.counterexample(
+                self.at, readings.observe(self.at), lambda _, reward: math.isfinite(reward)
+            )
+        except Fault as fault:
+            if fault.kind != "exception":
+                raise
+            found = self._work.finding_for(fault)
+            if self._paid([self._survey.base()]) and any(
+                word in fault.message for word in ("ZeroDivision", "domain", "Overflow")
+            ):
+                found = self._work.renamed(found, "reward.not-finite", cost=SLIP)
+            yield found
+            return
+        if failure:
+            what = f"With {readings.describe(failure[0])}, the reward is {failure[1]}."
+            yield self._work.finding(
+                what,
+                self._function,
+                "reward.not-finite",
+                cost=SLIP if self._paid([self._survey.base()]) else 1,
+            )
+
+    def _constant(self, reward: float) -> Iterator[Evidence]:
+        path = [
+            (3 * math.sin(step / 7), 2 * math.sin(step / 11), 2 * math.cos(step / 9)) for step in range(300)
+        ]
+        still = self._paid(path)
+        if len(set(still.values())) > 1:
+            name = "the angle" if self._task == "angle" else "vx or vy"
+            mistake = "reward.flat" if self._task == "angle" else "reward.ignores-speed"
+            yield self._work.finding(
+                f"With the other readings at 0, the reward is {number(reward)} whatever {name} is.",
+                self._function,
+                mistake,
+            )
+        elif self._work.session.call("rewards_in_motion", self._task, path, returns=int) > 1:
+            yield Note(
+                "reward.depends-on-change",
+                "Your reward depends on how the readings change, so only learning can judge it.",
+            )
+        else:
+            mistake = "reward.flat" if reward else "code.stub"
+            yield self._work.finding(
+                f"{self._function} returns {number(reward)} for every reading.", self._function, mistake
+            )
+
+    def _shape(self, paid: dict[Point, float], slack: float) -> Iterator[Evidence]:
+        if self._task == "hover":  # the angle is free, but the best reward must not need a rocket on its side
+            paid = paid | self._paid([(angle, 0.0, 0.0) for angle in _ANGLES])
+        near = {point: reward for point, reward in paid.items() if self._distance(point) <= self._goal}
+        if not near:
+            return
+        best_near, best = max(near, key=near.__getitem__), max(paid, key=paid.__getitem__)
+        if paid[best] > paid[best_near] + slack:
+            what = f"The best reward near the goal is {self._shown(paid, best_near)}.\nIt is higher far from it: {self._shown(paid, best)}."
+            yield self._work.finding(what, self._function, "reward.peak-elsewhere")
+            return
+        axis, name = (0, "angle") if self._task == "angle" else (2, "vy")
+        along = {
+            point: reward
+            for point, reward in paid.items()
+            if not any(point[other] for other in range(3) if other != axis)
+        }
+        level = [point for point, reward in along.items() if reward >= max(along.values()) - slack]
+        farthest = max(level, key=self._distance, default=best)
+        what = f"The reward is {self._shown(paid, min(level or [best], key=self._distance))},\nand just as high, {self._shown(paid, farthest)}."
+        if len(level) == len(along) and self._task == "hover":
+            yield self._work.finding(what, self._function, "reward.ignores-speed")
+        elif self._distance(farthest) >= 0.98 * self._hopeless:
+            yield self._work.finding(what, self._function, "reward.flat", cost=SLIP)
+        elif self._distance(farthest) > self._goal:
+            yield Note(
+                "reward.wide-peak",
+                f"{what} So nothing draws {name} closer to 0. In a chain of ifs, a wide test may be hiding narrower ones.",
+            )
+
+    def _advice(self, paid: dict[Point, float]) -> Iterator[Note]:
+        values = np.array(list(paid.values()))
+        if values.min() < 0:
+            yield Note(
+                "reward.negative",
+                "Some rewards are negative. That works, but untried actions count as 0, so they then look better than tried ones.",
+            )
+        if np.abs(values).max() > _HUGE:
+            yield Note(
+                "reward.huge",
+                f"Rewards reach {np.abs(values).max():.3g}. A rare huge reward makes Q-values noisy; only the ratios matter.",
+            )
+
+    def _distance(self, point: Point) -> float:
+        """From the goal, in the task's measure. For hover, a large tilt is far from it too."""
+        return abs(point[0]) if self._task == "angle" else max(math.hypot(point[1], point[2]), abs(point[0]))
+
+    def _shown(self, paid: dict[Point, float], point: Point) -> str:
+        return f"{paid[point]:.4g} at {self._survey.readings(point)}"

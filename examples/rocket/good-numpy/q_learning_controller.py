@@ -1,0 +1,82 @@
+import random
+
+import numpy as np
+from state_and_reward import StateAndReward
+
+THRUST = np.vstack([np.zeros(3), np.eye(3)]).astype(bool)  # off, left, middle, right
+
+
+class QLearningController:
+    NUM_ACTIONS = 4
+    GAMMA_DISCOUNT_FACTOR = 0.9
+    REPEAT_ACTION_MAX = 30
+    explore_chance = 0.5
+
+    def __init__(self, rocket, task):
+        self.task = task
+        self.x, self.y, self.vx, self.vy, self.angle = rocket.x, rocket.y, rocket.vx, rocket.vy, rocket.angle
+        self.left_engine = rocket.left_engine
+        self.middle_engine = rocket.middle_engine
+        self.right_engine = rocket.right_engine
+
+        self.q_table = {}
+        self.n_table = {}
+        self.explore = True
+        self.begin_flight()
+
+    def perform_action(self, action):
+        left, middle, right = THRUST[action]
+        self.left_engine.set_bursting(left)
+        self.middle_engine.set_bursting(middle)
+        self.right_engine.set_bursting(right)
+
+    def update(self, state, action, reward, new_state):
+        sa = state, action
+        n = self.n_table[sa] = self.n_table.get(sa, 0) + 1
+        lr = self.alpha(n)
+        y = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_state)
+        self.q_table[sa] = (1 - lr) * self.q_table.get(sa, 0) + lr * y
+
+    def alpha(self, n):
+        return n**-0.5
+
+    def get_max_action_q_value(self, state):
+        best = None
+        for action in range(self.NUM_ACTIONS):
+            value = self.q_table.get((state, action))
+            if value is not None and (best is None or value > best):
+                best = value
+        return 0.0 if best is None else best
+
+    def select_action(self, state):
+        if self.explore and random.random() < self.explore_chance:
+            return random.randrange(self.NUM_ACTIONS)
+        values = [self.q_table.get((state, action), 0.0) for action in range(self.NUM_ACTIONS)]
+        return values.index(max(values))
+
+    def begin_flight(self):
+        self.previous_state = self.previous_action = self.previous_readings = None
+        self.ticks_since_decision = 0
+
+    def tick(self, current_time):
+        angle, vx, vy = self.angle.get_value(), self.vx.get_value(), self.vy.get_value()
+        if self.task == "angle":
+            state = StateAndReward.get_state_angle(angle, vx, vy)
+        else:
+            state = StateAndReward.get_state_hover(angle, vx, vy)
+
+        self.ticks_since_decision += 1
+        if state == self.previous_state and self.ticks_since_decision < self.REPEAT_ACTION_MAX:
+            return
+
+        if self.previous_readings is not None:
+            if self.task == "angle":
+                reward = StateAndReward.get_reward_angle(*self.previous_readings)
+            else:
+                reward = StateAndReward.get_reward_hover(*self.previous_readings)
+            self.update(self.previous_state, self.previous_action, reward, state)
+
+        action = self.select_action(state)
+        self.perform_action(action)
+        self.previous_state, self.previous_action, self.previous_readings = state, action, (angle, vx, vy)
+        self.ticks_since_decision = 0

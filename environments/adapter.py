@@ -21,7 +21,7 @@ class SceneEnv(gymnasium.Env[Any, Any]):
     @abstractmethod
     def scene(self) -> Scene: ...
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         if self.render_mode is None:
             return None
         from environments.painter import pixels

@@ -62,11 +62,7 @@ def as_action(choice: Any, actions: int, function: str) -> int:
 
 
 def as_number(value: Any, function: str, *, finite: bool = False) -> float:
-    if (
-        not hasattr(value, "__float__")
-        or getattr(value, "size", 1) != 1
-        or (finite and not math.isfinite(value))
-    ):
+    if not hasattr(value, "__float__") or getattr(value, "size", 1) != 1 or (finite and not math.isfinite(value)):
         raise BadAnswer(function, value, "a finite number" if finite else "a number")
     return float(value)
 
@@ -99,9 +95,7 @@ def learn(
             record(action)
             observation, reward, terminated = step(observation, action)
             next_state = discretize(observation)
-            update(
-                q, state, action, shape(observation, reward, terminated), next_state, terminated, alpha, gamma
-            )
+            update(q, state, action, shape(observation, reward, terminated), next_state, terminated, alpha, gamma)
             if terminated:
                 break
             state = next_state
@@ -128,7 +122,7 @@ def exploit(world: World, agent: Any, q: Any, starts: Random, log: bytearray) ->
         yield len(log) - before
 
 
-def replay(world: World, starts: Random, log: bytes) -> list[int]:
+def replay(world: World, starts: Random, log: bytes | bytearray) -> list[int]:
     """The lengths of the finished episodes that a log of actions really produces."""
     step, limit = world.step, world.max_steps
     lengths: list[int] = []
@@ -144,7 +138,7 @@ def replay(world: World, starts: Random, log: bytes) -> list[int]:
     return lengths
 
 
-def observations(world: World, starts: Random, log: bytes) -> Iterator[list[Any]]:
+def observations(world: World, starts: Random, log: bytes | bytearray) -> Iterator[list[Any]]:
     """Like `replay`, but each episode comes with everything observed in it, the start included."""
     episode = [world.start(starts)]
     for action in log:

@@ -38,9 +38,7 @@ def _draw(canvas: pygame.Surface, shape: Shape, zoom: int) -> None:
         case Circle((x, y), radius, colour):
             pygame.draw.circle(canvas, colour, (x * zoom, y * zoom), radius * zoom)
         case Line(points, width, colour):
-            pygame.draw.lines(
-                canvas, colour, False, [(x * zoom, y * zoom) for x, y in points], round(width * zoom)
-            )
+            pygame.draw.lines(canvas, colour, False, [(x * zoom, y * zoom) for x, y in points], round(width * zoom))
         case Text((x, y), text, size, colour):
             image = font(round(size * zoom)).render(text, True, colour)
             canvas.blit(image, image.get_rect(center=(x * zoom, y * zoom)))

@@ -46,14 +46,10 @@ def draw_help(area: pygame.Surface, keys: Sequence[tuple[str, str]]) -> None:
 
 def draw_error(area: pygame.Surface, lines: list[str]) -> None:
     width = area.get_width() - 4 * _MARGIN
-    text = font(14, mono=True).render(
-        "\n".join(lines[-16:]).replace("\0", ""), True, "#ffe3e0", wraplength=width - 32
-    )
+    text = font(14, mono=True).render("\n".join(lines[-16:]).replace("\0", ""), True, "#ffe3e0", wraplength=width - 32)
     frame = pygame.Rect(2 * _MARGIN, 2 * _MARGIN, width, text.get_height() + 64)
     pygame.draw.rect(area, "#5c1a1a", frame, border_radius=8)
-    area.blit(
-        font(16, bold=True).render("Your code raised an error", True, "white"), (frame.x + 16, frame.y + 14)
-    )
+    area.blit(font(16, bold=True).render("Your code raised an error", True, "white"), (frame.x + 16, frame.y + 14))
     area.blit(text, (frame.x + 16, frame.y + 46))
 
 
@@ -62,9 +58,7 @@ def _label(area: pygame.Surface, label: str, value: str, y: int) -> None:
     area.blit(name, (_MARGIN, y))
     face = font(14, mono=True)
     room = (WIDTH - 2 * _MARGIN - name.get_width() - 10) // face.size("0")[0]
-    shown = face.render(
-        (value if len(value) <= room else value[: room - 1] + "…").replace("\0", ""), True, _INK
-    )
+    shown = face.render((value if len(value) <= room else value[: room - 1] + "…").replace("\0", ""), True, _INK)
     area.blit(shown, (WIDTH - _MARGIN - shown.get_width(), y))
 
 

@@ -26,9 +26,7 @@ def show(game: Game, explain: Callable[[BaseException], list[str]] = traceback.f
     gauges: list[Gauge] = []
     try:
         while True:
-            seconds = min(
-                clock.tick(0 if game.hurried and not game.paused else _FRAME_RATE) / 1000, _LONGEST_FRAME
-            )
+            seconds = min(clock.tick(0 if game.hurried and not game.paused else _FRAME_RATE) / 1000, _LONGEST_FRAME)
             try:
                 if not _deliver_events(game, pygame.Rect(0, 0, scene.width, scene.height)):
                     return

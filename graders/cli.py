@@ -16,9 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-LabName = Annotated[
-    str, Argument(metavar="LAB", help="A lab's name, or the path of its folder.", show_default=False)
-]
+LabName = Annotated[str, Argument(metavar="LAB", help="A lab's name, or the path of its folder.", show_default=False)]
 Jobs = Annotated[int | None, Option(min=1, help="How many cores to use. The default is all of them.")]
 _STUDENTS, _STAFF = "For students", "For staff"
 _LAB_HAS_THE_OPTIONS = {
@@ -43,9 +41,7 @@ def start(
 def check(
     lab: LabName,
     path: Annotated[Path, Argument(help="Your folder.")] = Path(),
-    only: Annotated[
-        list[str] | None, Option(metavar="ID", help="Run just this check. Can be repeated.")
-    ] = None,
+    only: Annotated[list[str] | None, Option(metavar="ID", help="Run just this check. Can be repeated.")] = None,
     page: Annotated[
         Path | None, Option(metavar="FILE.html", help="Also write the feedback page, with its charts.")
     ] = None,
@@ -73,21 +69,36 @@ def grade(
     lab: LabName,
     path: Annotated[Path, Argument(help="One submission, or a folder of them.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="The folder for pages and results.", show_default=False)],
-    seed: Annotated[
-        int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")
-    ] = None,
+    seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
     jobs: Jobs = None,
-    settle: Annotated[
-        bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")
-    ] = False,
-    trusted: Annotated[
-        bool, Option("--trusted", help="No sandbox: only for code that you would run anyway.")
-    ] = False,
+    settle: Annotated[bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")] = False,
+    trusted: Annotated[bool, Option("--trusted", help="No sandbox: only for code that you would run anyway.")] = False,
 ) -> None:
     """Grade submissions, and write a page for each, a class page and results.json."""
     from graders.commands.grade import grade
 
     grade(lab, path, out, seed=seed, jobs=jobs, settle=settle, trusted=trusted)
+
+
+@app.command(rich_help_panel=_STAFF)
+def calibrate(
+    lab: LabName,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The default is calibration-LAB.")] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="variants, reference or spread. The other parts stay as they are in DIR."),
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="Course seeds on which the reference is graded.")] = 200,
+    runs: Annotated[int, Option(min=8, help="Training runs from which a sample's spread is worked out.")] = 256,
+    reuse: Annotated[
+        bool, Option("--reuse", help="Take those runs from DIR, as after a change to a check's run plan.")
+    ] = False,
+    jobs: Jobs = None,
+) -> None:
+    """Measure how fair a lab's grading is, and write a page about it."""
+    from graders.commands.calibrate import calibrate
+
+    calibrate(lab, out, only or [], seeds=seeds, runs=runs, reuse=reuse, jobs=jobs)
 
 
 def _hand_to_lab(context: typer.Context, lab: str, command: str) -> None:

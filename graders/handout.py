@@ -5,10 +5,15 @@ from jinja2 import Environment, StrictUndefined
 from graders.lab import Lab
 from graders.settings import Learning
 
-_FAIRNESS = """Training is random, so the grader trains many times, with seeds that you do not know. Each run earns points along
+_FAIRNESS = """\
+Training is random, so the grader trains many times, with seeds that you do not know. Each run earns points along
 straight lines between the values above, and you get the mean of the middle half of the runs. `check` uses fewer
-runs, so its learning points are an estimate. If your update or action choice is wrong, the textbook's stands in
-for it during training, so that one mistake costs once."""
+runs, so its learning points are an estimate.
+
+If your {} is written but wrong, the textbook's stands in for it during training, so that one mistake costs once.
+Nothing stands in for a function that you have not started, or for your own design choices.
+
+Keep the starter's file and function names. You may import NumPy, the standard library and helper files of your own."""
 
 
 def handout(lab: Lab) -> str:
@@ -17,9 +22,7 @@ def handout(lab: Lab) -> str:
         (lab.folder / "handout.md").read_text(encoding="utf-8")
     )
     rubric = [f"| `{check.id}` | {check.points:g} | {check.summary} |" for check in settings.checks]
-    questions = [
-        f"{n}. {q.text} ({q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)
-    ]
+    questions = [f"{n}. {q.text} ({q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)]
     return template.render(
         title=settings.title,
         credit=settings.credit,
@@ -27,7 +30,9 @@ def handout(lab: Lab) -> str:
         rubric="\n".join(["| Check | Points | What it asks for |", "|---|---|---|", *rubric]),
         thresholds={check.id: _thresholds(check.learning) for check in settings.checks if check.learning},
         questions="\n".join(questions),
-        fairness=_FAIRNESS,
+        fairness=_FAIRNESS.format(
+            " or ".join({f"`{name}`": None for check in settings.checks for name in check.textbook})
+        ),
     )
 
 

@@ -53,11 +53,7 @@ class Lab:
 
     @cached_property
     def mistakes(self) -> dict[str, Mistake]:
-        files = [
-            file
-            for file in (PACKAGE / "rules" / "mistakes.yaml", self.folder / "mistakes.yaml")
-            if file.exists()
-        ]
+        files = [file for file in (PACKAGE / "rules" / "mistakes.yaml", self.folder / "mistakes.yaml") if file.exists()]
         return {id: mistake for file in files for id, mistake in read_yaml(file, dict[str, Mistake]).items()}
 
     @cached_property

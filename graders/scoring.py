@@ -1,10 +1,13 @@
 """From the points of single runs to a score, its interval, and how many more runs it needs."""
 
 import math
-from collections.abc import Sequence
-from statistics import fmean, stdev
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+import numpy as np
 
 _CONFIDENCE_Z = 1.959964
+_UNSETTLED = 1.2  # times the wanted standard error
 
 
 def interquartile_mean(values: Sequence[float]) -> float:
@@ -21,20 +24,30 @@ def standard_error(values: Sequence[float]) -> float:
     n, ordered = len(values), sorted(values)
     cut = max(0, math.floor(n / 4 - math.sqrt(n * 3 / 16)))
     low, high = ordered[cut], ordered[n - 1 - cut]
-    return stdev(min(max(value, low), high) for value in ordered) / (0.5 * math.sqrt(n))
+    return float(np.clip(ordered, low, high).std(ddof=1)) / (0.5 * math.sqrt(n))
 
 
 def interval(values: Sequence[float]) -> tuple[float, float]:
     """95%, for the interquartile mean. It stays within what was observed."""
     freedom, z = max(len(values) // 2 - 1, 2), _CONFIDENCE_Z
-    t = (
-        z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    )  # Student's, by series
+    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)  # Student's, by series
     centre, half = interquartile_mean(values), t * standard_error(values)
     return max(centre - half, min(values)), min(centre + half, max(values))
 
 
-def runs_wanted(points: Sequence[float], target_error: float, most: int) -> int:
+def gather(first: Callable[[int], list[float]], pilot: int, most: int, target_error: float) -> list[float]:
+    """The points of as many runs as the score needs. `first(n)` gives those of the first n runs."""
+    points = first(min(pilot, most))
+    while (wanted := _runs_wanted(points, target_error, most)) > len(points):
+        points = first(wanted)
+    return points
+
+
+def is_settled(points: Sequence[float], target_error: float) -> bool:
+    return standard_error(points) <= _UNSETTLED * target_error
+
+
+def _runs_wanted(points: Sequence[float], target_error: float, most: int) -> int:
     """The total to have before looking again. It equals len(points) when that is enough.
 
     Each look plans the whole remainder, since looking after every run would stop on lucky streaks.

@@ -13,9 +13,7 @@ _FILE = ".seed"
 
 def run_seed(secret: str, *labels: object) -> int:
     """A keyed hash, so that a run which knows its own seed learns nothing about any other."""
-    return int.from_bytes(
-        hmac.digest(secret.encode(), "/".join(map(str, labels)).encode(), "sha256")[:7], "big"
-    )
+    return int.from_bytes(hmac.digest(secret.encode(), "/".join(map(str, labels)).encode(), "sha256")[:7], "big")
 
 
 def course_secret(out: Path, typed: int | None) -> str:
@@ -28,7 +26,5 @@ def course_secret(out: Path, typed: int | None) -> str:
             stream.write(secrets.token_hex(16))
     secret = file.read_text().strip()
     if len(secret) < 32:
-        raise UserError(
-            f"{file} is damaged. Restore it, or delete it to draw a new seed, which moves scores."
-        )
+        raise UserError(f"{file} is damaged. Restore it, or delete it to draw a new seed, which moves scores.")
     return secret

@@ -37,9 +37,7 @@ class Learning(Struct, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]
         if not all(gain > 0 and (change > 0) == self.higher_is_better and change for change, gain in steps):
-            raise ValueError(
-                "thresholds must go steadily from the worst value to the best, with rising shares"
-            )
+            raise ValueError("thresholds must go steadily from the worst value to the best, with rising shares")
         if (self.thresholds[0].share, self.thresholds[-1].share) != (0, 1):
             raise ValueError("thresholds must start at share 0 and end at share 1")
 
@@ -89,7 +87,5 @@ class Settings(Struct, forbid_unknown_fields=True):
             if check.id in earlier:
                 raise ValueError(f"there are two checks called {check.id}")
             if strange := {*check.needs} - earlier or {*check.files} - {*self.files}:
-                raise ValueError(
-                    f"check {check.id} needs {', '.join(sorted(strange))}, which is not listed before it"
-                )
+                raise ValueError(f"check {check.id} needs {', '.join(sorted(strange))}, which is not listed before it")
             earlier.add(check.id)

@@ -28,9 +28,7 @@ def starter(lab: Lab) -> dict[str, str]:
     folder = lab.material("starter")
     if not folder.is_dir():
         return generated(lab)
-    return {
-        file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir()) if file.is_file()
-    }
+    return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir()) if file.is_file()}
 
 
 if __name__ == "__main__":

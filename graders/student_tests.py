@@ -20,8 +20,6 @@ def public_checks(lab_name: str, test_file: str) -> Callable[[str], None]:
         if result.status == "skipped":
             pytest.skip(result.message)
         if result.status != "passed":
-            pytest.fail(
-                f"{result.title}: {result.points:g} / {result.max_points:g}\n{result.message}", pytrace=False
-            )
+            pytest.fail(f"{result.title}: {result.points:g} / {result.max_points:g}\n{result.message}", pytrace=False)
 
     return test_check

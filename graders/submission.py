@@ -21,9 +21,7 @@ class Submission(Struct):
 
     def place(self, file: str, line: int, function: str) -> Place:
         lines = self.sources[file].split("\n")
-        return Place(
-            file, line, function, plain(lines[line - 1].strip(), 200) if 0 < line <= len(lines) else ""
-        )
+        return Place(file, line, function, plain(lines[line - 1].strip(), 200) if 0 < line <= len(lines) else "")
 
     def definition(self, function: str, files: list[str]) -> list[Place]:
         """Where a function or constant is defined, looking in these files first."""

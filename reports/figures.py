@@ -66,9 +66,7 @@ class Replay(Struct, tag="replay"):
 Figure = Chart | Table | Replay
 
 
-def replay(
-    title: str, moments: Sequence[tuple[Scene, str]], frames_per_second: float, caption: str = ""
-) -> Replay:
+def replay(title: str, moments: Sequence[tuple[Scene, str]], frames_per_second: float, caption: str = "") -> Replay:
     frames, captions = [scene.shapes for scene, _ in moments], [text for _, text in moments]
     return Replay(title, moments[0][0], frames, captions, frames_per_second, caption)
 

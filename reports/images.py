@@ -29,16 +29,12 @@ def save_chart(chart: Chart, file: Path) -> None:
             vmin=-0.5,
             vmax=len(colours) - 0.5,
         )
-        keys = [
-            Patch(color=colour, label=label) for colour, label in zip(colours, cells.labels, strict=False)
-        ]
+        keys = [Patch(color=colour, label=label) for colour, label in zip(colours, cells.labels, strict=False)]
     for series in chart.series:
         colour, label = _COLOURS[series.colour % len(_COLOURS)], series.label.replace("$", r"\$")
         match series.kind:
             case "band":
-                axes.fill_between(
-                    series.x, series.y, series.top, alpha=0.2, linewidth=0, color=colour, label=label
-                )
+                axes.fill_between(series.x, series.y, series.top, alpha=0.2, linewidth=0, color=colour, label=label)
             case "bars":
                 axes.stairs(series.y, series.x, fill=True, color=colour, label=label)
             case kind:
@@ -50,14 +46,10 @@ def save_chart(chart: Chart, file: Path) -> None:
                     label=label,
                 )
     for index, mark in enumerate(chart.marks):
-        (axes.axvline if mark.axis == "x" else axes.axhline)(
-            mark.at, color="#555555", linewidth=0.7, linestyle=":"
-        )
+        (axes.axvline if mark.axis == "x" else axes.axhline)(mark.at, color="#555555", linewidth=0.7, linestyle=":")
         if mark.axis == "y":  # staggered, since thresholds can lie close together
             at = (0.99 - 0.2 * (index % 3), mark.at)
-            axes.annotate(
-                mark.label, at, xycoords=("axes fraction", "data"), ha="right", va="bottom", fontsize=8
-            )
+            axes.annotate(mark.label, at, xycoords=("axes fraction", "data"), ha="right", va="bottom", fontsize=8)
     if chart.from_zero and not chart.cells:
         axes.set_ylim(bottom=min(0, *axes.dataLim.intervaly))
     if keys := keys or axes.get_legend_handles_labels()[0]:  # type: ignore[assignment]

@@ -29,8 +29,7 @@ class Axis:
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
         values = [
-            step * count
-            for count in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
+            step * count for count in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
         ]
         return [(self(value), _short(value, step)) for value in values]
 
@@ -58,9 +57,7 @@ class Layout:
             floor, spans = self.y(0), itertools.pairwise(map(self.x, series.x))
             bars = zip(spans, map(self.y, series.y), strict=True)
             return "".join(
-                f"M{left + 0.4:g} {floor}V{top}H{right - 0.4:g}V{floor}Z"
-                for (left, right), top in bars
-                if top != floor
+                f"M{left + 0.4:g} {floor}V{top}H{right - 0.4:g}V{floor}Z" for (left, right), top in bars if top != floor
             )
         points = self.points(series) + self.points(series, series.top)[::-1]
         return "M" * bool(points) + "L".join(f"{x:g} {y:g}" for x, y in points)
@@ -74,9 +71,8 @@ class Layout:
             for label, group in itertools.groupby(range(len(row)), row.__getitem__):
                 if label is not None:
                     columns = list(group)
-                    paths[label] += (
-                        f"M{self.x(cells.x_edges[columns[0]])} {low}V{high}H{self.x(cells.x_edges[columns[-1] + 1])}V{low}Z"
-                    )
+                    left, right = self.x(cells.x_edges[columns[0]]), self.x(cells.x_edges[columns[-1] + 1])
+                    paths[label] += f"M{left} {low}V{high}H{right}V{low}Z"
         return paths
 
     def labels(self) -> list[tuple[Mark, float, float]]:
@@ -88,9 +84,7 @@ class Layout:
             elif mark.label:
                 y = self.y(mark.at) - 3
                 taken = [
-                    x - 6.2 * len(other.label) - 8
-                    for other, x, other_y in placed
-                    if abs(other_y - y) < _LABEL_HEIGHT
+                    x - 6.2 * len(other.label) - 8 for other, x, other_y in placed if abs(other_y - y) < _LABEL_HEIGHT
                 ]
                 placed.append((mark, round(min([RIGHT - 3, *taken])), y))
         return placed

@@ -94,13 +94,9 @@ def _mistakes(submissions: list[SubmissionResult]) -> list[tuple[str, str, str, 
     """Each mistake with its name, its explanation and who made it; the most common first."""
     made: dict[tuple[str, str, str], dict[str, SubmissionResult]] = {}
     for submission in submissions:
-        for finding in (
-            finding for check in submission.checks for finding in check.findings if finding.mistake
-        ):
+        for finding in (finding for check in submission.checks for finding in check.findings if finding.mistake):
             made.setdefault((finding.mistake, finding.name, finding.why), {})[submission.id] = submission
-    return sorted(
-        ((*key, list(who.values())) for key, who in made.items()), key=lambda row: (-len(row[3]), row[0])
-    )
+    return sorted(((*key, list(who.values())) for key, who in made.items()), key=lambda row: (-len(row[3]), row[0]))
 
 
 def _script_data(value: object) -> Markup:

@@ -12,9 +12,7 @@ def finding_text(finding: Finding) -> str:
     """What happened, then why, then where."""
     lines = [finding.what]
     if finding.formula:
-        yours, rule = (
-            "".join(text for text, _ in runs) for runs in (finding.formula.yours, finding.formula.rule)
-        )
+        yours, rule = ("".join(text for text, _ in runs) for runs in (finding.formula.yours, finding.formula.rule))
         lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
     lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
     return "\n".join([*lines, *map(place_text, finding.trace)])

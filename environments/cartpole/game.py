@@ -131,10 +131,7 @@ class CartPoleGame(Game):
         state, episode = self.agent.discretize(self.observation), len(self.lengths)
         return [
             Reading("step", f"{self.steps} (last time {self.last_length})"),
-            *(
-                Reading(name, f"{value:+.3f}")
-                for name, value in zip(VARIABLES, self.observation, strict=True)
-            ),
+            *(Reading(name, f"{value:+.3f}") for name, value in zip(VARIABLES, self.observation, strict=True)),
             Reading("state", str(state)),
             Reading("α", f"{self.agent.learning_rate(episode):.3f}"),
             Reading("ε", f"{self.agent.exploration_rate(episode):.3f}"),

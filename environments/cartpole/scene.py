@@ -34,9 +34,7 @@ def cart(along: float, angle: float, push: float, angle_limit: float) -> list[Sh
         Line([edges[0], hinge, edges[1]], 1.5, "#c3cedc"),
         Polygon(placed(box(-46, 0, 46, 32), hinge), "#27496d"),
         *(Circle(centre, 10, "#1e293b") for centre in placed([(-28, 35), (28, 35)], hinge)),
-        Polygon(
-            placed(box(-5, -_POLE, 5, 0), hinge, angle), "#c2413b" if abs(angle) > angle_limit else "#d98b2b"
-        ),
+        Polygon(placed(box(-5, -_POLE, 5, 0), hinge, angle), "#c2413b" if abs(angle) > angle_limit else "#d98b2b"),
         Circle(hinge, 7, "#f8fafc"),
     ]
     if push:

@@ -5,6 +5,7 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
+from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE
 from environments.episodes import Streak, learn
 
@@ -16,7 +17,7 @@ def main(names: dict[str, Any]) -> None:
     parser = argparse.ArgumentParser(description="Train your CartPole agent.")
     parser.add_argument("--steps", type=int, default=100_000, help="training steps (default: %(default)s)")
     parser.add_argument("--render", action="store_true", help="show the cart in a window")
-    options, agent = parser.parse_args(), SimpleNamespace(**names)
+    options, agent = parser.parse_args(), completed(SimpleNamespace(**names))
     if options.render:
         from environments.cartpole.game import CartPoleGame
         from environments.window import show
@@ -27,7 +28,5 @@ def main(names: dict[str, Any]) -> None:
     for length in learn(CARTPOLE, agent, agent.new_table(), Random(), options.steps, bytearray()):
         streak.add(length)
         if (episodes := len(streak.lengths)) % 100 == 0:
-            print(
-                f"episode {episodes:5}   steps {sum(streak.lengths):7}   last 100 episodes {streak.recent:6.1f}"
-            )
+            print(f"episode {episodes:5}   steps {sum(streak.lengths):7}   last 100 episodes {streak.recent:6.1f}")
     print(f"Best average over 100 episodes in a row: {streak.best:.1f} steps")

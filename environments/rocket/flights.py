@@ -69,9 +69,7 @@ def recorded_flight(rocket: Rocket, controller: Any, start: Start, ticks: int = 
     return bytes(log)
 
 
-def replay(
-    start: Start, log: bytes, watch: Callable[[Rocket], object] | None = None
-) -> tuple[Performance, Rocket]:
+def replay(start: Start, log: bytes, watch: Callable[[Rocket], object] | None = None) -> tuple[Performance, Rocket]:
     """What a log of engine patterns really does, measured over its last ticks, and the rocket at its end."""
     rocket, settling, sums = Rocket(), len(log) - MEASURED_TICKS, [0.0, 0.0]
     angle, vx, vy = rocket.angle, rocket.vx, rocket.vy
@@ -92,7 +90,5 @@ def replay(
 
 def best_stretch(values: Sequence[float]) -> float | None:
     """The lowest mean over three checkpoints in a row."""
-    stretches = [
-        values[end - CHECKPOINTS_IN_A_ROW : end] for end in range(CHECKPOINTS_IN_A_ROW, len(values) + 1)
-    ]
+    stretches = [values[end - CHECKPOINTS_IN_A_ROW : end] for end in range(CHECKPOINTS_IN_A_ROW, len(values) + 1)]
     return min((sum(stretch) / CHECKPOINTS_IN_A_ROW for stretch in stretches), default=None)

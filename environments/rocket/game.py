@@ -43,9 +43,7 @@ class RocketGame(Game):
         self.title, self.task, self._save = f"Rocket: {task}", task, save
         self.rocket, self.pace, self._random = Rocket(), Pace(_NORMAL_PACE), Random()
         self.learns = self.in_flights = task != "tutorial"
-        self.controller = (
-            controller_class(self.rocket, task) if self.learns else controller_class(self.rocket)
-        )
+        self.controller = controller_class(self.rocket, task) if self.learns else controller_class(self.rocket)
         self.controlled = True
         self.forced: int | None = None
         self.action: int | None = None
@@ -76,9 +74,7 @@ class RocketGame(Game):
             if self.learns and not self._flown:
                 self._curve.append(self._rewards.take_mean())
                 if self.in_flights:
-                    flights.launch(
-                        self.rocket, self.controller, *flights.random_starts(self.task, self._random)
-                    )
+                    flights.launch(self.rocket, self.controller, *flights.random_starts(self.task, self._random))
 
     def press(self, key: str) -> None:
         self.message = ""
@@ -97,9 +93,7 @@ class RocketGame(Game):
             case "r":
                 self.paused = not self.paused
             case "v" | "b":
-                self.pace.per_second = min(
-                    max(self.pace.per_second * (2 if key == "v" else 0.5), 12.5), 51_200
-                )
+                self.pace.per_second = min(max(self.pace.per_second * (2 if key == "v" else 0.5), 12.5), 51_200)
             case "m":
                 self.hurried = not self.hurried
             case "x":
@@ -128,9 +122,7 @@ class RocketGame(Game):
 
     def scene(self) -> Scene:
         if self.hurried:
-            words = [
-                Text((WIDTH / 2, HEIGHT / 2), "Graphics are off. Press M to watch again.", 20, "#9aa7bb")
-            ]
+            words = [Text((WIDTH / 2, HEIGHT / 2), "Graphics are off. Press M to watch again.", 20, "#9aa7bb")]
             return Scene(WIDTH, HEIGHT, "#0d1629", [], list(words))
         scene = picture(self.rocket)
         scene.shapes.append(Text((WIDTH / 2, HEIGHT - 20), self.message, 15, "#e8edf5"))
@@ -141,10 +133,7 @@ class RocketGame(Game):
         gauges: list[Gauge] = [
             Reading("tick", f"{rocket.time:,}"),
             Reading("x, y", f"{rocket.x.value:.0f}, {rocket.y.value:.0f}"),
-            *(
-                Reading(name, f"{value:+.3f}")
-                for name, value in zip(("angle", "vx", "vy"), readings, strict=True)
-            ),
+            *(Reading(name, f"{value:+.3f}") for name, value in zip(("angle", "vx", "vy"), readings, strict=True)),
             Reading("engines", pattern_name(rocket.pattern)),
         ]
         if not self.learns:

@@ -26,9 +26,7 @@ def loads(content: bytes) -> SavedTable:
 
 def restore(controller: Any, saved: SavedTable) -> None:
     if saved.actions != controller.NUM_ACTIONS:
-        raise ValueError(
-            f"it was learnt with {saved.actions} actions, and NUM_ACTIONS is now {controller.NUM_ACTIONS}"
-        )
+        raise ValueError(f"it was learnt with {saved.actions} actions, and NUM_ACTIONS is now {controller.NUM_ACTIONS}")
     if any(value is None for _, value in saved.q_table):
         raise ValueError("some of its values had diverged")
     controller.q_table.update((_hashable(key), value) for key, value in saved.q_table)

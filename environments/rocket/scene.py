@@ -23,9 +23,7 @@ _NOZZLES = {LEFT: -87, MIDDLE: 0, RIGHT: 87}
 
 
 def _on_map(x: float, y: float) -> Point:
-    return round(_MAP_LEFT + (x - X_RANGE[0]) * _MAP_SCALE, 1), round(
-        _MAP_TOP + (y - Y_RANGE[0]) * _MAP_SCALE, 1
-    )
+    return round(_MAP_LEFT + (x - X_RANGE[0]) * _MAP_SCALE, 1), round(_MAP_TOP + (y - Y_RANGE[0]) * _MAP_SCALE, 1)
 
 
 _BACKDROP: list[Shape] = [
@@ -42,9 +40,7 @@ def picture(rocket: Rocket) -> Scene:
         return Polygon(placed([(px + sideways, py) for px, py in points], _CENTRE, angle, _SCALE), colour)
 
     shapes: list[Shape] = [
-        Circle(
-            (round((sx - x * _STAR_SPEED) % WIDTH), round((sy - y * _STAR_SPEED) % HEIGHT)), size, "#9fb4d9"
-        )
+        Circle((round((sx - x * _STAR_SPEED) % WIDTH), round((sy - y * _STAR_SPEED) % HEIGHT)), size, "#9fb4d9")
         for sx, sy, size in _STARS
     ]
     for engine, at in _NOZZLES.items():

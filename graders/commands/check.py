@@ -23,9 +23,7 @@ def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
 def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool:
     """Returns whether everything passed."""
     lab = find_lab(lab_name)
-    options = Options(
-        effort="public", only=[lab.check(id).id for id in only], figures=bool(page), on_check=print_check
-    )
+    options = Options(effort="public", only=[lab.check(id).id for id in only], figures=bool(page), on_check=print_check)
     with progress_bar() as progress:
         bar = progress.add_task("Training", visible=False)
         options.on_runs = lambda done, planned: progress.update(
@@ -39,8 +37,8 @@ def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool
         if flag.id in ("grader-error", "inspection-failed"):
             print_indented(flag.evidence)
     if result.printed:
-        console.print("Your code printed, among other things:", style="dim")
-        print_indented("\n".join(result.printed.splitlines()[:8]))
+        console.print("On the grader's made-up inputs, your code printed:", style="dim")
+        print_indented("\n".join(list(dict.fromkeys(result.printed.splitlines()))[:8]))
     estimate = " Learning points are an estimate: grading uses more runs." * any(
         check.measure for check in result.checks
     )

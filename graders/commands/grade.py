@@ -76,9 +76,7 @@ def _previous_results(lab: Lab, out: Path) -> list[SubmissionResult]:
     try:
         previous = msgspec.json.decode(file.read_bytes(), type=ClassResult)
     except msgspec.DecodeError as error:
-        raise UserError(
-            f"{file} is not a result file of Bellmark's ({error}). Choose another --out."
-        ) from None
+        raise UserError(f"{file} is not a result file of Bellmark's ({error}). Choose another --out.") from None
     if previous.lab != lab.name:
         raise UserError(f"{out} holds results of the lab {previous.lab}. Choose another --out.")
     return previous.submissions

@@ -38,17 +38,12 @@ class OwnCode:
         return self._importer.load(name)
 
     def explain(self, error: BaseException) -> list[str]:
-        places = [
-            self._submission.place(*frame) for frame in own_frames(error, frozenset(self._submission.sources))
-        ]
+        places = [self._submission.place(*frame) for frame in own_frames(error, frozenset(self._submission.sources))]
         lines = [line for place in places for line in (place_text(place), f"    {place.code}")]
         return [*lines, plain(traceback.format_exception_only(error)[-1].strip(), 500)]
 
     def show(self, game: Game) -> None:
-        if (
-            sys.platform == "linux"
-            and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys()
-        ):
+        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys():
             raise UserError("There is no display to open a window on. `check` and `train` work without one.")
         from environments.window import show
 

@@ -33,9 +33,7 @@ def start(lab_name: str, folder: Path | None) -> None:
     lab = find_lab(lab_name)
     folder, files = folder or Path(lab.name), student_files(lab)
     if existing := [name for name in files if (folder / name).exists()]:
-        raise UserError(
-            f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder."
-        )
+        raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")

@@ -34,10 +34,11 @@ def progress_bar() -> Progress:
 def print_check(result: CheckResult) -> None:
     symbol, style = _LOOKS[result.status]
     heading = f"{symbol} {result.id}: {result.title}"
-    console.print(Text(f"{heading:<68} {result.points:>4g} / {result.max_points:g}", style), soft_wrap=True)
+    console.print(Text(f"{heading:<74} {result.points:>4g} / {result.max_points:g}", style), soft_wrap=True)
     if result.summary:
         print_indented(result.summary)
-    for item in (*result.findings, *result.notes):
+    remarks: list[Finding | Note] = [*result.findings, *result.notes]
+    for item in remarks:
         print_remark(item)
     if result.message or result.notes:
         console.print()
@@ -55,9 +56,7 @@ def print_indented(text: str) -> None:
 
 
 def print_table(table: figures.Table) -> None:
-    shown = Table(
-        *table.header, title=table.title, title_justify="left", caption=table.caption or None, box=None
-    )
+    shown = Table(*table.header, title=table.title, title_justify="left", caption=table.caption or None, box=None)
     for row in table.rows:
         shown.add_row(*map(Text, row))
     console.print(shown)

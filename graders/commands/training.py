@@ -49,10 +49,8 @@ class Training:
             )
         out.mkdir(parents=True, exist_ok=True)
 
-    def run(
-        self, one_run: Callable[[Work, str, int, Progress], R], runs: int, steps: int
-    ) -> dict[str, list[R]]:
-        """Call `one_run(work, version, index, progress)` for each run of each version. It reports `steps` of progress."""
+    def run(self, one_run: Callable[[Work, str, int, Progress], R], runs: int, steps: int) -> dict[str, list[R]]:
+        """Call `one_run(work, version, index, progress)` for each run of each version. A run is `steps` long."""
         with pool("none", cores()) as executor, progress_bar() as progress:
             bar = progress.add_task("Training", total=len(self.jobs) * runs * steps)
 
@@ -70,8 +68,7 @@ class Training:
                         return work.finding_for(fault)
 
             futures = {
-                version: [executor.submit(attempt, version, index) for index in range(runs)]
-                for version in self.jobs
+                version: [executor.submit(attempt, version, index) for index in range(runs)] for version in self.jobs
             }
             try:
                 return {
@@ -104,18 +101,13 @@ class Training:
         return [version, ", ".join(f"{run.value:.3g}" for run in runs), f"about {share:.0%}"]
 
     def finish(self) -> None:
-        console.print(
-            f"In {self._out}: {', '.join(sorted(file.name for file in self._written))}", soft_wrap=True
-        )
+        console.print(f"In {self._out}: {', '.join(sorted(file.name for file in self._written))}", soft_wrap=True)
 
 
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A student's text, such as a state, never becomes a spreadsheet formula."""
     with file.open("w", newline="", encoding="utf-8") as stream:
-        cells = (
-            [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t")) else c for c in row]
-            for row in rows
-        )
+        cells = ([f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t")) else c for c in row] for row in rows)
         csv.writer(stream).writerows([header, *cells])
 
 

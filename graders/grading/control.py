@@ -30,17 +30,13 @@ def control(trainer: Trainer, standing: Standing) -> Verdict:
 
     def values(count: int, *, permuted: bool) -> list[float]:
         as_handed_in = Standing(avoid=standing.avoid)
-        return [
-            trainer.run_of(outcome).value for outcome in trainer.train(count, as_handed_in, permuted=permuted)
-        ]
+        return [run.value for run in trainer.runs(count, as_handed_in, permuted=permuted)]
 
     evidence = f"Without any training it reaches {untrained:.3g} {unit}."
     for count in (1, _PAIRS):
         permuted = values(count, permuted=True)
         if max(map(share, permuted)) >= _CLEARLY_ABOVE_CHANCE:
-            trials = (
-                trainer.untrained(index).value if index else untrained for index in range(_HEAD_START_TRIALS)
-            )
+            trials = (trainer.untrained(index).value if index else untrained for index in range(_HEAD_START_TRIALS))
             if all(share(value) >= _HEAD_START for value in trials):
                 return Verdict(
                     Flag(

@@ -25,9 +25,7 @@ def learning_chart(learning: Learning, groups: dict[str, list[Run]]) -> Chart:
             Series("line", x.tolist(), middle.tolist(), label, colour),
         ]
         held = held or any(run.stopped_early for run in runs)
-    caption = (
-        "A run stops once its full marks are certain, and its curve is level from there." if held else ""
-    )
+    caption = "A run stops once its full marks are certain, and its curve is level from there." if held else ""
     return Chart(
         "Learning curve",
         learning.budget_unit,
@@ -45,7 +43,9 @@ def runs_chart(learning: Learning, runs: list[Run], measure: Measure) -> Chart:
         Series("band", ends, [measure.low] * 2, "95% interval", 1, top=[measure.high] * 2),
         Series("dots", list(range(1, len(runs) + 1)), values, "one run"),
     ]
-    caption = "Each run earns points by the thresholds. The score is the mean of the middle half, so luck counts for little."
+    caption = (
+        "Each run earns points by the thresholds. The score is the mean of the middle half, so luck counts for little."
+    )
     return Chart(
         "Every run",
         "runs, worst to best",

@@ -16,7 +16,6 @@ from reports.model import Finding, Flag, Measure
 Effort = Literal["public", "normal", "settle"]
 
 _FIRST_WAVE = 2
-_UNSETTLED = 1.2  # times the wanted standard error
 
 
 @dataclass
@@ -31,17 +30,19 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
     learning, plan, most_points = trainer.learning, trainer.learning.runs, trainer.check.points
     first = trainer.train(_FIRST_WAVE, standing)
     runs = [trainer.run_of(outcome) for outcome in first]
-    hopeless = all(run.fault and not learning.share(run.value) for run in runs)
-    if hopeless and runs[0].fault and all(outcome.ending == "fatal" for outcome in first):
-        return Scored(0, "", evidence=[runs[0].fault])  # more runs would each take a whole time limit
+    # A run that hangs takes a whole time limit, and one that fails at once has nothing to measure.
+    hopeless = all(outcome.ending == "fatal" or not run.curve for outcome, run in zip(first, runs, strict=True))
+    if runs[0].fault and hopeless and all(run.fault and not learning.share(run.value) for run in runs):
+        return Scored(0, "", evidence=[runs[0].fault])
 
     most = {"public": plan.public, "normal": plan.most, "settle": plan.settle}[effort]
-    wanted = min(plan.pilot, most)
-    while len(runs) < wanted:
-        runs = [trainer.run_of(outcome) for outcome in trainer.train(wanted, standing)]
-        points = [most_points * learning.share(run.value) for run in runs]
-        wanted = scoring.runs_wanted(points, plan.standard_error, most)
-
+    points = scoring.gather(
+        lambda count: [most_points * learning.share(run.value) for run in trainer.runs(count, standing)],
+        plan.pilot,
+        most,
+        plan.standard_error,
+    )
+    runs = trainer.runs(len(points), standing)
     measure = _measure(runs, points, plan.standard_error)
     scored = Scored(round(scoring.interquartile_mean(points), 1), _summary(learning, measure), measure)
     if not measure.settled and effort != "public":
@@ -51,9 +52,7 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
             Flag("unsettled", f"After {len(runs)} runs, {trainer.check.id} is known to {span}.{advice}")
         )
     if faults := [run.fault for run in runs if run.fault]:
-        cut_short = (
-            f"{len(faults)} of {len(runs)} training runs were cut short, and count for what they had reached."
-        )
+        cut_short = f"{len(faults)} of {len(runs)} training runs were cut short, and count for what they had reached."
         scored.evidence.append(replace(faults[0], what=f"{cut_short}\n{faults[0].what}", cost=0))
     struggling = scored.points < most_points
     if any(run.curve for run in runs) and (figures or struggling):
@@ -77,23 +76,24 @@ def _measure(runs: list[Run], points: list[float], wanted_error: float) -> Measu
         points_low=round(points_low, 1),
         points_high=round(points_high, 1),
         at_least=sum(run.stopped_early for run in runs) > len(runs) // 4,
-        settled=scoring.standard_error(points) <= _UNSETTLED * wanted_error,
+        settled=scoring.is_settled(points, wanted_error),
     )
 
 
 def _summary(learning: Learning, measure: Measure) -> str:
-    bound = ("at least " if learning.higher_is_better else "at most ") if measure.at_least else ""
+    value, runs = f"{measure.value:.3g} {learning.unit}", f"over {measure.runs} training runs"
+    if measure.at_least:
+        bound = "at least" if learning.higher_is_better else "at most"
+        text = f"Your {learning.measure} is {bound} {value} {runs}; a run stops once it is sure of full marks."
+    else:
+        text = f"Your {learning.measure} is {value} {runs} (95% interval {measure.low:.3g}–{measure.high:.3g})."
     reached = [t.name for t in learning.thresholds if t.name and learning.share(measure.value) >= t.share]
     tier = f" That counts as “{reached[-1]}”." if reached else ""
-    return (
-        f"Your {learning.measure} is {bound}{measure.value:.3g} {learning.unit} over {measure.runs} training runs "
-        f"(95% interval {measure.low:.3g}–{measure.high:.3g}).{tier} Full marks are at {learning.full_marks:g}."
-    )
+    each = " Each run earns its own points." if measure.points_low < measure.points_high else ""
+    return f"{text}{tier} Full marks are at {learning.full_marks:g}.{each}"
 
 
-def _typical_run(
-    trainer: Trainer, standing: Standing, runs: list[Run], *, struggling: bool
-) -> list[Evidence]:
+def _typical_run(trainer: Trainer, standing: Standing, runs: list[Run], *, struggling: bool) -> list[Evidence]:
     whole = [index for index, run in enumerate(runs) if not run.fault]
     if not whole:
         return []

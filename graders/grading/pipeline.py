@@ -75,7 +75,7 @@ class _Grading:
             provisional=any(result.status == "error" for result in results),
             checks=results,
             notes=[*self.job.submission.notes, *_of(Note, extras)],
-            printed=next((outcome.printed for outcome in self.outcomes if outcome.printed), ""),
+            printed=next((_whole_lines(outcome.printed) for outcome in self.outcomes if outcome.printed), ""),
         )
         return Feedback(result, self.figures)
 
@@ -89,33 +89,28 @@ class _Grading:
             loaded = [item for file in new for item in self.loads[file].evidence]
             if broken := [file for file in check.files if self.loads[file].ending != "done"]:
                 if not set(broken) & set(new):
-                    return self._result(
-                        check, "skipped", f"This needs {broken[0]}, which could not be loaded."
-                    )
+                    return self._result(check, "skipped", f"This needs {broken[0]}, which could not be loaded.")
                 return self._judged(check, loaded)
             return self._learning(check) if check.learning else self._rule(check, loaded)
         except GraderError as error:
             self.flags.append(Flag("grader-error", f"In {check.id}:\n{error}"))
-            return self._result(
-                check, "error", "The grader failed here. It is not your mistake, and staff are told."
-            )
+            return self._result(check, "error", "The grader failed here. It is not your mistake, and staff are told.")
 
     def _load(self, check: CheckSettings, file: str) -> Outcome:
         submission, work = self.job.submission, Work(self.job, check.id, self.standing)
         if file in submission.missing:
-            outcome = Outcome(
-                "fault", evidence=[work.finding(submission.missing[file], "", "code.missing-file")]
-            )
+            outcome = Outcome("fault", evidence=[work.finding(submission.missing[file], "", "code.missing-file")])
         else:
             outcome = self._finished(self.pool.submit(tasks.load, self.job, check.id, file).result())
         for kind, where in outcome.events:
             if kind == "trains-on-import" and where.startswith(file):
-                what = f"Importing {file} starts training ({where.replace(':', ', line ')}). It was stopped, at no cost to you."
+                what = (
+                    f"Importing {file} starts training ({where.replace(':', ', line ')}). "
+                    "It was stopped, at no cost to you."
+                )
                 outcome.evidence.append(work.finding(what, "", "code.trains-on-import", cost=0))
         if outcome.ending != "done":
-            submission.sources[file] = starter(self.lab)[
-                file
-            ]  # so that files which import it can still be checked
+            submission.sources[file] = starter(self.lab)[file]  # so that files which import it can still be checked
         return outcome
 
     def _rule(self, check: CheckSettings, loaded: list[Evidence]) -> CheckResult:
@@ -130,9 +125,7 @@ class _Grading:
         elif result.status != "passed":
             if waiting := self._waiting_for(check):
                 return waiting
-            self.standing.substitutes += [
-                name for name in check.textbook if name not in self.standing.substitutes
-            ]
+            self.standing.substitutes += [name for name in check.textbook if name not in self.standing.substitutes]
         return self._unless_repeated(check, result)
 
     def _learning(self, check: CheckSettings) -> CheckResult:
@@ -148,7 +141,10 @@ class _Grading:
         self.outcomes += trainer.outcomes
         summary, substitutes = scored.summary, self.standing.substitutes
         if substitutes:
-            summary += f" It was trained with the textbook's {' and '.join(substitutes)} in place of yours, so that one mistake costs once."
+            summary += (
+                f" It was trained with the textbook's {' and '.join(substitutes)} "
+                "in place of yours, so that one mistake costs once."
+            )
         result = self._judged(check, scored.evidence, scored.points, summary.strip())
         result.measure, result.substituted = scored.measure, list(substitutes)
         return self._unless_repeated(check, result)
@@ -156,7 +152,7 @@ class _Grading:
     def _waiting_for(self, check: CheckSettings) -> CheckResult | None:
         stubs = [id for id in check.needs if id in self.not_started]
         return (
-            self._result(check, "skipped", f"Start on {' and '.join(stubs)} first: this builds on it.")
+            self._result(check, "skipped", f"This builds on work that is not started: see {', '.join(stubs)}.")
             if stubs
             else None
         )
@@ -165,15 +161,8 @@ class _Grading:
         """One fault, one message: a check that only meets an earlier check's exception or hang is skipped."""
         faults = {_fault_key(finding) for finding in result.findings}
         for earlier in self.results.values():
-            if (
-                not result.points
-                and None not in faults
-                and faults
-                and faults <= set(map(_fault_key, earlier.findings))
-            ):
-                return self._result(
-                    check, "skipped", f"This meets the same fault as {earlier.id}. Fix that first."
-                )
+            if not result.points and None not in faults and faults and faults <= set(map(_fault_key, earlier.findings)):
+                return self._result(check, "skipped", f"This meets the same fault as {earlier.id}. Fix that first.")
         return result
 
     def _finished(self, outcome: Outcome) -> Outcome:
@@ -188,9 +177,7 @@ class _Grading:
         findings = _of(Finding, evidence)
         if points is None:
             points = round(check.points * max(0.0, 1 - sum(finding.cost for finding in findings)), 1)
-        result = self._result(
-            check, "passed" if points == check.points else "partial" if points else "failed", summary
-        )
+        result = self._result(check, "passed" if points == check.points else "partial" if points else "failed", summary)
         result.points, result.findings, result.notes = (
             points,
             findings,
@@ -199,9 +186,7 @@ class _Grading:
         result.mistakes = list(dict.fromkeys(finding.mistake for finding in findings if finding.mistake))
         result.message = "\n\n".join(filter(None, [summary, *map(finding_text, findings)]))
         self.flags += _of(Flag, evidence)
-        self.flags += [
-            Flag("tampering", finding.what) for finding in findings if finding.mistake in _TAMPERING
-        ]
+        self.flags += [Flag("tampering", finding.what) for finding in findings if finding.mistake in _TAMPERING]
         self.figures[check.id] = [item for item in evidence if isinstance(item, Chart | Table | Replay)]
         return result
 
@@ -213,11 +198,11 @@ class _Grading:
 
 
 def _fault_key(finding: Finding) -> tuple[object, ...] | None:
-    return (
-        (finding.mistake, finding.trace[-1])
-        if finding.mistake.startswith("code.") and finding.trace
-        else None
-    )
+    return (finding.mistake, finding.trace[-1]) if finding.mistake.startswith("code.") and finding.trace else None
+
+
+def _whole_lines(printed: str) -> str:
+    return printed.rpartition("\n")[0] or printed
 
 
 def _of(kind: type[T], items: Sequence[object]) -> list[T]:

@@ -56,8 +56,7 @@ def in_parallel(coordinate: Callable[[T], R], items: Iterable[T], jobs: int) -> 
     coordinators = ThreadPoolExecutor(2 * jobs + 2)
     try:
         yield from (
-            future.result()
-            for future in as_completed([coordinators.submit(coordinate, item) for item in items])
+            future.result() for future in as_completed([coordinators.submit(coordinate, item) for item in items])
         )
     finally:
         coordinators.shutdown(wait=False, cancel_futures=True)  # those under way end with the pool

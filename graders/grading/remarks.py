@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from reports.model import Flag, Note
 
 _NOTES = {
-    "unavailable-import": "{} is not available when your code is graded. The import was passed over; using it would fail.",
-    "shadowing-helper": "{} has the name of a library module. Here both work, but plain Python will mix them up: rename it.",
+    "unavailable-import": (
+        "{} is not available when your code is graded. The import was passed over; using it would fail."
+    ),
+    "shadowing-helper": (
+        "{} has the name of a library module. Here both work, but plain Python will mix them up: rename it."
+    ),
     "attempt": "Your code tried to {}. While it is graded, it can only use files in its own folder.",
     "patch": "Your code changed {}, which belongs to the grader. The change has no effect on your grade.",
 }

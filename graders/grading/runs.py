@@ -18,9 +18,7 @@ class GraderError(Exception):
 
 
 class Trainer:
-    def __init__(
-        self, job: Job, check: str, secret: str, pool: Executor, progress: Callable[[int, int], None]
-    ) -> None:
+    def __init__(self, job: Job, check: str, secret: str, pool: Executor, progress: Callable[[int, int], None]) -> None:
         self.lab = find_lab(job.lab)
         self.check = self.lab.check(check)
         assert self.check.learning
@@ -38,8 +36,11 @@ class Trainer:
         outcomes = []
         for key in keys:
             outcomes.append(self._collect(self._started[key]))
-            self._progress(sum(future.done() for future in self._started.values()), len(self._started))
+            self._progress(len(outcomes), count)
         return outcomes
+
+    def runs(self, count: int, standing: Standing, *, permuted: bool = False) -> list[Run]:
+        return list(map(self.run_of, self.train(count, standing, permuted=permuted)))
 
     def untrained(self, index: int) -> Run:
         return self.run_of(self._collect(self._submit(tasks.untrained, self._seed(f"untrained {index}"))))

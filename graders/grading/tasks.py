@@ -47,9 +47,7 @@ def untrained(job: Job, check: str, seed: int) -> Outcome:
 
 def inspect(job: Job, check: str, standing: Standing, seed: int, struggling: bool) -> Outcome:
     experiment = find_lab(job.lab).code_of(check)
-    return _perform(
-        Work(job, check, standing, seed), lambda work: experiment.inspect(work, struggling=struggling)
-    )
+    return _perform(Work(job, check, standing, seed), lambda work: experiment.inspect(work, struggling=struggling))
 
 
 def _perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> Outcome:

@@ -81,9 +81,7 @@ class Work:
             names = [name for name in self.standing.substitutes if name not in self.check.textbook]
             # A check never gets the textbook's version of what it checks, or calling that would pass it.
             textbook = {
-                name: text
-                for name, text in self.lab.textbook.items()
-                if names and name not in self.check.textbook
+                name: text for name, text in self.lab.textbook.items() if names and name not in self.check.textbook
             }
             sources, data, source = (
                 self.submission.sources,
@@ -121,7 +119,7 @@ class Work:
         return replace(self.finding(finding.what, "", mistake, cost=cost), trace=finding.trace)
 
     def finding_for(self, fault: Fault, *, cost: float = 1.0) -> Finding:
-        mistake = "code.stub" if fault.kind in ("unwritten", "missing") else f"code.{fault.kind}"
+        mistake = "code.stub" if fault.kind == "unwritten" else f"code.{fault.kind}"
         trace = self.submission.trace(fault)
         if (
             fault.kind == "syntax"
@@ -129,6 +127,7 @@ class Work:
             and re.search(r"^(<{7}|>{7})", self.submission.sources[trace[-1].file], re.M)
         ):
             mistake = "code.merge-markers"
+            fault.message = "The file has Git's merge markers in it, so Python cannot read it."
         function = fault.message.partition(" ")[0] if fault.kind == "answer" else ""
         found = self.finding(f"{fault.context}\n{fault.message}".strip(), function, mistake, cost=cost)
         found.trace = trace or found.trace

@@ -36,7 +36,7 @@ class Code:
         return self._modules[name]
 
     def substitute(self, owner: Any, *, everything: bool = False) -> None:
-        """Put the textbook's functions into a module or class: those that failed their checks, or all that were sent."""
+        """Put the textbook's functions into a module or class: those that failed their checks, or all of them."""
         for name in self._opened.textbook if everything else self.substituted:
             # In a module, a textbook function calls the student's other functions, as theirs would.
             names = vars(owner) if isinstance(owner, ModuleType) else {}

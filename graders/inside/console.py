@@ -38,7 +38,7 @@ class Console(io.TextIOBase):
         builtins.input = self._no_input
         sys.breakpointhook = self._no_input
         time.sleep = self._sleep  # type: ignore[assignment]
-        os._exit = self._exit  # type: ignore[assignment]
+        os._exit = self._exit
 
     def write(self, text: str) -> int:
         size = len(text)

@@ -54,12 +54,8 @@ class Importer(MetaPathFinder, Loader):
         self, sources: Mapping[str, str], report: Callable[[str, str], None], *, any_library: bool = False
     ) -> None:
         self._sources, self._report, self._any_library = sources, report, any_library
-        self._files = {
-            path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in sources
-        }
-        self._packages = {
-            ".".join(name.split(".")[:n]) for name in self._files for n in range(name.count(".") + 1)
-        }
+        self._files = {path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in sources}
+        self._packages = {".".join(name.split(".")[:n]) for name in self._files for n in range(name.count(".") + 1)}
         self._own = {name.partition(".")[0] for name in self._files}
         self._stood_in: set[str] = set()
         self._builtins = {**vars(builtins), "__import__": self._import}
@@ -114,9 +110,7 @@ class Importer(MetaPathFinder, Loader):
                 self._updates = 0
                 raise _TrainingOnImport
 
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> Any:
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         top = name.partition(".")[0]
         if level:
             return __import__(name, globals, locals, fromlist, level)

@@ -25,9 +25,7 @@ class Subject(ABC):
     other: Any
 
     @abstractmethod
-    def update(
-        self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float
-    ) -> Any:
+    def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         """Have the student's code learn from one step out of `self.state`."""
 
     def rewind(self) -> None:  # noqa: B027
@@ -84,9 +82,7 @@ def updates(code: Code, cases: list[list[Any]]) -> list[tuple[list[float], list[
     for here, there, action, reward, alpha, gamma, stays, terminated in cases:
         subject.rewind()
         subject.fill(here, there)
-        returned = subject.update(
-            action, reward, subject.state if stays else subject.other, terminated, alpha, gamma
-        )
+        returned = subject.update(action, reward, subject.state if stays else subject.other, terminated, alpha, gamma)
         seen.append((*subject.rows(), float(returned) if isinstance(returned, float) else None))
     return seen
 

@@ -16,9 +16,9 @@ def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
 
 def take_over_entropy() -> None:
     """From now on, asking the system for randomness draws from the seed."""
-    os.urandom = random._urandom = _entropy.randbytes  # type: ignore[attr-defined,assignment]
-    random.Random.seed = _seed  # type: ignore[method-assign,assignment]
-    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    os.urandom = random._urandom = _entropy.randbytes  # type: ignore[attr-defined]
+    random.Random.seed = _seed  # type: ignore[method-assign]
+    random.seed = random._inst.seed
 
 
 def seed_everything(seed: int) -> None:

@@ -44,17 +44,13 @@ def _bare(name: str) -> str:
 def decoded(content: bytes) -> str | None:
     """The text of a source file, with Unix line ends; None if it is no text."""
     guess = charset_normalizer.from_bytes(content).best()
-    return (
-        None if guess is None else str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    )
+    return None if guess is None else str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def assemble(lab: Lab, id: str, files: list[File]) -> Submission:
     submission = Submission(id)
     if len(files) > MOST_FILES:
-        submission.missing = dict.fromkeys(
-            lab.settings.files, f"The submission has more than {MOST_FILES} files."
-        )
+        submission.missing = dict.fromkeys(lab.settings.files, f"The submission has more than {MOST_FILES} files.")
         submission.flags.append(Flag("refused", f"It has more than {MOST_FILES} files."))
         return submission
     homes = []
@@ -101,7 +97,9 @@ def _unusable(file: File) -> str:
     if file.read is None:
         return f"{plain(file.path, 100)} is a link or a special file. Hand in the file itself."
     if file.size > _LARGEST_SOURCE:
-        return f"{plain(file.path, 100)} has {file.size:,} bytes, and the limit for a source file is {_LARGEST_SOURCE:,}."
+        return (
+            f"{plain(file.path, 100)} has {file.size:,} bytes, and the limit for a source file is {_LARGEST_SOURCE:,}."
+        )
     return f"{plain(file.path, 100)} cannot be read as text. Save it as plain text, in UTF-8."
 
 
@@ -125,10 +123,6 @@ def _add_neighbours(submission: Submission, lab: Lab, home: PurePosixPath, files
         if path.suffix == ".py" and file.size <= source_room and (text := _source(file)) is not None:
             submission.sources.setdefault(name, text)
             source_room -= file.size
-        elif (
-            path.suffix in _DATA_SUFFIXES
-            and file.size <= data_room
-            and len(submission.data) < _MOST_DATA_FILES
-        ):
+        elif path.suffix in _DATA_SUFFIXES and file.size <= data_room and len(submission.data) < _MOST_DATA_FILES:
             submission.data[name] = file.read()
             data_room -= file.size

@@ -29,28 +29,17 @@ def find_submissions(lab: Lab, path: Path, skip: Path | None = None) -> list[Ent
         raise UserError(f"{path} does not exist.")
     children = [path] if path.is_file() else sorted(path.iterdir())
     own = [child for child in children if child.is_file() and expected_name(child.name, lab)]
-    folders = [
-        child
-        for child in children
-        if child.is_dir() and not is_litter(child.name) and child.resolve() != skip
-    ]
+    folders = [child for child in children if child.is_dir() and not is_litter(child.name) and child.resolve() != skip]
     # A starter left beside the students' folders must not turn the class into one submission.
     if path.is_file() or (own and sum(_holds_lab_file(lab, folder) for folder in folders) < 2):
         name = plain(path.resolve().name, 200)
         return [Entry(name, partial(read_submission, lab, path, name))]
-    loose = [
-        child for child in children if child.suffix.lower() in (".py", ".zip", ".ipynb") and child.is_file()
-    ]
+    loose = [child for child in children if child.suffix.lower() in (".py", ".zip", ".ipynb") and child.is_file()]
     found = sorted([*folders, *(child for child in loose if child not in own and not is_litter(child.name))])
     if not found:
-        raise UserError(
-            f"{path} holds no submission: there is no {lab.settings.files[0]} and no folder in it."
-        )
+        raise UserError(f"{path} holds no submission: there is no {lab.settings.files[0]} and no folder in it.")
     names = [plain(child.name, 300) for child in found]
-    return [
-        Entry(name, partial(read_submission, lab, child, name))
-        for name, child in zip(names, found, strict=True)
-    ]
+    return [Entry(name, partial(read_submission, lab, child, name)) for name, child in zip(names, found, strict=True)]
 
 
 def read_submission(lab: Lab, path: Path, id: str) -> Submission:
@@ -78,9 +67,7 @@ def _files(folder: Path, depth: int = _DEEPEST) -> list[File]:
             continue
         folders[:] = sorted(name for name in folders if not is_litter(name) and len(inside.parts) + 1 < depth)
         found += [
-            _file(Path(parent, name), (inside / name).as_posix())
-            for name in sorted(names)
-            if not is_litter(name)
+            _file(Path(parent, name), (inside / name).as_posix()) for name in sorted(names) if not is_litter(name)
         ]
         if len(found) > MOST_FILES:
             break

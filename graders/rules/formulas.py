@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import Any
+from functools import cache, partial
+from types import CodeType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,14 +99,16 @@ def known_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explanat
     ):
         if matches(shape, nexts[text]).all():
             return _listed(shape, text)
-    entries = np.array([case.next_row for case in cases]).T
-    for shape, mistake in _SHAPES.items():
-        if np.any([matches(shape, entry) for entry in entries], axis=0).all():
-            return Explanation(
-                _ids(mistake, "one-next-action"),
-                _beside_rule(shape.replace("M", "{}"), _SOME_NEXT_VALUE),
-                None,
-            )
+    # With a random pick among the actions, or among ties, each case may match any one of several values.
+    rows = np.array([case.next_row for case in cases])
+    tied = [np.where(row == rows.max(axis=1), action, rows.argmax(axis=1)) for action, row in enumerate(rows.T)]
+    for options, text, slip in (
+        (tied, "argmax Q[s′]", "index-for-value"),
+        (rows.T, _SOME_NEXT_VALUE, "one-next-action"),
+    ):
+        for shape, mistake in _SHAPES.items():
+            if np.any([matches(shape, option) for option in options], axis=0).all():
+                return Explanation(_ids(mistake, slip), _beside_rule(shape.replace("M", "{}"), text), None)
     return None
 
 
@@ -127,9 +130,7 @@ def fitted_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explana
         weights = np.linalg.lstsq(design[fitting][:, kept], outputs[fitting], rcond=None)[0].round(3)
         if kept.sum() <= 8 and (np.abs(design[:, kept] @ weights - outputs) <= tolerance).all():
             found = dict(zip(itertools.compress(terms, kept), weights.tolist(), strict=True))
-            return Explanation(
-                ["update.unlisted-formula"], _written(found), lambda others: _predict(found, others)
-            )
+            return Explanation(["update.unlisted-formula"], _written(found), partial(_predict, found))
     return None
 
 
@@ -182,9 +183,7 @@ def _listed(shape: str, text: str) -> Explanation:
     mistakes = _ids(_SHAPES[shape], mistake)
     template = shape.replace(" + gamma*M", "") if text == "0" else shape
     formula = _beside_rule(template.replace("M", "{}"), text) if mistakes else None
-    return Explanation(
-        mistakes, formula, lambda cases: _evaluate(shape, _columns(cases), _column(value, cases))
-    )
+    return Explanation(mistakes, formula, lambda cases: _evaluate(shape, _columns(cases), _column(value, cases)))
 
 
 def _beside_rule(template: str, *values: str) -> Formula:
@@ -215,5 +214,10 @@ def _columns(cases: Sequence[Transition]) -> dict[str, Column]:
     return dict(zip(("Q", "reward", "alpha", "gamma"), table.T, strict=True))
 
 
-def _evaluate(shape: str, columns: dict[str, Column], next_value: Column) -> Any:
-    return eval(shape, {**_FUNCTIONS, **columns, "M": next_value})  # only the shapes listed above
+def _evaluate(shape: str, columns: dict[str, Column], next_value: Column) -> Column:
+    return np.asarray(eval(_compiled(shape), {**_FUNCTIONS, **columns, "M": next_value}))
+
+
+@cache
+def _compiled(shape: str) -> CodeType:
+    return compile(shape, "<shape>", "eval")  # only ever one of those listed above

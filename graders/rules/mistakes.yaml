@@ -2,7 +2,10 @@
 
 code.stub:
   name: Not started
-  why: This still does what the starter does, or nothing.
+  why: A function that does not do its job yet earns nothing, and nothing stands in for it.
+code.missing:
+  name: A name is missing
+  why: The grader calls your code by the names in the starter.
 code.missing-file:
   name: A file is missing
   why: The grader looks for the starter's file names.
@@ -190,6 +193,9 @@ select.actions-miscounted:
 select.random:
   name: The best action is not always picked
   why: Exploration belongs in the ε-greedy choice. This function shows what was learnt, so it may be random only on ties.
+select.constant:
+  name: The same action always wins
+  why: The table then has no say. If you search with a running best value, see that you update it.
 select.unseen-state:
   name: No action for a new state
   why: Every state is new once, and the agent still has to act.
@@ -209,6 +215,9 @@ explore.not-greedy-at-zero:
 explore.greedy-pick-wrong:
   name: The greedy pick is not the best action
   why: When it does not explore, the agent has to use what it has learnt.
+explore.lopsided:
+  name: Exploring favours one action
+  why: The random pick has to be a fresh draw, with the same chance for each action.
 explore.wrong-rate:
   name: It explores at a different rate than epsilon
   why: Draw one number, uniform between 0 and 1, and explore if it is below epsilon.
@@ -258,7 +267,7 @@ learning.states-rarely-recur:
   name: Too many states for the budget
   why: A value needs many visits to mean anything. Use fewer bins, or leave out a variable.
 learning.state-too-coarse:
-  name: The state leaves out what the agent needs
+  name: The state is too coarse
   why: Situations that call for different actions look the same, so no table can be right for both.
 learning.exploration-dies:
   name: Exploration ends almost at once

@@ -31,7 +31,7 @@ def explain(
         return work.finding(what, function, f"learning.{mistake}", cost=0)
 
     steps, rare = sum(story.visits), [count for count in story.visits if count < _RARE_VISITS]
-    if sum(rare) > 0.1 * steps:
+    if sum(rare) > 0.1 * steps or len(rare) > max(300, len(story.visits) / 2):
         what = (
             f"In a typical run, your agent met {len(story.visits):,} states, {len(rare):,} of them fewer than "
             f"{_RARE_VISITS} times. It made {sum(rare) / steps:.0%} of its decisions in those."
@@ -39,21 +39,17 @@ def explain(
         yield found(what, state, "states-rarely-recur")
 
     if story.epsilons:
-        start, late = (
-            story.epsilons[: max(1, len(story.epsilons) // 50)],
-            story.epsilons[-len(story.epsilons) // 4 :],
-        )
-        if max(story.epsilons[len(start) :], default=0) < 0.005:
+        later, late = story.epsilons[len(story.epsilons) // 30 :], story.epsilons[-len(story.epsilons) // 4 :]
+        if max(later) < 0.02:
             what = (
-                f"Epsilon starts at {start[0]:.3g}, and is below 0.005 for all but the first 2% of training."
+                f"Epsilon starts at {story.epsilons[0]:.3g}, "
+                f"and is at most {max(later):.2g} after the first 3% of training."
             )
             yield found(what, epsilon, "exploration-dies")
-        elif late and min(late) > 0.5:
-            yield found(
-                f"Epsilon is still {late[-1]:.3g} when training ends.", epsilon, "exploration-stays-high"
-            )
+        elif min(late) > 0.5:
+            yield found(f"Epsilon is still {late[-1]:.3g} when training ends.", epsilon, "exploration-stays-high")
 
-    if story.alphas and max(story.alphas[len(story.alphas) // 20 :]) < 0.01:
+    if story.alphas and max(story.alphas[len(story.alphas) // 4 :]) < 0.01:
         what = f"Alpha is below 0.01 for most of training, and ends at {story.alphas[-1]:.2g}."
         yield found(what, alpha, "steps-too-small")
     elif story.alphas and min(story.alphas[-len(story.alphas) // 4 :]) >= 0.7:
@@ -64,5 +60,8 @@ def explain(
         what = f"The table's values reached {story.largest_value:.3g}, with gamma = {story.gamma:g}."
         yield found(what, gamma if story.gamma >= 1 else alpha, "values-diverge")
     elif story.gamma < 1 - 1 / horizon:
-        what = f"With gamma = {story.gamma:g}, a reward {horizon} steps away counts {max(story.gamma, 0) ** horizon:.2g} times as much as one now."
+        what = (
+            f"With gamma = {story.gamma:g}, a reward {horizon} steps away counts "
+            f"{max(story.gamma, 0) ** horizon:.2g} times as much as one now."
+        )
         yield found(what, gamma, "short-sighted")

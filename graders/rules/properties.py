@@ -61,9 +61,7 @@ class Property(Generic[Case]):
         self, probe: Callable[[list[Case]], list[Seen]], seen: list[Seen], holds: Callable[[Case, Seen], bool]
     ) -> tuple[Case, Seen] | None:
         """The smallest case on which the property fails, given what `observe` saw."""
-        failures = [
-            (case, answer) for case, answer in zip(self.cases, seen, strict=True) if not holds(case, answer)
-        ]
+        failures = [(case, answer) for case, answer in zip(self.cases, seen, strict=True) if not holds(case, answer)]
         if not failures:
             return None
         answers: dict[str, Seen] = {}

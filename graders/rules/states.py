@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from hypothesis import strategies as st
@@ -15,21 +15,16 @@ from reports.model import Finding, Note
 
 SLIP = 0.5  # the cost of a mistake that spoils only part of the range
 _LARGEST_GRID = 20_000
-_DEGREES = [sign * 3.3 * 1.05**step for sign in (-1, 1) for step in range(85)]
 
 
 @cache
 def round_readings(variables: tuple[Variable, ...], beyond: tuple[Point, ...] = ()) -> Property[Point]:
-    values = [
-        [0.0, *(sign * value for value in (*v.round_values, v.limit) for sign in (1, -1))] for v in variables
-    ]
+    values = [[0.0, *(sign * value for value in (*v.round_values, v.limit) for sign in (1, -1))] for v in variables]
     zero = (0.0,) * len(variables)
     singles = [moved(zero, axis, value) for axis in range(len(variables)) for value in values[axis]]
 
     def describe(point: Point) -> str:
-        return ", ".join(
-            f"{variable.name} = {number(value)}" for variable, value in zip(variables, point, strict=True)
-        )
+        return ", ".join(f"{variable.name} = {number(value)}" for variable, value in zip(variables, point, strict=True))
 
     return Property(st.tuples(*map(st.sampled_from, values)), describe, [*singles, *beyond])
 
@@ -37,6 +32,9 @@ def round_readings(variables: tuple[Variable, ...], beyond: tuple[Point, ...] = 
 def defined(survey: Survey, beyond: tuple[Point, ...] = ()) -> Iterator[Finding]:
     """It answers everywhere, at the ends and at the points `beyond` them too, and the same each time."""
     readings, work = round_readings(survey.variables, beyond), survey.work
+    # Asked before anything else and again after the extremes, in case the bins adapt to what they have seen.
+    mild = [tuple(value * scale for value in survey.base(index)) for scale in (0.1, 0.4, 1) for index in range(3)]
+    at_first = survey.states(mild, forgiving=True)
     try:
         readings.observe(survey.states)
     except Fault as fault:
@@ -54,20 +52,27 @@ def defined(survey: Survey, beyond: tuple[Point, ...] = ()) -> Iterator[Finding]
     def twice(points: list[Point]) -> list[tuple[int, int]]:
         return list(zip(survey.states(points), survey.states(points[::-1])[::-1], strict=True))
 
-    if failure := readings.counterexample(
-        twice, twice(readings.cases), lambda _, states: states[0] == states[1]
-    ):
-        what = f"With {readings.describe(failure[0])}, two calls gave states that are not equal, such as {survey.state_text(failure[0])}."
+    if failure := readings.counterexample(twice, twice(readings.cases), lambda _, states: states[0] == states[1]):
+        what = (
+            f"With {readings.describe(failure[0])}, two calls gave states "
+            f"that are not equal, such as {survey.state_text(failure[0])}."
+        )
+        yield work.finding(what, survey.function, "state.not-repeatable")
+    elif moved_on := [p for p, a, b in zip(mild, at_first, survey.states(mild, forgiving=True), strict=True) if a != b]:
+        what = f"With {survey.readings(moved_on[0])}, the state was a different one after other readings had been seen."
         yield work.finding(what, survey.function, "state.not-repeatable")
 
 
-def recurring(survey: Survey, visited: list[Point]) -> Iterator[Finding]:
+def recurring(survey: Survey, visited: Sequence[Point]) -> Iterator[Finding]:
     """States come back during ordinary play. `visited` is such play, in order."""
     for points in (visited[: len(visited) // 8], visited):
         distinct = len(set(survey.states(points)))
         if distinct <= len(points) / 2:
             return
-    what = f"{len(visited):,} steps of random play gave {distinct:,} different states, such as {survey.state_text(visited[9])}."
+    what = (
+        f"{len(visited):,} steps of random play gave {distinct:,} different states, "
+        f"such as {survey.state_text(visited[9])}."
+    )
     yield survey.work.finding(what, survey.function, "state.never-recurs")
 
 
@@ -84,20 +89,14 @@ def informative(survey: Survey, stubs: tuple[str, ...]) -> Iterator[Finding]:
 
 def well_binned(survey: Survey) -> Iterator[Evidence]:
     """Left is told from right, and readings far apart do not share a state by accident."""
-    folded = [
-        axis
-        for axis, sweeps in enumerate(survey.sweeps)
-        if survey.sees(axis) and all(map(_is_mirrored, sweeps))
-    ]
+    folded = [axis for axis, sweeps in enumerate(survey.sweeps) if survey.sees(axis) and all(map(_is_mirrored, sweeps))]
     for axis in folded:
         sweep, variable = next(sweep for sweep in survey.sweeps[axis] if sweep.varies), survey.variables[axis]
         what = sharing(survey, sweep.points[10], sweep.points[-11])
         if variable.sign_matters:
             yield survey.work.finding(what, survey.function, "state.sign-lost")
             return
-        yield Note(
-            "state.sign-unused", f"Your state has the size of {variable.name}, but not its sign. {what}"
-        )
+        yield Note("state.sign-unused", f"Your state has the size of {variable.name}, but not its sign. {what}")
     points = [point for sweeps in survey.sweeps for sweep in sweeps for point in sweep.points[::7]]
     states, mirrored = (
         survey.states(points),
@@ -121,22 +120,30 @@ def in_radians(survey: Survey, axis: int) -> Iterator[Finding]:
     variable, edges = survey.variables[axis], survey.edges(axis)
     off_zero = [abs(edge) for edge in edges if abs(edge) > 1e-4]
     if len(edges) >= 3 and off_zero and max(off_zero) < math.radians(0.45):
-        what = f"All the edges of your {variable.name} bins lie within ±{max(off_zero):.2g} rad, and it ranges over ±{variable.limit:.3g}."
+        what = (
+            f"All the edges of your {variable.name} bins lie within ±{max(off_zero):.2g} rad, "
+            f"and it ranges over ±{variable.limit:.3g}."
+        )
         yield survey.work.finding(what, survey.function, "state.degrees", cost=SLIP)
     elif len(off_zero) <= 2 * (variable.limit > 1):
-        was_forgiving, survey.forgiving = survey.forgiving, True
-        far = survey.sweep(axis, survey.base(), sorted(_DEGREES))
-        survey.forgiving = was_forgiving
-        outside = [abs(edge) for edge in survey.edges_of(far, axis) if abs(edge) > 3.9]
-        if (
-            outside
-            and max(outside) > min(2.2 * variable.limit, 7)
-            and (not off_zero or len(outside) > 4)
-            and RAISED not in far.states
-        ):
+        wide = survey.sweep(
+            axis,
+            survey.base(),
+            sorted(sign * variable.limit * 1.05**step for sign in (-1, 1) for step in range(140)),
+            forgiving=True,
+        )
+        outside = (
+            [abs(edge) for edge in survey.edges_of(wide, axis) if abs(edge) > variable.limit]
+            if RAISED not in wide.states
+            else []
+        )
+        # Ranges of up to ±2π are only generous; and beside ±π, so is one edge inside.
+        if max(outside, default=0) > min(3.9 * max(variable.limit, 1), 7) and (not off_zero or len(outside) > 4):
             what = (
-                f"{variable.name.capitalize()} stays within ±{variable.limit:.3g} rad, where your state has {len(edges) + 1} bins for it. "
-                f"Your other edges are out at ±{min(outside):.3g} and beyond, where it never goes."
+                f"The {variable.name} stays within ±{variable.limit:.3g} rad, "
+                f"and {len(edges) or 'none'} of your bin edges "
+                f"{'lies' if len(edges) < 2 else 'lie'} there. "
+                f"The others are between ±{min(outside):.3g} and ±{max(outside):.3g}."
             )
             yield survey.work.finding(what, survey.function, "state.degrees", cost=SLIP)
 
@@ -146,7 +153,9 @@ def _is_mirrored(sweep: Sweep) -> bool:
 
 
 def sharing(survey: Survey, first: Point, second: Point) -> str:
-    return f"These give the same state, {survey.state_text(first)}:\n{survey.readings(first)}\n{survey.readings(second)}"
+    return (
+        f"These give the same state, {survey.state_text(first)}:\n{survey.readings(first)}\n{survey.readings(second)}"
+    )
 
 
 def _repeated_states(survey: Survey, axis: int) -> Iterator[Finding | Note]:
@@ -157,9 +166,7 @@ def _repeated_states(survey: Survey, axis: int) -> Iterator[Finding | Note]:
             between = sweep.states[first[-1] + 1 : second[0]]
             if state != other or set(between) <= {RAISED}:
                 continue
-            what = sharing(
-                survey, sweep.points[first[len(first) // 2]], sweep.points[second[len(second) // 2]]
-            )
+            what = sharing(survey, sweep.points[first[len(first) // 2]], sweep.points[second[len(second) // 2]])
             at_ends = first[0] == 0, second[-1] == last
             is_circular = survey.variables[axis].limit == math.pi and all(at_ends)
             if is_circular:
@@ -180,33 +187,22 @@ def _collisions(survey: Survey) -> Iterator[Finding]:
     if any(sweep.changes != sweeps[0].changes for sweeps in survey.sweeps for sweep in sweeps):
         return
     centres = [
-        [
-            sweeps[0].points[positions[len(positions) // 2]][axis]
-            for positions in {state: p for state, p in sweeps[0].stretches()}.values()
-        ]
+        [sweeps[0].points[positions[len(positions) // 2]][axis] for positions in dict(sweeps[0].stretches()).values()]
         for axis, sweeps in enumerate(survey.sweeps)
     ]
     grids = [centres]
     if math.prod(map(len, centres)) > _LARGEST_GRID:
         pairs = itertools.combinations(range(len(centres)), 2)
-        grids = [
-            [c[:60] if axis in pair else c[len(c) // 2 :][:1] for axis, c in enumerate(centres)]
-            for pair in pairs
-        ]
+        grids = [[c[:60] if axis in pair else c[len(c) // 2 :][:1] for axis, c in enumerate(centres)] for pair in pairs]
     for grid in grids:
         cells: dict[int, list[Point]] = {}
         points = list(itertools.product(*grid))
         for point, state in zip(points, survey.states(points), strict=True):
             cells.setdefault(state, []).append(point)
         shared = [
-            pair
-            for state, group in cells.items()
-            if state != RAISED
-            for pair in itertools.combinations(group[:30], 2)
+            pair for state, group in cells.items() if state != RAISED for pair in itertools.combinations(group[:30], 2)
         ]
         differing = [sum(a != b for a, b in zip(*pair, strict=True)) for pair in shared]
         if shared and min(differing) > 1:  # neighbours along one variable would be a deliberate merge
-            yield survey.work.finding(
-                sharing(survey, *shared[0]), survey.function, "state.shared-key", cost=SLIP
-            )
+            yield survey.work.finding(sharing(survey, *shared[0]), survey.function, "state.shared-key", cost=SLIP)
             return

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,9 +15,7 @@ Point = tuple[float, ...]
 
 RAISED = -1  # the state number of a point at which the function raises
 # Shares of the range, closer together near 0, mirrored exactly, and unlikely to land on a bin's edge.
-_HALF_SWEEP = [
-    0.9791 * math.sinh(4 * (step - 0.4871) / 100) / math.sinh(4 * 0.995129) for step in range(1, 101)
-]
+_HALF_SWEEP = [0.9791 * math.sinh(4 * (step - 0.4871) / 100) / math.sinh(4 * 0.995129) for step in range(1, 101)]
 _SWEEP = [*(-share for share in reversed(_HALF_SWEEP)), *_HALF_SWEEP]
 _BASES = (
     (0.0131, 0.0173),
@@ -53,36 +52,31 @@ class Sweep:
     @property
     def changes(self) -> list[int]:
         """The positions after which the state changes."""
-        return [
-            position
-            for position, (left, right) in enumerate(itertools.pairwise(self.states))
-            if left != right
-        ]
+        return [position for position, (left, right) in enumerate(itertools.pairwise(self.states)) if left != right]
 
 
 class Survey:
     def __init__(self, work: Work, function: str, variables: tuple[Variable, ...]) -> None:
         self.work, self.function, self.variables = work, function, variables
-        self.forgiving = False
+        self.forgiving = False  # once an exception has been reported, it only leaves a hole
 
-    def states(self, points: list[Point]) -> list[int]:
-        return self.work.session.each("state_numbers", self.function, self.forgiving, points, returns=int)
+    def states(self, points: Sequence[Point], *, forgiving: bool = False) -> list[int]:
+        return self.work.session.each("state_numbers", self.function, forgiving or self.forgiving, points, returns=int)
 
     def state_text(self, point: Point) -> str:
         return plain(self.work.session.call("state_text", self.function, point, returns=str), 100)
 
     def readings(self, point: Point) -> str:
         return ", ".join(
-            f"{v.name} = {number(float(f'{value:.3g}'))}"
-            for v, value in zip(self.variables, point, strict=True)
+            f"{v.name} = {number(float(f'{value:.3g}'))}" for v, value in zip(self.variables, point, strict=True)
         )
 
     def base(self, index: int = 0) -> Point:
         return tuple(variable.limit * _BASES[index][axis % 2] for axis, variable in enumerate(self.variables))
 
-    def sweep(self, axis: int, base: Point, values: list[float]) -> Sweep:
+    def sweep(self, axis: int, base: Point, values: list[float], *, forgiving: bool = False) -> Sweep:
         points = [moved(base, axis, value) for value in values]
-        return Sweep(points, self.states(points))
+        return Sweep(points, self.states(points, forgiving=forgiving))
 
     @cached_property
     def sweeps(self) -> list[list[Sweep]]:
@@ -103,12 +97,10 @@ class Survey:
         return self.edges_of(max(self.sweeps[axis], key=lambda sweep: len(sweep.changes)), axis)
 
     def edges_of(self, sweep: Sweep, axis: int) -> list[float]:
-        spans = [
-            [sweep.points[position][axis], sweep.points[position + 1][axis]] for position in sweep.changes
-        ]
+        spans = [[sweep.points[position][axis], sweep.points[position + 1][axis]] for position in sweep.changes]
         for _ in range(_BISECTIONS if spans else 0):
             middles = [sum(span) / 2 for span in spans]
-            states = self.sweep(axis, sweep.points[0], middles).states
+            states = self.sweep(axis, sweep.points[0], middles, forgiving=True).states
             for span, middle, state, position in zip(spans, middles, states, sweep.changes, strict=True):
                 span[state != sweep.states[position]] = middle
         return [round(sum(span) / 2, 4) + 0.0 for span in spans]
@@ -118,9 +110,7 @@ def edge_marks(edges: list[float]) -> tuple[list[Mark], str]:
     """The edges of a variable's bins as lines on a chart, and a caption for them."""
     if len(edges) > MOST_EDGES_DRAWN:
         return [], f"You have more than {MOST_EDGES_DRAWN} bins here, too many to draw."
-    caption = (
-        f"The lines are the edges of your {len(edges) + 1} bins." if edges else "Your state leaves this out."
-    )
+    caption = f"The lines are the edges of your {len(edges) + 1} bins." if edges else "Your state leaves this out."
     return [Mark("x", edge) for edge in edges], caption
 
 

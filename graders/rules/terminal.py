@@ -16,7 +16,7 @@ from reports.model import Note
 def _endings(actions: int) -> Property[Transition]:
     row, half = st.tuples(*[VALUES] * actions), st.just(0.5)
     strategy = st.builds(
-        Transition, row, row, st.integers(0, actions - 1), VALUES, half, half, st.booleans(), st.just(True)
+        Transition, row, row, st.integers(0, actions - 1), VALUES, half, half, st.just(False), st.just(True)
     )
     return Property(strategy, Transition.text)
 
@@ -31,7 +31,7 @@ def check_terminal(
         return [effect.here[case.action] for case, effect in zip(cases, effects(work, cases), strict=True)]
 
     def with_and_without_future(cases: list[Transition]) -> list[tuple[float, float]]:
-        empty = [case._replace(there=(0.0,) * actions, stays=False) for case in cases]
+        empty = [case._replace(there=(0.0,) * actions) for case in cases]
         return list(zip(new_values(cases), new_values(empty), strict=True))
 
     seen = endings.observe(with_and_without_future)
@@ -51,14 +51,15 @@ def check_terminal(
     )
     if failure:
         case, (value, without) = failure
-        what = f"With {case.text()},\nyours became {number(value)}, but {number(without)} when the next state's values are 0."
+        what = (
+            f"With {case.text()},\nyours became {number(value)}, "
+            f"but {number(without)} when the next state's values are 0."
+        )
         what += " Nothing follows the end, so they must not matter."
     elif ended == going_on and ended != new_values([case._replace(gamma=0.25) for case in cases]):
         what = f"{function} does the same whether terminated is True or False, and adds a discounted value both times."
     else:
-        if not all(
-            abs(value - case.expected) <= case.tolerance for case, value in zip(cases, ended, strict=True)
-        ):
+        if not all(abs(value - case.expected) <= case.tolerance for case, value in zip(cases, ended, strict=True)):
             yield from _unusual_ending(cases, going_on)
         return
     if all(last < usual for last, usual in zip(ended, going_on, strict=True)) or has_penalty():
@@ -74,5 +75,8 @@ def check_terminal(
 def _unusual_ending(cases: list[Transition], going_on: list[float]) -> Iterator[Note]:
     usual = (case._replace(terminated=False) for case in cases)
     if all(abs(value - case.expected) <= case.tolerance for case, value in zip(usual, going_on, strict=True)):
-        text = "At the end of an episode, the rule moves Q[s][a] by alpha·(reward − Q). Yours does something else there, which is accepted."
+        text = (
+            "At the end of an episode, the rule moves Q[s][a] by alpha·(reward − Q). "
+            "Yours does something else there, which is accepted."
+        )
         yield Note("terminal.own-target", text)

@@ -22,9 +22,7 @@ _WRONG_ENTRIES: dict[str, Callable[[Transition], list[Entry]]] = {
     "the entry of the best action in s, whatever the action was": lambda case: _best(case.here, False),
     "the entry in s of the action that is best in s′": lambda case: _best(case.next_row, False),
     "the entry of the best action in s′": lambda case: _best(case.next_row, not case.stays),
-    "the entry of a neighbouring action": lambda case: [
-        (False, (case.action + by) % len(case.here)) for by in (-1, 1)
-    ],
+    "the entry of a neighbouring action": lambda case: [(False, (case.action + by) % len(case.here)) for by in (-1, 1)],
     "all of Q[s]": lambda case: [(False, action) for action in range(len(case.here))],
 }
 
@@ -39,9 +37,7 @@ class OwnConstants:
 
 def effects(work: Work, cases: list[Transition]) -> list[Effect]:
     seen = work.session.each("updates", cases, returns=Effect)
-    if any(
-        len(row) != len(case.here) for case, effect in zip(cases, seen, strict=True) for row in effect[:2]
-    ):
+    if any(len(row) != len(case.here) for case, effect in zip(cases, seen, strict=True) for row in effect[:2]):
         work.session.reject()
     return seen
 
@@ -57,9 +53,7 @@ def check_update(work: Work, actions: int, own: OwnConstants, function: str = "u
     if flaw := _FLAWS.get(work.session.call("table_flaw", returns=str)):
         yield work.finding(flaw[1], "new_table", flaw[0])
     if strays:
-        yield work.finding(
-            f"One update also changed {strays} entries of other states.", function, "update.wrong-entry"
-        )
+        yield work.finding(f"One update also changed {strays} entries of other states.", function, "update.wrong-entry")
 
     constants = _constants(work, actions)
     accepted = {name: value for name, value in constants.items() if getattr(own, name)(value)}
@@ -80,9 +74,7 @@ def _nothing_stored(work: Work, function: str, seen: list[Effect], strays: int) 
         what = "Q[s][a] never changes: the result is stored under some other key."
         return work.finding(what, function, "update.wrong-entry")
     if len({effect.returned for effect in seen}) > 1:
-        raise NotStarted(
-            function, f"{function} returns a number, but leaves the table as it was.", "update.not-stored"
-        )
+        raise NotStarted(function, f"{function} returns a number, but leaves the table as it was.", "update.not-stored")
     raise NotStarted(
         function,
         f"{function} leaves the table as it was. If you have written it, see that it stores its result.",
@@ -92,7 +84,7 @@ def _nothing_stored(work: Work, function: str, seen: list[Effect], strays: int) 
 def _constants(work: Work, actions: int) -> dict[str, float]:
     """The alpha or gamma that the update sticks to, whatever it is handed."""
     zeros, large = (0.0,) * actions, 64.0
-    handed = ((0.25, 0.75), (0.75, 0.25))
+    handed = ((0.25, 0.75), (0.625, 0.5))
     cases = [
         Transition(zeros, there, 0, reward, *rates)
         for rates in handed
@@ -114,15 +106,16 @@ def _account(case: Transition, effect: Effect) -> str:
     target, new = f"Q[s][{case.action}]", effect.here[case.action]
     if effect.changes(case).keys() <= {(False, case.action)}:
         outcome = "Yours stayed" if new == case.old else "Yours became"
-        return (
-            f"With {case.text()},\n{target} should become {number(case.expected)}. {outcome} {number(new)}."
-        )
+        return f"With {case.text()},\n{target} should become {number(case.expected)}. {outcome} {number(new)}."
     other = (
         ""
         if effect.there == list(case.there)
         else f" and {'another state’s row' if case.stays else 'Q[s′]'} = {numbers(effect.there)}"
     )
-    return f"With {case.text()},\nonly {target} may change, to {number(case.expected)}. Yours left Q[s] = {numbers(effect.here)}{other}."
+    return (
+        f"With {case.text()},\nonly {target} may change, to {number(case.expected)}. "
+        f"Yours left Q[s] = {numbers(effect.here)}{other}."
+    )
 
 
 def _diagnosed(
@@ -147,9 +140,10 @@ def _diagnosed(
             "update.wrong-entry",
         )
         written = [
-            (case, *changed.values())
+            (case, value)
             for case, changed in zip(cases, changes, strict=True)
             if len(changed) == 1
+            for value in changed.values()
         ]
         if len(written) > len(cases) // 2:
             found = known_formula([case for case, _ in written], [value for _, value in written])
@@ -186,19 +180,14 @@ def _explain(
         "update.reads-after-writing": found.predict([_half_updated(case) for case, _ in staying]).tolist(),
     }
     for mistake, values in slips.items():
-        if all(
-            abs(value - slipped) <= case.tolerance
-            for (case, value), slipped in zip(staying, values, strict=True)
-        ):
+        if all(abs(value - slipped) <= case.tolerance for (case, value), slipped in zip(staying, values, strict=True)):
             return Explanation([*found.mistakes, mistake], None, None)
     return None
 
 
 def _half_updated(case: Transition) -> Transition:
     """As seen by an update that scales the entry by 1 − alpha, and only then reads the next state's row."""
-    row = tuple(
-        value * (1 - case.alpha) if action == case.action else value for action, value in enumerate(case.here)
-    )
+    row = tuple(value * (1 - case.alpha) if action == case.action else value for action, value in enumerate(case.here))
     return case._replace(there=row, stays=False)
 
 

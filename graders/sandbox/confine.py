@@ -80,9 +80,7 @@ def _ruleset(scratch: Path) -> Ruleset:
     ctypes.set_errno(0)
     ruleset, version = Ruleset(), landlock_abi_version()
     for path in readable_paths():
-        ruleset.allow(
-            path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE
-        )
+        ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE)
     write = FSAccess.WRITE_FILE | FSAccess.TRUNCATE if version >= 3 else FSAccess.WRITE_FILE
     ruleset.allow("/dev/null", rules=write)
     manage = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR

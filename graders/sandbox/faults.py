@@ -13,7 +13,7 @@ _WORDING = {
     "syntax": "Python cannot read this file. {text}",
     "import": "{text}",
     "answer": "{text}",
-    "missing": "{text} is missing. Keep the names that the starter has.",
+    "missing": "{text} is not defined.",
     "unwritten": "Your code raised NotImplementedError.",
     "recursion": "Your code raised RecursionError: a function calls itself without end.",
     "exit": "Your code called {text}, which exits the program before it has answered.",
@@ -53,9 +53,7 @@ def fault(kind: str, text: str, frames: list[Frame], limits: Limits, *, fatal: b
 def dumped_frames(log: str) -> list[Frame]:
     """The frames of faulthandler's last dump, outermost first."""
     dump = log.rpartition("(most recent call first):")[2]
-    return [
-        (file, int(line), name) for file, line, name in dict.fromkeys(reversed(_DUMPED_FRAME.findall(dump)))
-    ]
+    return [(file, int(line), name) for file, line, name in dict.fromkeys(reversed(_DUMPED_FRAME.findall(dump)))]
 
 
 def cause_of_death(status: int | None) -> tuple[str, str]:

@@ -24,9 +24,7 @@ def strongest() -> Method:
     try:
         import pyseccomp  # noqa: F401
     except (RuntimeError, OSError):
-        raise UserError(
-            f"The sandbox needs libseccomp: install libseccomp2 or libseccomp. {_WAY_OUT}"
-        ) from None
+        raise UserError(f"The sandbox needs libseccomp: install libseccomp2 or libseccomp. {_WAY_OUT}") from None
     import landlock
 
     try:

@@ -74,9 +74,7 @@ def launcher(method: Method, harness: Path, limits: Limits) -> Launcher:
     return PlainLauncher(harness, limits) if method == "none" else ForkLauncher(method, harness, limits)
 
 
-def _start(
-    module: str, arguments: list[str], environment: dict[str, str], **options: Any
-) -> "subprocess.Popen[bytes]":
+def _start(module: str, arguments: list[str], environment: dict[str, str], **options: Any) -> "subprocess.Popen[bytes]":
     path = [entry for entry in sys.path if entry and Path(entry) != Path.cwd()]
     command = [sys.executable, "-s", "-P", "-c", _BOOT.format(module), json.dumps([_ROOT, *path]), *arguments]
     # A session of its own: Ctrl-C reaches only us, and the child ends when its pipe closes.

@@ -97,13 +97,9 @@ class Session:
             return reply
         self._busy = False
         self.printed = (self.printed + plain(reply.remarks.printed, _LONGEST_PRINTED))[:_LONGEST_PRINTED]
-        events = [
-            (plain(kind, 40), plain(detail, 200)) for kind, detail in reply.remarks.events[:_MOST_EVENTS]
-        ]
+        events = [(plain(kind, 40), plain(detail, 200)) for kind, detail in reply.remarks.events[:_MOST_EVENTS]]
         self.events = list(dict.fromkeys(self.events + events))[:_MOST_EVENTS]
-        if (
-            watch.scratch_is_overfull()
-        ):  # here too, so that the verdict does not depend on the watchdog's timing
+        if watch.scratch_is_overfull():  # here too, so that the verdict does not depend on the watchdog's timing
             self._die("disk")
         if isinstance(reply, wire.Raised):
             raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)

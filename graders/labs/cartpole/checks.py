@@ -11,7 +11,8 @@ from graders.grading.work import Evidence, Work
 from graders.labs.cartpole.experiment import Balancing
 from graders.labs.cartpole.inspection import ANGLE, SPIN, VARIABLES
 from graders.rules import states
-from graders.rules.choice import check_explore, check_select
+from graders.rules.exploration import check_explore
+from graders.rules.selection import check_select
 from graders.rules.survey import Point, Survey
 from graders.rules.terminal import check_terminal
 from graders.rules.update import OwnConstants, check_update
@@ -30,9 +31,7 @@ _AFTER_A_FALL = tuple(
 def _random_play() -> list[Point]:
     random = Random(0)
     log = bytes(random.choices(range(CARTPOLE.actions), k=20_500))
-    return [observation for episode in observations(CARTPOLE, random, log) for observation in episode[:-1]][
-        :20_000
-    ]
+    return [observation for episode in observations(CARTPOLE, random, log) for observation in episode[:-1]][:20_000]
 
 
 def state(work: Work) -> Iterator[Evidence]:
@@ -60,12 +59,8 @@ def _angle_unseen(survey: Survey) -> Iterator[Finding]:
     left, right = (0.0, 0.0, -0.15, -spin), (0.0, 0.0, 0.15, spin)
     slots = len(survey.state_text(left).strip("(,)").split(","))
     if spin or slots > sum(map(survey.sees, range(len(VARIABLES)))):
-        what = (
-            f"A pole that leans left looks like one that leans right. {states.sharing(survey, left, right)}"
-        )
-        yield survey.work.finding(
-            what, "discretize", "state.variable-unseen", cost=1 if spin else states.SLIP
-        )
+        what = f"A pole that leans left looks like one that leans right. {states.sharing(survey, left, right)}"
+        yield survey.work.finding(what, "discretize", "state.variable-unseen", cost=1 if spin else states.SLIP)
 
 
 def select(work: Work) -> Iterator[Evidence]:
@@ -105,9 +100,7 @@ def terminal(work: Work) -> Iterator[Evidence]:
             rewards = work.session.each("rewards", brink, returns=float)
         except Fault:
             return False
-        return all(
-            fallen < standing - 0.05 * abs(standing) for standing, fallen in (rewards[:2], rewards[2:])
-        )
+        return all(fallen < standing - 0.05 * abs(standing) for standing, fallen in (rewards[:2], rewards[2:]))
 
     return check_terminal(work, CARTPOLE.actions, has_penalty)
 

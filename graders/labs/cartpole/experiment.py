@@ -96,9 +96,7 @@ class Balancing(Experiment):
         for function in ("select", "choose_action"):
             verified = Verified()
             try:
-                chunks = work.session.stream(
-                    "untrained", work.seed, _UNTRAINED_EPISODES, function, yields=bytes
-                )
+                chunks = work.session.stream("untrained", work.seed, _UNTRAINED_EPISODES, function, yields=bytes)
                 verified.follow(work, CARTPOLE, work.seed, _UNTRAINED_EPISODES * CARTPOLE.max_steps, chunks)
             except Fault:
                 work.restart()  # other checks report it

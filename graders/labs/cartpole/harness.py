@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from environments import episodes
+from environments.cartpole.agent import completed, new_table
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import BadAnswer, Streak, as_action, as_number
 from graders.inside.code import Code, need
@@ -23,7 +24,7 @@ _APART = [(0.01 * k, 0.05 * k, 0.01 * k, 0.05 * k) for k in (0.3, -0.3, 4, -4, 1
 
 
 def _module(code: Code) -> Any:
-    module = code.module("q_learning")
+    module = completed(code.module("q_learning"))
     code.substitute(module)
     return module
 
@@ -31,7 +32,7 @@ def _module(code: Code) -> Any:
 class _Learner(Subject):
     def __init__(self, code: Code) -> None:
         self._module = _module(code)
-        self.table = Table(need(self._module, "new_table")(), CARTPOLE.actions)
+        self.table = Table(self._module.new_table(), CARTPOLE.actions)
         self.state, self.other = self._own_states(code) or islice(self.table.spare_states(), 2)
         self.table.key = _key(code, self._module, self.state, self.other)
 
@@ -46,9 +47,7 @@ class _Learner(Subject):
                 return list(states.values())
         return None
 
-    def update(
-        self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float
-    ) -> Any:
+    def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         return need(self._module, "update")(
             self.table.q, self.state, action, reward, next_state, terminated, alpha, gamma
         )
@@ -81,7 +80,7 @@ def state_function(code: Code, _: str) -> Callable[[Any], tuple[Any, Any]]:
     module = _module(code)
     discretize = need(module, "discretize")
     if "table" not in code.memory:
-        code.memory["table"] = Table(need(module, "new_table")(), CARTPOLE.actions)
+        code.memory["table"] = Table(module.new_table(), CARTPOLE.actions)
     table = code.memory["table"]
 
     def state_of(observation: Any) -> tuple[Any, Any]:
@@ -109,11 +108,8 @@ def declared_constants(code: Code) -> tuple[list[float], float]:
 
 
 def rewards(code: Code, steps: list[tuple[list[float], bool]]) -> list[float]:
-    shape = need(_module(code), "shape_reward")
-    return [
-        as_number(shape(tuple(observation), 1.0, terminated), "shape_reward")
-        for observation, terminated in steps
-    ]
+    shape = _module(code).shape_reward
+    return [as_number(shape(tuple(observation), 1.0, terminated), "shape_reward") for observation, terminated in steps]
 
 
 def _agent(code: Code) -> SimpleNamespace:
@@ -123,7 +119,7 @@ def _agent(code: Code) -> SimpleNamespace:
     as_number(agent.GAMMA, "GAMMA", finite=True)
     as_number(agent.shape_reward(_APART[0], 1.0, False), "shape_reward")
     if code.substituted and not _suits_the_textbook(agent):
-        agent.q = defaultdict(lambda: [0.0] * CARTPOLE.actions)
+        agent.q = new_table()
         code.substitute(module, everything=True)
         vars(agent).update(select=module.select, choose_action=module.choose_action, update=module.update)
     code.memory["agent"] = agent
@@ -155,9 +151,7 @@ def exploit(code: Code, seed: int, count: int, enough: float, permuted: bool) ->
     """Like `train`, for greedy episodes on the table as it is now."""
     world = CARTPOLE.with_actions_permuted() if permuted else CARTPOLE
     agent, log = code.memory["agent"], bytearray()
-    yield from _in_messages(
-        islice(episodes.exploit(world, agent, agent.q, Random(seed), log), count), log, enough
-    )
+    yield from _in_messages(islice(episodes.exploit(world, agent, agent.q, Random(seed), log), count), log, enough)
 
 
 def untrained(code: Code, seed: int, count: int, function: str) -> Iterator[bytes]:
@@ -225,11 +219,7 @@ def verdicts(code: Code, observations: list[list[float]]) -> list[tuple[str, lis
     for observation in observations:
         try:
             state = agent.discretize(tuple(observation))
-            action = (
-                as_action(agent.select(agent.q, state), CARTPOLE.actions, "select")
-                if state in visits
-                else None
-            )
+            action = as_action(agent.select(agent.q, state), CARTPOLE.actions, "select") if state in visits else None
             seen.append((shown(state), _row(code, state), action))
         except (LookupError, BadAnswer):
             seen.append(("?", [None] * CARTPOLE.actions, None))

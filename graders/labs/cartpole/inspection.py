@@ -53,9 +53,7 @@ def inspect(
         return
     survey = Survey(work, "discretize", VARIABLES)
     survey.forgiving = True
-    seen = np.array(
-        [observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode]
-    )
+    seen = np.array([observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode])
     edges = [survey.edges(axis) for axis in range(len(VARIABLES))]
     if struggling:
         yield from _reasons(work, survey, watched, played)
@@ -112,9 +110,7 @@ def _policy(work: Work, edges: list[list[float]]) -> Chart:
         return sorted({*np.linspace(-reach, reach, 25).round(4).tolist(), *own})
 
     angles, spins = cuts(ANGLE, ANGLE_LIMIT), cuts(SPIN, 2.0)
-    grid = [
-        (0.001, 0.001, fmean(angle), fmean(spin)) for spin in pairwise(spins) for angle in pairwise(angles)
-    ]
+    grid = [(0.001, 0.001, fmean(angle), fmean(spin)) for spin in pairwise(spins) for angle in pairwise(angles)]
     actions = [
         verdict.action if verdict.action in (0, 1) else None
         for verdict in work.session.each("verdicts", grid, returns=Verdict)
@@ -126,7 +122,7 @@ def _policy(work: Work, edges: list[list[float]]) -> Chart:
 
 
 def _replay(work: Work, log: bytes | bytearray) -> Replay:
-    episode: list[Point] = next(observations(CARTPOLE, Random(work.seed + 1), log))
+    episode = next(observations(CARTPOLE, Random(work.seed + 1), log))
     moments = []
     for step, (observation, verdict) in enumerate(
         zip(episode, work.session.each("verdicts", episode, returns=Verdict), strict=True)
@@ -143,7 +139,9 @@ def _replay(work: Work, log: bytes | bytearray) -> Replay:
             if step == CARTPOLE.max_steps
             else "the episode ends"
         )
-        text = f"Step {step} · angle {observation[ANGLE]:+.3f} · state {plain(verdict.state, 60)} · Q: {values} · {doing}"
+        text = (
+            f"Step {step} · angle {observation[ANGLE]:+.3f} · state {plain(verdict.state, 60)} · Q: {values} · {doing}"
+        )
         moments.append((picture(observation, action), text))
     return replay(
         "Your agent after a typical run",
@@ -157,9 +155,7 @@ def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Poi
     ends = list(accumulate(len(episode) - 1 for episode in played))
     evenly = [watched.episodes[bisect_left(ends, ends[-1] * percent / 100)] for percent in range(100)]
     epsilons, alphas = [start[1] for start in evenly], [start[2] for start in evenly]
-    story = Story(
-        watched.visits, epsilons, alphas, watched.gamma, watched.largest_value, watched.largest_reward
-    )
+    story = Story(watched.visits, epsilons, alphas, watched.gamma, watched.largest_value, watched.largest_reward)
     yield from explain(
         work,
         story,
@@ -167,14 +163,15 @@ def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Poi
         epsilon="exploration_rate",
         alpha="learning_rate",
         gamma="GAMMA",
-        horizon=5,
+        horizon=8,
     )
     if survey.sees(ANGLE) and not survey.sees(SPIN):
-        what = "Your state does not change with the angular velocity, so a pole that swings back looks like one that falls."
+        what = (
+            "Your state does not change with the angular velocity, "
+            "so a pole that swings back looks like one that falls."
+        )
         yield work.finding(what, "discretize", "learning.state-too-coarse", cost=0)
-    yield from _reward_reasons(
-        work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:]
-    )
+    yield from _reward_reasons(work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
 
 
 def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:
@@ -182,14 +179,15 @@ def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:
         return
 
     def mean_reward(points: list[Point], terminated: bool) -> float:
-        return sum(
-            work.session.each("rewards", [(point, terminated) for point in points], returns=float)
-        ) / len(points)
+        return sum(work.session.each("rewards", [(point, terminated) for point in points], returns=float)) / len(points)
 
     upright, tilted = (mean_reward([episode[step] for episode in falls], False) for step in (1, -2))
     fallen = mean_reward([episode[-1] for episode in falls], True)
     if (not fallen < 0 < upright and fallen > 10 * max(upright, tilted)) or upright == tilted == fallen == 0:
-        what = f"In your own episodes, a step upright pays {upright:.3g}, and the fall {fallen:.3g}. Staying up earns nothing over falling."
+        what = (
+            f"In your own episodes, a step upright pays {upright:.3g}, "
+            f"and the fall {fallen:.3g}. Staying up earns nothing over falling."
+        )
     elif tilted > upright + 0.1 * abs(upright):
         what = f"In your own episodes, a step upright pays {upright:.3g}, but the step before a fall pays {tilted:.3g}."
     else:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from environments.cartpole.agent import completed
 from environments.cartpole.game import CartPoleGame
 from graders.commands.playing import OwnCode
 from graders.lab import find_lab
@@ -16,7 +17,7 @@ def play(
 ) -> None:
     """Watch your agent learn, with its state and Q-values, or balance the pole yourself."""
     with OwnCode(find_lab("cartpole"), path) as code:
-        game = CartPoleGame(code.module("q_learning"))
+        game = CartPoleGame(completed(code.module("q_learning")))
         if by_hand:
             game.press("h")
         code.show(game)

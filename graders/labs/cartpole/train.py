@@ -23,9 +23,7 @@ def train(
         list[Path] | None, Argument(help="Your folder, or several versions of the file to compare.")
     ] = None,
     runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 4,
-    steps: Annotated[
-        int | None, Option(min=500, help="Steps in a run. The default is the graded budget.")
-    ] = None,
+    steps: Annotated[int | None, Option(min=500, help="Steps in a run. The default is the graded budget.")] = None,
     seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
     out: Annotated[Path, Option(help="The folder for charts and data.")] = Path("training"),
     dump_table: Annotated[bool, Option("--dump-table", help="Also write the first run's Q-table.")] = False,
@@ -46,9 +44,7 @@ def train(
         if index == 0:
             first_episode = greedy.log[: greedy.streak.lengths[0]]
             evidence = list(
-                inspection.inspect(
-                    work, verified.log, first_episode, struggling=value < work.learning.full_marks
-                )
+                inspection.inspect(work, verified.log, first_episode, struggling=value < work.learning.full_marks)
             )
         if index == 0 and dump_table:
             rows = work.session.stream("table_rows", yields=tuple[str, int, list[float | None]])
@@ -57,9 +53,7 @@ def train(
         return Run(value, verified.curve()), verified.streak.lengths, evidence
 
     results = training.run(run, runs, budget)
-    summary = Table(
-        "Best average over 100 episodes", ["version", "each run", "share of the learning points"], []
-    )
+    summary = Table("Best average over 100 episodes", ["version", "each run", "share of the learning points"], [])
     for version, outcomes in results.items():
         rows = [[index, *row] for index, (_, lengths, _) in enumerate(outcomes) for row in enumerate(lengths)]
         write_csv(training.file("episodes.csv", version), ["run", "episode", "length"], rows)

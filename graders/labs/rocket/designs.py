@@ -83,7 +83,10 @@ def _used_twice(survey: Survey) -> Iterator[Finding]:
     for first, second in itertools.combinations(zip(*fields, strict=False), 2):
         if first == second and len(set(first)) > 1:
             point = points[-1]
-            what = f"Two numbers in your state are always equal, and {unseen[0]} makes no difference.\nWith {survey.readings(point)}, it is {survey.state_text(point)}."
+            what = (
+                f"Two numbers in your state are always equal, and {unseen[0]} makes no difference.\n"
+                f"With {survey.readings(point)}, it is {survey.state_text(point)}."
+            )
             yield survey.work.finding(what, survey.function, "state.variable-twice", cost=states.SLIP)
             return
 

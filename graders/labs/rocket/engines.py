@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from reports.figures import Table
 from reports.model import Finding, Note
 
 Pattern = Annotated[int, Meta(ge=0, le=7)]
-Effect = tuple[Pattern, Pattern, Pattern, Pattern, Pattern, Pattern, Pattern, Pattern]  # after each pattern
+Effect = tuple[int, ...]  # the pattern that an action leaves, after each of the eight
 
 _TELLING = ({"vx": 1.8642, "vy": -3.5791, "angle": 0.7318}, {"vx": -2.6413, "vy": 4.2857, "angle": -1.4269})
 _NUMBER = re.compile(r"[-−]?\d+\.?\d*(?:e[-+]?\d+)?")
@@ -32,11 +32,7 @@ def check_tutorial(work: Work) -> Iterator[Evidence]:
     unprinted = {name: None for readings in _TELLING for name in _unprinted(work, readings)}
     work.restart()
     rest = (*HOME, 0.0, 0.0, 0.0)
-    held = [
-        (*rest[:sensor], value, *rest[sensor + 1 :])
-        for sensor, values in enumerate(_EXTREMES)
-        for value in values
-    ]
+    held = [(*rest[:sensor], value, *rest[sensor + 1 :]) for sensor, values in enumerate(_EXTREMES) for value in values]
     random = Random(0)
     held += [rest, *(tuple(map(random.choice, _EXTREMES)) for _ in range(20))]
     trials = [
@@ -56,7 +52,9 @@ def check_tutorial(work: Work) -> Iterator[Evidence]:
         what = f"With readings such as {readings}, what it printed did not show {' or '.join(unprinted)}."
         yield work.finding(what, "tick", "tutorial.readings-not-printed", cost=0.5)
     if not responds:
-        what = f"On {len(held)} sets of readings across the range of every sensor, the engines always ended up the same."
+        what = (
+            f"On {len(held)} sets of readings across the range of every sensor, the engines always ended up the same."
+        )
         yield work.finding(what, "tick", "tutorial.engines-ignore-sensors", cost=0.5)
 
 
@@ -78,7 +76,7 @@ def _unprinted(work: Work, readings: dict[str, float]) -> list[str]:
 
 def check_actions(work: Work) -> Iterator[Evidence]:
     count = work.session.call("action_count", returns=int)
-    effects = work.session.each("action_effects", False, list(range(count)), returns=Effect)
+    effects = _effects(work, range(count), forgiving=False)
     if set(effects) == {_NOTHING}:
         raise NotStarted("perform_action", "perform_action never sets an engine.")
     yield Table(
@@ -95,7 +93,8 @@ def check_actions(work: Work) -> Iterator[Evidence]:
     if len(idle) + len(partial) == count and not list(_lacking(work, reached)):
         yield Note(
             "actions.switches",
-            "Each action switches some engines and leaves the others. That is accepted, but the state does not show which are on, so learning is harder.",
+            "Each action switches some engines and leaves the others. "
+            "That is accepted, but the state does not show which are on, so learning is harder.",
         )
         return
     if idle:
@@ -105,24 +104,32 @@ def check_actions(work: Work) -> Iterator[Evidence]:
         action, effect = partial[0], effects[partial[0]]
         before = next(pattern for pattern in (1, 2, 4, 3, 5, 6, 7) if effect[pattern] != effect[0])
         what = (
-            f"With all engines off, action {action} leaves on: {pattern_name(effect[0])}.\n"
-            f"With {pattern_name(before)} on, it leaves on: {pattern_name(effect[before])}{_likewise(partial)}."
+            f"What action {action} fires depends on what was on before{_likewise(partial)}.\n"
+            f"Before: none. After: {pattern_name(effect[0])}.\n"
+            f"Before: {pattern_name(before)}. After: {pattern_name(effect[before])}."
         )
         yield work.finding(what, "perform_action", "actions.engines-left-as-they-were", cost=0.5)
     yield from _beyond_the_count(work, count, effects)
     yield from _lacking(work, reached | {effect[0] for effect in effects if effect != _NOTHING})
 
 
+def _effects(work: Work, actions: Iterable[int], *, forgiving: bool) -> list[Effect]:
+    effects = work.session.each("action_effects", forgiving, list(actions), returns=list[Pattern])
+    if any(len(effect) != len(_NOTHING) for effect in effects):
+        work.session.reject()
+    return list(map(tuple, effects))
+
+
 def _beyond_the_count(work: Work, count: int, effects: list[Effect]) -> Iterator[Finding]:
     """A pattern that was written out, unlike what an `else` or a sum of bits gives for any large number."""
     beyond = list(range(count, count + _BEYOND))
-    near, *far = (
-        work.session.each("action_effects", True, [a + offset for a in beyond], returns=Effect)
-        for offset in (0, *_FAR)
-    )
+    near, *far = (_effects(work, (a + offset for a in beyond), forgiving=True) for offset in (0, *_FAR))
     for action, effect, *others in zip(beyond, near, *far, strict=True):
         if effect not in (*others, *effects, _NOTHING) and len(set(effect)) == 1:
-            what = f"perform_action({action}) fires {pattern_name(effect[0])}, but NUM_ACTIONS is {count}, so it is never chosen."
+            what = (
+                f"perform_action({action}) fires {pattern_name(effect[0])}, "
+                f"but NUM_ACTIONS is {count}, so it is never chosen."
+            )
             yield work.finding(what, "NUM_ACTIONS", "actions.beyond-count", cost=0.3)
             return
 
@@ -146,10 +153,9 @@ def _described(effect: Effect) -> str:
         return pattern_name(effect[0])
     words = {(False, False): "off", (True, True): "on", (False, True): "as it was", (True, False): "switched"}
     return ", ".join(
-        f"{name} {words[bool(effect[0] & engine), bool(effect[7] & engine)]}"
-        for name, engine in ENGINES.items()
+        f"{name} {words[bool(effect[0] & engine), bool(effect[7] & engine)]}" for name, engine in ENGINES.items()
     )
 
 
 def _likewise(actions: list[int]) -> str:
-    return f" (likewise {', '.join(map(str, actions[1:]))})" if actions[1:] else ""
+    return f" (the same goes for {', '.join(map(str, actions[1:]))})" if actions[1:] else ""

@@ -24,22 +24,21 @@ def _controller_class(code: Code) -> Any:
 
 
 def _on_the_ground(code: Code) -> tuple[Rocket, Any]:
-    rocket = Rocket()
-    return rocket, _controller_class(code)(rocket, "angle")
+    """A new controller. Where the two tasks have different numbers of actions, it is the one with more."""
+    rocket, build = Rocket(), _controller_class(code)
+    if "task" not in code.memory:
+        code.memory["task"] = max(("hover", "angle"), key=lambda task: need(build(Rocket(), task), "NUM_ACTIONS"))
+    return rocket, build(rocket, code.memory["task"])
 
 
-def tutorial_patterns(
-    code: Code, situations: list[tuple[int, list[float]]], ticks: int = _TUTORIAL_TICKS
-) -> list[int]:
+def tutorial_patterns(code: Code, situations: list[tuple[int, list[float]]], ticks: int = _TUTORIAL_TICKS) -> list[int]:
     """The engines after a while, from each pattern, with the sensors x, y, vx, vy and angle held."""
     patterns = []
     for pattern, values in situations:
         rocket = Rocket()
         controller = need(code.module("tutorial_controller"), "TutorialController")(rocket)
         rocket.pattern = pattern
-        for sensor, value in zip(
-            (rocket.x, rocket.y, rocket.vx, rocket.vy, rocket.angle), values, strict=True
-        ):
+        for sensor, value in zip((rocket.x, rocket.y, rocket.vx, rocket.vy, rocket.angle), values, strict=True):
             sensor.value = value
         for time in range(ticks):
             controller.tick(time)
@@ -55,7 +54,7 @@ def action_count(code: Code) -> int:
 
 
 def action_effects(code: Code, forgiving: bool, actions: list[int]) -> list[list[int]]:
-    """For each action, the pattern that it leaves after each of the eight. If `forgiving`, raising leaves it as it was."""
+    """For each action, the pattern that it leaves after each of the eight. `forgiving` ignores exceptions."""
 
     def effect(action: int, pattern: int) -> int:
         rocket, controller = _on_the_ground(code)
@@ -97,17 +96,13 @@ class _Learner(Subject):
             need(self.controller, "update")(self.other, action, 1.0, self.state)
             self.controller.update(self.state, action, 1.0, self.other)
         self.table = Table(self.controller.q_table, self._actions)
-        self.table.key = flat_key(
-            self.table.q, self.state, 1, pair if isinstance(self.table.q, Mapping) else None
-        )
+        self.table.key = flat_key(self.table.q, self.state, 1, pair if isinstance(self.table.q, Mapping) else None)
 
     def rewind(self) -> None:
         self._renew()
         self.warm_up()
 
-    def update(
-        self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float
-    ) -> Any:
+    def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         if self._injecting:
             vars(self.controller).update(alpha=lambda *_, **__: alpha, GAMMA_DISCOUNT_FACTOR=gamma)
         return self.controller.update(self.state, action, reward, next_state)
@@ -143,12 +138,11 @@ def step_sizes(code: Code, visits: int) -> dict[str, list[float]]:
 
     def waiting(learner: _Learner) -> None:
         vars(learner.controller).update(update=lambda *_: None, perform_action=int)
-        functions = getattr(
+        functions: Any = getattr(
             code.module("state_and_reward"), "StateAndReward", learner
         )  # a fault in these is for other checks
-        functions.get_state_angle, functions.get_reward_angle = (
-            staticmethod(lambda *_, v=v: v) for v in ("now", 0.0)
-        )
+        functions.get_state_angle = functions.get_state_hover = staticmethod(lambda *_: "now")
+        functions.get_reward_angle = functions.get_reward_hover = staticmethod(lambda *_: 0.0)
         with suppress(Exception):
             for time in range(3000):
                 learner.controller.tick(time)
@@ -240,9 +234,7 @@ def prepare(code: Code, task: str, seed: int, permuted: bool, exploring: bool, w
         controller.q_table, controller.n_table = {}, {}
     if not exploring:
         controller.explore, controller.explore_chance = False, 0.0
-    code.memory.update(
-        rocket=rocket, controller=controller, starts=partial(flights.random_starts, task, Random(seed))
-    )
+    code.memory.update(rocket=rocket, controller=controller, starts=partial(flights.random_starts, task, Random(seed)))
     code.memory["log"] = RewardLog(controller) if watching else None
 
 
@@ -252,9 +244,7 @@ def train(code: Code, count: int) -> Iterator[tuple[float, float]]:
     for _ in range(count):
         flights.launch(rocket, controller, *code.memory["starts"]())
         rocket.fly(controller.tick, flights.TRAINING_TICKS)
-        chance = (
-            getattr(controller, "explore_chance", math.nan) if getattr(controller, "explore", True) else 0
-        )
+        chance = getattr(controller, "explore_chance", math.nan) if getattr(controller, "explore", True) else 0
         yield log.take_mean() if log else 0.0, float(chance) if hasattr(chance, "__float__") else math.nan
 
 

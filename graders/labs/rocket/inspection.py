@@ -75,8 +75,7 @@ def angle_only() -> Performance:
 
     starts = flights.random_starts("hover", Random(0), flights.TEST_FLIGHTS)
     flown = [
-        flights.replay(start, flights.recorded_flight(rocket, SimpleNamespace(tick=tick), start))[0]
-        for start in starts
+        flights.replay(start, flights.recorded_flight(rocket, SimpleNamespace(tick=tick), start))[0] for start in starts
     ]
     return Performance(*map(fmean, zip(*flown, strict=True)))
 
@@ -87,17 +86,11 @@ def _checkpoints(schooling: Schooling, measured: str) -> Chart:
     assert learning
     ticks = schooling.ticks
     series = [
-        Series(
-            "line", ticks, [performance[column] for performance in schooling.checkpoints], "your controller"
-        ),
-        Series(
-            "dashed", [ticks[0], ticks[-1]], [angle_only()[column]] * 2, "a scripted angle-only controller", 1
-        ),
+        Series("line", ticks, [performance[column] for performance in schooling.checkpoints], "your controller"),
+        Series("dashed", [ticks[0], ticks[-1]], [angle_only()[column]] * 2, "a scripted angle-only controller", 1),
     ]
     caption = (
-        "This is what the check grades."
-        if measured == schooling.task
-        else f"Only the {measured} check grades this."
+        "This is what the check grades." if measured == schooling.task else f"Only the {measured} check grades this."
     )
     title = f"{learning.measure.capitalize()} in a typical run"
     return Chart(
@@ -119,20 +112,20 @@ def _recovery(schooling: Schooling) -> Replay:
     def film(rocket: Rocket) -> None:
         if rocket.time % _TICKS_PER_FRAME == 0:
             angle, vx, vy = rocket.readings()
-            text = f"Tick {rocket.time} · angle {angle:+.2f} · vx {vx:+.2f} · vy {vy:+.2f} · engines: {pattern_name(rocket.pattern)}"
+            text = (
+                f"Tick {rocket.time} · angle {angle:+.2f} · vx {vx:+.2f} · vy {vy:+.2f} · engines: "
+                f"{pattern_name(rocket.pattern)}"
+            )
             moments.append((picture(rocket), text))
 
     flights.replay(start, log, film)
     value = schooling.measured(performance)
     caption = (
-        f"After a typical run, greedy, from a tilt of {start.angle:g} rad while falling. The green line is its velocity. "
+        f"After a typical run, greedy, from a tilt of {start.angle:g} rad while falling. "
+        "The green line is its velocity. "
         f"Over the last {flights.MEASURED_TICKS:,} ticks, its {learning.measure} is {value:.2f}."
     )
-    title = (
-        "Recovery from a bad start"
-        if learning.share(value)
-        else "A bad start, from which it does not recover"
-    )
+    title = "Recovery from a bad start" if learning.share(value) else "A bad start, from which it does not recover"
     return replay(title, moments, _TICKS_PER_SECOND / _TICKS_PER_FRAME, caption)
 
 
@@ -158,14 +151,17 @@ def _advice(schooling: Schooling, facts: Facts) -> Iterator[Note]:
     if 0 <= facts.gamma < 1 and schooling.rewards:
         usual = fmean(schooling.rewards[-10:]) / (1 - facts.gamma)
         if abs(facts.mean_value - usual) > 0.9 * max(abs(usual), abs(facts.mean_value)):
-            text = f"Q-values should settle near {1 / (1 - facts.gamma):.0f} × the mean reward, about {usual:.3g}. Yours average {facts.mean_value:.3g}."
+            text = (
+                f"Q-values should settle near {1 / (1 - facts.gamma):.0f} × the mean reward, "
+                f"about {usual:.3g}. Yours average {facts.mean_value:.3g}."
+            )
             yield Note("learning.values-unsettled", text)
     values = [value for _, value in schooling.curve]
     earlier = flights.best_stretch(values[:-2])
-    if len(values) == flights.CHECKPOINTS and earlier and schooling.value < 0.8 * earlier:
+    if len(values) == flights.CHECKPOINTS and earlier and schooling.value < 0.7 * earlier:
         yield Note(
             "learning.still-improving",
-            "A typical run was still improving when its budget ended. A smaller table learns sooner.",
+            "A typical run was still improving when its budget ended.",
         )
 
 
@@ -192,5 +188,8 @@ def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding]:
     goal, *there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
     if learning.share(schooling.measured(Performance(tilt, drift))) < 1 and max(there) >= goal:
         point = reached[there.index(max(there))]
-        what = f"A typical run ends at about {survey.readings(point)}. Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
+        what = (
+            f"A typical run ends at about {survey.readings(point)}. "
+            f"Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
+        )
         yield work.finding(what, f"get_reward_{task}", "learning.reward-peak-elsewhere", cost=0)

@@ -14,12 +14,12 @@ checks:
     files: [q_learning_controller.py]
   - id: update
     points: 25
-    summary: The rule, with your own γ and α. Visits are counted for each state and action.
+    summary: The rule, for any γ and α. Visits are counted for each state and action.
     files: [q_learning_controller.py]
     textbook: [update]
   - id: angle-design
     points: 5
-    summary: No two cells share a key, left differs from right, and the reward is finite and best near upright.
+    summary: Different bins give different strings, left differs from right, and the reward is finite and best near upright.
     files: [state_and_reward.py]
   - id: angle
     points: 20
@@ -37,7 +37,7 @@ checks:
       runs: {public: 4, pilot: 8, most: 256, settle: 1024, standard_error: 0.6}
   - id: hover-design
     points: 5
-    summary: No two cells share a key, the state sees vy, and the reward prefers standing still.
+    summary: Different bins give different strings, the state sees vy, and the reward prefers standing still.
     files: [state_and_reward.py]
   - id: hover
     points: 30

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,9 +15,7 @@ from graders.settings import CheckSettings
 from reports.model import Finding, Note
 
 _NEAR = (0.0, 0.003, 0.03, 0.1, 0.2, 0.3, 0.4)
-_ANGLES = [
-    sign * angle for angle in (*_NEAR, 0.5, 0.6, 0.8, 0.99, 1.2, 1.5, 2.0, 2.5, 3.0, 3.14) for sign in (1, -1)
-]
+_ANGLES = [sign * angle for angle in (*_NEAR, 0.5, 0.6, 0.8, 0.99, 1.2, 1.5, 2.0, 2.5, 3.0, 3.14) for sign in (1, -1)]
 _SPEEDS = [sign * speed for speed in (*_NEAR, 0.5, 0.75, 1.0, 1.25, 1.5, 1.99, 3.0, 5.0) for sign in (1, -1)]
 _HUGE = 1e4
 
@@ -31,7 +29,7 @@ class Rewards:
             learning_check.learning.thresholds[0].value,
         )
 
-    def at(self, points: list[Point], *, forgiving: bool = False) -> list[float]:
+    def at(self, points: Sequence[Point], *, forgiving: bool = False) -> list[float]:
         return self._work.session.each("rewards", self._task, forgiving, points, returns=float)
 
     def check(self) -> Iterator[Evidence]:
@@ -46,7 +44,10 @@ class Rewards:
         spread = max(paid.values()) - min(paid.values())
         unsteady = [point for point in paid if abs(paid[point] - again.get(point, math.inf)) > 0.2 * spread]
         if unsteady:
-            what = f"With {self._survey.readings(unsteady[0])}, the reward was {number(paid[unsteady[0]])}, and then {number(again.get(unsteady[0], math.nan))}."
+            what = (
+                f"With {self._survey.readings(unsteady[0])}, the reward was {number(paid[unsteady[0]])}, "
+                f"and then {number(again.get(unsteady[0], math.nan))}."
+            )
             yield self._work.finding(what, self._function, "reward.not-repeatable")
         elif not spread:
             yield from self._constant(next(iter(paid.values())))
@@ -56,7 +57,7 @@ class Rewards:
             )
             yield from self._advice(paid)
 
-    def _paid(self, points: list[Point]) -> dict[Point, float]:
+    def _paid(self, points: Sequence[Point]) -> dict[Point, float]:
         return {
             point: reward
             for point, reward in zip(points, self.at(points, forgiving=True), strict=True)
@@ -89,9 +90,7 @@ class Rewards:
             )
 
     def _constant(self, reward: float) -> Iterator[Evidence]:
-        path = [
-            (3 * math.sin(step / 7), 2 * math.sin(step / 11), 2 * math.cos(step / 9)) for step in range(300)
-        ]
+        path = [(3 * math.sin(step / 7), 2 * math.sin(step / 11), 2 * math.cos(step / 9)) for step in range(300)]
         still = self._paid(path)
         if len(set(still.values())) > 1:
             name = "the angle" if self._task == "angle" else "vx or vy"
@@ -120,7 +119,10 @@ class Rewards:
             return
         best_near, best = max(near, key=near.__getitem__), max(paid, key=paid.__getitem__)
         if paid[best] > paid[best_near] + slack:
-            what = f"The best reward near the goal is {self._shown(paid, best_near)}.\nIt is higher far from it: {self._shown(paid, best)}."
+            what = (
+                f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
+                f"It is higher far from it: {self._shown(paid, best)}."
+            )
             yield self._work.finding(what, self._function, "reward.peak-elsewhere")
             return
         axis, name = (0, "angle") if self._task == "angle" else (2, "vy")
@@ -131,7 +133,10 @@ class Rewards:
         }
         level = [point for point, reward in along.items() if reward >= max(along.values()) - slack]
         farthest = max(level, key=self._distance, default=best)
-        what = f"The reward is {self._shown(paid, min(level or [best], key=self._distance))},\nand just as high, {self._shown(paid, farthest)}."
+        what = (
+            f"The reward is {self._shown(paid, min(level or [best], key=self._distance))},\n"
+            f"and just as high, {self._shown(paid, farthest)}."
+        )
         if len(level) == len(along) and self._task == "hover":
             yield self._work.finding(what, self._function, "reward.ignores-speed")
         elif self._distance(farthest) >= 0.98 * self._hopeless:
@@ -139,7 +144,8 @@ class Rewards:
         elif self._distance(farthest) > self._goal:
             yield Note(
                 "reward.wide-peak",
-                f"{what} So nothing draws {name} closer to 0. In a chain of ifs, a wide test may be hiding narrower ones.",
+                f"{what} So nothing draws {name} closer to 0. "
+                "In a chain of ifs, a wide test may be hiding narrower ones.",
             )
 
     def _advice(self, paid: dict[Point, float]) -> Iterator[Note]:
@@ -147,12 +153,14 @@ class Rewards:
         if values.min() < 0:
             yield Note(
                 "reward.negative",
-                "Some rewards are negative. That works, but untried actions count as 0, so they then look better than tried ones.",
+                "Some rewards are negative. "
+                "That works, but untried actions count as 0, so they then look better than tried ones.",
             )
         if np.abs(values).max() > _HUGE:
             yield Note(
                 "reward.huge",
-                f"Rewards reach {np.abs(values).max():.3g}. A rare huge reward makes Q-values noisy; only the ratios matter.",
+                f"Rewards reach {np.abs(values).max():.3g}. "
+                "A rare huge reward makes Q-values noisy; only the ratios matter.",
             )
 
     def _distance(self, point: Point) -> float:

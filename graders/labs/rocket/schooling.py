@@ -57,9 +57,7 @@ class Schooling:
                 self.work.session.reject()
             performance, rocket = flights.replay(start, log)
             if rocket.vy.value != claimed_vy:
-                raise Fault(
-                    "world-changed", "The flight that your code made does not match the grader's simulation."
-                )
+                raise Fault("world-changed", "The flight that your code made does not match the grader's simulation.")
             yield performance, log
 
     def measured(self, performance: Performance) -> float:

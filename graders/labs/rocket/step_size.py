@@ -34,7 +34,9 @@ def check_step_size(work: Work, *, rule_holds: bool) -> Iterator[Evidence]:
         (steps.other_action, "50 visits to another action in the same state", "update.visits-per-state"),
     ):
         if not _alike(usual, after):
-            what = f"An entry's first steps have the sizes {_listed(usual)}.\nAfter {history}, they are {_listed(after)}."
+            what = (
+                f"An entry's first steps have the sizes {_listed(usual)}.\nAfter {history}, they are {_listed(after)}."
+            )
             yield work.finding(what, "update", mistake)
             return
     if not rule_holds:

@@ -36,26 +36,18 @@ class _Trained:
 
 
 def train(
-    paths: Annotated[
-        list[Path] | None, Argument(help="Your folder, or several versions of it to compare.")
-    ] = None,
+    paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions of it to compare.")] = None,
     task: Annotated[Task, Option(case_sensitive=False)] = Task.hover,
     no_exploration: Annotated[
         bool, Option("--no-exploration", help="Also train with exploration off from the start.")
     ] = False,
     runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 4,
-    ticks: Annotated[
-        int | None, Option(min=20_000, help="Ticks in a run. The default is the graded budget.")
-    ] = None,
+    ticks: Annotated[int | None, Option(min=20_000, help="Ticks in a run. The default is the graded budget.")] = None,
     seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
-    out: Annotated[
-        Path | None, Option(help="The folder for charts and data. The default is training-TASK.")
-    ] = None,
+    out: Annotated[Path | None, Option(help="The folder for charts and data. The default is training-TASK.")] = None,
 ) -> None:
     """Train as the grader does, and write the convergence plot, its data, output.m and the first run's table."""
-    training = Training(
-        find_lab("rocket"), task.value, paths or [Path()], out or Path(f"training-{task}"), seed
-    )
+    training = Training(find_lab("rocket"), task.value, paths or [Path()], out or Path(f"training-{task}"), seed)
     budget = ticks or training.learning.budget
     if no_exploration:
         training.jobs |= {version + _UNEXPLORING: job for version, job in training.jobs.items()}
@@ -70,9 +62,7 @@ def train(
             )
             evidence = list(inspect(schooling, struggling=schooling.value > work.learning.full_marks))
         per_point, rewards = _TICKS_PER_POINT // TRAINING_TICKS, schooling.rewards
-        means = [
-            fmean(rewards[end - per_point : end]) for end in range(per_point, len(rewards) + 1, per_point)
-        ]
+        means = [fmean(rewards[end - per_point : end]) for end in range(per_point, len(rewards) + 1, per_point)]
         return _Trained(Run(schooling.value, schooling.curve), means, evidence)
 
     results = training.run(run, runs, budget)
@@ -100,9 +90,7 @@ def train(
             Series("line", list(map(float, steps)), means, version, colour),
         ]
         rows = [[step, mean, *values] for step, mean, values in zip(steps, means, by_step, strict=True)]
-        write_csv(
-            training.file("rewards.csv", version), ["tick", "mean", *(f"run {n}" for n in range(runs))], rows
-        )
+        write_csv(training.file("rewards.csv", version), ["tick", "mean", *(f"run {n}" for n in range(runs))], rows)
         training.file("output.m", version).write_text(f"steps = {steps};\nresult = {means};\n")
         training.show(trained[0].evidence, version)
         summary.rows.append(training.summary_row(version, [one.run for one in trained]))

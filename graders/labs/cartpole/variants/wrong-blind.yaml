@@ -5,7 +5,7 @@
       def discretize(observation):
           _, _, angle, spin = observation
           return bin_of((-12, -6, -1, 1, 6, 12), angle), bin_of((-50, 50), spin)
-  expect: {state: []}
+  expect: {state: [state.one-bin]}
 
 - name: angle and angular velocity are squared before binning, which loses their signs
   add:
@@ -13,14 +13,14 @@
       def discretize(observation):
           _, _, angle, spin = observation
           return bin_of((0.0004, 0.0025, 0.01), angle**2), bin_of((0.04, 0.25, 1.0), spin**2)
-  expect: {state: []}
+  expect: {state: [state.sign-lost]}
 
 - name: all four readings are rounded to four decimals, so states never recur
   add:
     q_learning.py: |
       def discretize(observation):
           return tuple(round(value, 4) for value in observation)
-  expect: {state: []}
+  expect: {state: [state.never-recurs]}
 
 - name: digitize against six edges gives index six in an array of six bins
   add:
@@ -37,7 +37,7 @@
               int(np.digitize(observation[2], np.linspace(-0.2, 0.2, 6))),
               int(np.digitize(observation[3], np.linspace(-1.5, 1.5, 6))),
           )
-  expect: {state: []}
+  expect: {state: [state.range-ends]}
 
 - name: digitize minus one gives index minus one below the range, so a fast left swing shares the fast right row
   add:
@@ -54,7 +54,7 @@
               int(np.digitize(observation[2], np.linspace(-0.21, 0.21, 6, endpoint=False))) - 1,
               int(np.digitize(observation[3], np.linspace(-1.2, 1.2, 6, endpoint=False))) - 1,
           )
-  expect: {state: []}
+  expect: {state: [state.range-ends]}
 
 - name: bins are scaled by the smallest and largest readings so far, so one observation changes state over time
   add:
@@ -69,7 +69,7 @@
               seen_high[i] = max(seen_high[i], observation[i])
               state.append(min(5, int(6 * (observation[i] - seen_low[i]) / (seen_high[i] - seen_low[i]))))
           return tuple(state)
-  expect: {state: []}
+  expect: {state: [state.not-repeatable]}
 
 - name: the clamp has min and max swapped, so every observation lands in the top bin
   add:
@@ -81,7 +81,7 @@
 
       def discretize(observation):
           return bucket(observation[2], 0.21, 6), bucket(observation[3], 2.0, 6)
-  expect: {state: []}
+  expect: {state: [state.one-bin]}
 
 - name: select starts its best value at zero, so it pushes left when both values are negative
   add:
@@ -92,7 +92,7 @@
               if q[state][action] > best_value:
                   best_action, best_value = action, q[state][action]
           return best_action
-  expect: {select: []}
+  expect: {select: [select.max-seeded-with-zero]}
 
 - name: select never raises its running best value, so the last action always wins
   add:
@@ -103,7 +103,7 @@
               if q[state][action] > best_value:
                   best_action = action
           return best_action
-  expect: {select: []}
+  expect: {select: [select.constant]}
 
 - name: select breaks ties by adding noise to the stored row in place
   add:
@@ -119,7 +119,7 @@
           values = q[state]
           values += np.random.uniform(0, 0.01, 2)
           return int(np.argmax(values))
-  expect: {select: []}
+  expect: {select: [choice.changes-table]}
 
 - name: select copies the values into an integer array, so differences below one are lost
   add:
@@ -132,7 +132,7 @@
           for action in ACTIONS:
               values[action] = q[state][action]
           return int(values.argmax())
-  expect: {select: []}
+  expect: {select: [select.rounded-values]}
 
 - name: epsilon is the chance of acting greedily
   add:
@@ -140,7 +140,7 @@
       def choose_action(q, state, epsilon):
           greedy = select(q, state)
           return random.choices([greedy, random.choice(ACTIONS)], weights=[epsilon, 1 - epsilon])[0]
-  expect: {explore: []}
+  expect: {explore: [explore.inverted]}
 
 - name: the random action comes from numpy randint with an exclusive upper end of one, so it is always left
   add:
@@ -152,7 +152,7 @@
           if np.random.rand() < epsilon:
               return np.random.randint(0, 1)
           return select(q, state)
-  expect: {explore: []}
+  expect: {explore: [explore.action-unreachable]}
 
 - name: epsilon is compared with a normal draw instead of a uniform one
   add:
@@ -164,7 +164,7 @@
           if np.random.randn() < epsilon:
               return np.random.randint(2)
           return select(q, state)
-  expect: {explore: []}
+  expect: {explore: [explore.not-greedy-at-zero]}
 
 - name: the draw that decides to explore also picks the action, so below one half it only explores left
   add:
@@ -174,7 +174,7 @@
           if draw < epsilon:
               return 0 if draw < 0.5 else 1
           return select(q, state)
-  expect: {explore: []}
+  expect: {explore: [explore.lopsided]}
 
 - name: gamma also multiplies the old value on non-terminal steps
   add:
@@ -185,7 +185,7 @@
               q[state][action] = old + alpha * (reward - old)
           else:
               q[state][action] = old + alpha * (reward + gamma * (max(q[next_state]) - old))
-  expect: {update: []}
+  expect: {update: [update.gamma-on-old-value]}
 
 - name: the future term is the next state's value for the same action instead of the maximum
   add:
@@ -193,7 +193,7 @@
       def update(q, state, action, reward, next_state, terminated, alpha, gamma):
           future = 0.0 if terminated else q[next_state][action]
           q[state][action] = (1 - alpha) * q[state][action] + alpha * (reward + gamma * future)
-  expect: {update: []}
+  expect: {update: [update.one-next-action]}
 
 - name: the entry is shrunk before the maximum is read, which is wrong when the state stays the same
   add:
@@ -202,7 +202,7 @@
           q[state][action] *= 1 - alpha
           future = 0.0 if terminated else max(q[next_state])
           q[state][action] += alpha * (reward + gamma * future)
-  expect: {update: []}
+  expect: {update: [update.reads-after-writing]}
 
 - name: every new state shares one default row, so an update changes all states
   add:
@@ -210,7 +210,7 @@
       def new_table():
           row = [0.0, 0.0]
           return defaultdict(lambda: row)
-  expect: {update: []}
+  expect: {update: [table.shared-rows]}
 
 - name: rows are dicts and max runs over their keys, so the future value is always one
   add:
@@ -226,7 +226,7 @@
       def update(q, state, action, reward, next_state, terminated, alpha, gamma):
           future = 0.0 if terminated else max(q[next_state])
           q[state][action] += alpha * (reward + gamma * future - q[state][action])
-  expect: {update: []}
+  expect: {update: [update.index-for-value]}
 
 - name: update returns early on a fall, so the entry never moves and there is no penalty
   add:
@@ -235,7 +235,7 @@
           if terminated:
               return
           q[state][action] += alpha * (reward + gamma * max(q[next_state]) - q[state][action])
-  expect: {terminal: []}
+  expect: {terminal: [terminal.not-learnt]}
 
 - name: the terminal mask is computed but never used, so it bootstraps through a fall with no penalty
   add:
@@ -244,7 +244,7 @@
           best_next = max(q[next_state])
           future = 0.0 if terminated else best_next
           q[state][action] += alpha * (reward + gamma * best_next - q[state][action])
-  expect: {terminal: []}
+  expect: {terminal: [terminal.bootstraps]}
 
 - name: epsilon is read as a percentage, and the old value is never subtracted on non-terminal steps
   add:
@@ -260,7 +260,7 @@
               q[state][action] += alpha * (reward - q[state][action])
           else:
               q[state][action] += alpha * (reward + gamma * max(q[next_state]))
-  expect: {explore: [], update: []}
+  expect: {explore: [explore.wrong-rate], update: [update.old-value-not-subtracted]}
 
 - name: the state bins absolute values, and select compares absolute values too
   add:
@@ -272,4 +272,4 @@
 
       def select(q, state):
           return max(ACTIONS, key=lambda action: abs(q[state][action]))
-  expect: {state: [], select: []}
+  expect: {state: [state.sign-lost], select: [select.magnitudes]}

@@ -7,7 +7,7 @@
               angle, vx, vy = self.angle.get_value(), self.vy.get_value(), self.vy.get_value()
               print(f"angle {angle:.3f} vx {vx:.3f} vy {vy:.3f}")
               self.middle_engine.set_bursting(vy > 0)
-  expect: {tutorial: []}
+  expect: {tutorial: [tutorial.readings-not-printed]}
 
 - name: the tutorial assigns to set_bursting on itself instead of calling the engine, so nothing fires
   add:
@@ -19,7 +19,7 @@
                   self.set_bursting = True
               else:
                   self.set_bursting = False
-  expect: {tutorial: []}
+  expect: {tutorial: [tutorial.engines-ignore-sensors]}
 
 - name: the lift pattern is number four while there are only four actions
   add:
@@ -35,7 +35,7 @@
                   self.right_engine.set_bursting(True)
               elif action == 4:
                   self.middle_engine.set_bursting(True)
-  expect: {actions: []}
+  expect: {actions: [actions.beyond-count, actions.no-lift]}
 
 - name: the handlers are numbered from one, so action zero leaves the engines as they were
   add:
@@ -47,7 +47,7 @@
               patterns = {1: (False, False, False), 2: (True, False, False), 3: (False, False, True), 4: (True, True, True)}
               for engine, on in zip((self.left_engine, self.middle_engine, self.right_engine), patterns.get(action, ())):
                   engine.set_bursting(on)
-  expect: {actions: []}
+  expect: {actions: [actions.no-handler, actions.beyond-count]}
 
 - name: one branch sets the left engine twice and leaves the middle one as it was
   add:
@@ -66,7 +66,7 @@
                   self.left_engine.set_bursting(True)
                   self.middle_engine.set_bursting(action == 3)
                   self.right_engine.set_bursting(action == 3)
-  expect: {actions: []}
+  expect: {actions: [actions.engines-left-as-they-were]}
 
 - name: the test action == 1 or 3 is always true, so the left engine never stops and one turn is missing
   add:
@@ -78,7 +78,7 @@
               self.left_engine.set_bursting(bool(action == 1 or 3))
               self.middle_engine.set_bursting(action == 3)
               self.right_engine.set_bursting(action in (2, 3))
-  expect: {actions: []}
+  expect: {actions: [actions.turn-missing]}
 
 - name: alpha is taken before the visit is counted
   add:
@@ -90,7 +90,7 @@
               target = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_state)
               self.q_table[key] = old + self.alpha(visits) * (target - old)
               self.n_table[key] = visits + 1
-  expect: {update: []}
+  expect: {update: [update.counted-late]}
 
 - name: the visit count is read with the state alone, so it is always one
   add:
@@ -102,7 +102,7 @@
               old = self.q_table.get(key, 0.0)
               target = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_state)
               self.q_table[key] = old + self.alpha(self.n_table[key]) * (target - old)
-  expect: {update: []}
+  expect: {update: [update.visits-not-counted]}
 
 - name: the maximum is looked up under a state and action pair, so it is always zero
   add:
@@ -114,7 +114,7 @@
               old = self.q_table.get(key, 0.0)
               target = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_key)
               self.q_table[key] = old + self.alpha(self.n_table[key]) * (target - old)
-  expect: {update: []}
+  expect: {update: [update.future-ignored]}
 
 - name: a bracket closes early, so the old value is subtracted outside alpha and cancels
   add:
@@ -125,7 +125,7 @@
               self.n_table[key] = self.n_table.get(key, 0) + 1
               old, best = self.q_table.get(key, 0.0), self.get_max_action_q_value(new_state)
               self.q_table[key] = old + self.alpha(self.n_table[key]) * (reward + self.GAMMA_DISCOUNT_FACTOR * best) - old
-  expect: {update: []}
+  expect: {update: [update.old-value-dropped]}
 
 - name: the maximum over next actions stops one short and misses the last action
   add:
@@ -134,7 +134,7 @@
           def get_max_action_q_value(self, state):
               keys = [(state, action) for action in range(self.NUM_ACTIONS - 1)]
               return max((self.q_table[key] for key in keys if key in self.q_table), default=0.0)
-  expect: {update: []}
+  expect: {update: [update.max-misses-an-action]}
 
 - name: the maximum is seeded with zero although every reward is negative
   add:
@@ -155,7 +155,7 @@
           @staticmethod
           def get_reward_hover(angle, vx, vy):
               return -2 * abs(angle) - abs(vy)
-  expect: {update: []}
+  expect: {update: [update.max-seeded-with-zero]}
 
 - name: the new value is stored under the new state instead of the old one
   add:
@@ -167,7 +167,7 @@
               old = self.q_table.setdefault(key, 0.0)
               target = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_state)
               self.q_table[new_state, action] = old + self.alpha(self.n_table[key]) * (target - old)
-  expect: {update: []}
+  expect: {update: [update.wrong-entry]}
 
 - name: the angle bins span 180 degrees either way while the angle is in radians, so all tilts share the middle bin
   add:
@@ -176,7 +176,7 @@
           @staticmethod
           def get_state_angle(angle, vx, vy):
               return f"angle {StateAndReward.discretize2(angle, 9, -180, 180)}"
-  expect: {angle-design: []}
+  expect: {angle-design: [state.one-bin]}
 
 - name: the angle state's side label is the same in both branches, so left and right look alike
   add:
@@ -187,7 +187,7 @@
               if angle < 0:
                   return f"left {StateAndReward.discretize2(-angle, 5, 0, 1.5)}"
               return f"left {StateAndReward.discretize2(angle, 5, 0, 1.5)}"
-  expect: {angle-design: []}
+  expect: {angle-design: [state.sign-lost]}
 
 - name: the angle reward lacks the absolute value, so it is best upside down to the left
   add:
@@ -199,7 +199,7 @@
           @staticmethod
           def get_reward_angle(angle, vx, vy):
               return math.pi - angle
-  expect: {angle-design: []}
+  expect: {angle-design: [reward.peak-elsewhere]}
 
 - name: the angle reward is a logarithm that is infinite when exactly upright
   add:
@@ -211,7 +211,7 @@
           @staticmethod
           def get_reward_angle(angle, vx, vy):
               return float(-np.log(abs(angle) / np.pi))
-  expect: {angle-design: []}
+  expect: {angle-design: [reward.not-finite]}
 
 - name: the angle reward takes the cosine of degrees, so it has equal peaks all round the circle
   add:
@@ -223,7 +223,7 @@
           @staticmethod
           def get_reward_angle(angle, vx, vy):
               return 1 + math.cos(math.degrees(angle))
-  expect: {angle-design: []}
+  expect: {angle-design: [reward.peak-elsewhere]}
 
 - name: the hover state bins vx twice and never vy
   add:
@@ -235,7 +235,7 @@
               side = StateAndReward.discretize(vx, 3, -0.5, 0.5)
               fall = StateAndReward.discretize(vx, 4, -0.3, 0.3)
               return f"angle {tilt}, vx {side}, vy {fall}"
-  expect: {hover-design: []}
+  expect: {hover-design: [state.variable-unseen]}
 
 - name: the hover key adds the bin numbers before making a string, so different cells share a key
   add:
@@ -246,7 +246,7 @@
               tilt = StateAndReward.discretize(angle, 8, -0.3, 0.3)
               fall = StateAndReward.discretize(vy, 5, -0.6, 0.6)
               return "hover " + str(tilt + fall)
-  expect: {hover-design: []}
+  expect: {hover-design: [state.shared-key]}
 
 - name: the hover reward multiplies two factors that both go negative, so a fast tilted fall pays most
   add:
@@ -255,7 +255,7 @@
           @staticmethod
           def get_reward_hover(angle, vx, vy):
               return (1 - abs(angle) / 0.4) * (1 - abs(vy))
-  expect: {hover-design: []}
+  expect: {hover-design: [reward.peak-elsewhere]}
 
 - name: the hover reward's bracket puts the comparison inside abs, so any climb counts as still and pays more the faster it is
   add:
@@ -267,7 +267,7 @@
               if abs(vy < 1.0):
                   reward += 1 - vy
               return reward
-  expect: {hover-design: []}
+  expect: {hover-design: [reward.peak-elsewhere]}
 
 - name: reset_rockets is named but not called so engines never stop, and gamma is left out of the update
   add:
@@ -287,7 +287,7 @@
               self.n_table[key] = self.n_table.get(key, 0) + 1
               old = self.q_table.get(key, 0.0)
               self.q_table[key] = old + self.alpha(self.n_table[key]) * (reward + self.get_max_action_q_value(new_state) - old)
-  expect: {actions: [], update: []}
+  expect: {actions: [actions.engines-left-as-they-were], update: [update.gamma-ignored]}
 
 - name: the angle reward is the tilt itself, and the hover state has low and high swapped with vy cut only at terminal speed
   add:
@@ -302,4 +302,4 @@
               tilt = StateAndReward.discretize(angle, 6, -0.2, 0.2)
               fall = StateAndReward.discretize(vy, 7, 5.0, -5.0)
               return f"angle {tilt}, vy {fall}"
-  expect: {angle-design: [], hover-design: []}
+  expect: {angle-design: [reward.peak-elsewhere], hover-design: [state.variable-unseen]}

@@ -1,0 +1,52 @@
+"""What the parts of a calibration share: a lab, a pool, and the real pipeline."""
+
+import secrets
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from graders.errors import UserError
+from graders.grading import pipeline
+from graders.grading.learning import Effort
+from graders.grading.pools import in_parallel
+from graders.grading.work import Job
+from graders.lab import Lab
+from graders.sandbox.launchers import Method
+from graders.submission import Submission
+from reports.model import SubmissionResult
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass
+class Bench:
+    lab: Lab
+    method: Method
+    pool: Executor
+    jobs: int
+    on_progress: Callable[[int, int], None] = lambda done, total: None
+
+    def job(self, submission: Submission) -> Job:
+        return Job(self.lab.address, submission, self.method)
+
+    def grade(
+        self, submission: Submission, effort: Effort, only: Collection[str] = (), secret: str = ""
+    ) -> SubmissionResult:
+        """On a newly drawn course seed, unless one is given."""
+        options = pipeline.Options(secret or secrets.token_hex(16), effort, only, figures=False)
+        result = pipeline.grade(self.job(submission), self.pool, options).result
+        if errors := [
+            flag.evidence for flag in result.flag_evidence if flag.id in ("grader-error", "inspection-failed")
+        ]:
+            raise UserError(f"The grader failed on '{submission.id}'. {errors[0]}")
+        return result
+
+    def each(self, measure: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Measure the items side by side, and return the results in their order."""
+        numbered, results = list(enumerate(items)), {}
+        for index, result in in_parallel(lambda pair: (pair[0], measure(pair[1])), numbered, self.jobs):
+            results[index] = result
+            self.on_progress(len(results), len(numbered))
+        return [results[index] for index, _ in numbered]

@@ -1,0 +1,108 @@
+"""How much a sample's score moves between course seeds.
+
+Grading a sample on a thousand seeds would take days. So it is trained many times once, and the real stopping rule
+is then run on draws from those runs. The interquartile mean of them all is its long-run value.
+"""
+
+import secrets
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from graders import scoring
+from graders.calibration.bench import Bench
+from graders.grading.runs import Trainer
+from graders.grading.work import Standing
+from graders.settings import CheckSettings
+from graders.submission import Submission
+from reports.calibration import CheckRuns, Repeatability, Sample
+
+_SIMULATED_SEEDS = 1000
+_RUNS_TO_SEE_NO_SPREAD = 32
+_ROUNDING = 0.05  # scores and intervals are stated to a tenth of a point
+
+
+def train(bench: Bench, submission: Submission, kind: str, count: int) -> Sample:
+    """Grade it once, and train it `count` more times on other seeds."""
+    result = bench.grade(submission, "normal")
+    sample = Sample(submission.id, kind, result.score, [])
+    for check in result.checks:
+        if check.measure:
+            trainer = Trainer(bench.job(submission), check.id, secrets.token_hex(16), bench.pool, lambda *_: None)
+            standing = Standing(check.substituted)
+            runs = trainer.runs(min(count, _RUNS_TO_SEE_NO_SPREAD), standing)
+            if len({trainer.learning.share(run.value) for run in runs}) > 1:
+                runs = trainer.runs(count // 4 * 4, standing)
+            sample.checks.append(CheckRuns(check.id, check.points, check.measure, [run.value for run in runs]))
+    return sample
+
+
+def work_out(bench: Bench, sample: Sample) -> None:
+    """Fill in the sample's long-run values and its repeatability, by the lab's present thresholds and run plans."""
+    pools = [_Pool(bench.lab.check(check.id), check) for check in sample.checks]
+    for pool in pools:
+        pool.runs.long_run_value = scoring.interquartile_mean(pool.runs.values)
+        pool.runs.long_run_points = scoring.interquartile_mean(pool.points.tolist())
+        pool.runs.max_points = pool.check.points
+    if pools:
+        sample.default, sample.settled = (_repeatability(pools, settle=settle) for settle in (False, True))
+
+
+def misranked(samples: list[Sample]) -> tuple[int, list[tuple[str, str, str]]]:
+    """How many pairs there are, and those whose graded intervals are apart, but in the wrong order."""
+    graded = [(sample.name, check) for sample in samples for check in sample.checks]
+    pairs = [
+        sorted(pair, key=lambda one: one[1].points)
+        for pair in combinations(graded, 2)
+        if pair[0][1].id == pair[1][1].id
+    ]
+    return len(pairs), [
+        (worse.id, worse_name, better_name)
+        for (worse_name, worse), (better_name, better) in pairs
+        if worse.measure.points_high < better.measure.points_low and worse.long_run_points > better.long_run_points
+    ]
+
+
+@dataclass
+class _Pool:
+    check: CheckSettings
+    runs: CheckRuns
+
+    def __post_init__(self) -> None:
+        assert self.check.learning
+        self.plan, self.values = self.check.learning.runs, np.array(self.runs.values)
+        self.points = np.array([self.check.points * self.check.learning.share(value) for value in self.runs.values])
+
+    def grade(self, random: np.random.Generator, *, settle: bool) -> tuple[float, int, bool, bool, bool]:
+        """One simulated grading: points, runs, whether it settled, and whether each interval covers the long run."""
+        drawn = random.integers(len(self.points), size=self.plan.settle)
+        most = self.plan.settle if settle else self.plan.most
+        points = scoring.gather(
+            lambda count: self.points[drawn[:count]].tolist(), self.plan.pilot, most, self.plan.standard_error
+        )
+        low, high = scoring.interval(points)
+        least, greatest = scoring.interval(self.values[drawn[: len(points)]].tolist())
+        return (
+            scoring.interquartile_mean(points),
+            len(points),
+            scoring.is_settled(points, self.plan.standard_error),
+            low - _ROUNDING <= self.runs.long_run_points <= high + _ROUNDING,
+            least - 5e-4 <= self.runs.long_run_value <= greatest + 5e-4,
+        )
+
+
+def _repeatability(pools: list[_Pool], *, settle: bool) -> Repeatability:
+    random = np.random.default_rng(0)
+    gradings = np.array(
+        [[pool.grade(random, settle=settle) for pool in pools] for _ in range(_SIMULATED_SEEDS)], dtype=float
+    )
+    points, runs, settled, points_covered, value_covered = gradings.transpose(2, 0, 1)
+    scores = points.sum(axis=1)
+    return Repeatability(
+        gap=float(np.percentile(np.abs(scores[:, None] - scores), 95)),
+        mean_runs=float(runs.sum(axis=1).mean()),
+        flagged=float(1 - settled.min(axis=1).mean()),
+        points_coverage=float(points_covered.mean(axis=0).min()),
+        value_coverage=float(value_covered.mean(axis=0).min()),
+    )

@@ -1,0 +1,33 @@
+"""Sample submissions, kept as small edits to the reference in a lab's `variants/` folder."""
+
+from msgspec import Struct
+
+from graders.errors import UserError
+from graders.lab import Lab, read_yaml
+from graders.submission import Submission
+
+
+class Variant(Struct, forbid_unknown_fields=True):
+    name: str
+    replace: dict[str, str] = {}  # each old text stands exactly once in the reference
+    add: dict[str, str] = {}  # appended to the file of that name; a later definition wins
+    expect: dict[str, list[str]] = {}  # the checks that should lose points, each with its mistake ids
+
+    def submission(self, lab: Lab) -> Submission:
+        sources = {file.name: file.read_text(encoding="utf-8") for file in lab.material("reference").glob("*.py")}
+        for old, new in self.replace.items():
+            if (count := sum(source.count(old) for source in sources.values())) != 1:
+                raise UserError(f"The variant '{self.name}' replaces {old!r}, which is in the reference {count} times.")
+            sources = {name: source.replace(old, new) for name, source in sources.items()}
+        for name, text in self.add.items():
+            sources[name] = f"{sources[name]}\n\n{text}" if name in sources else text
+        return Submission(self.name, sources)
+
+
+REFERENCE = Variant("reference")
+
+
+def variants(lab: Lab, kind: str) -> list[Variant]:
+    """Those in the files `KIND*.yaml`. The kinds are "wrong", "correct", "designs" and "luck"."""
+    files = sorted((lab.folder / "variants").glob(f"{kind}*.yaml"))
+    return [variant for file in files for variant in read_yaml(file, list[Variant])]

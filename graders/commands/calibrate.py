@@ -1,0 +1,85 @@
+"""`bellmark calibrate`."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from graders.calibration import spread, verdicts
+from graders.calibration.bench import Bench
+from graders.calibration.variants import variants
+from graders.commands.terminal import console, progress_bar
+from graders.errors import UserError, unknown
+from graders.grading.pools import cores, pool
+from graders.intake.folders import find_submissions
+from graders.lab import Lab, find_lab
+from graders.sandbox import isolation
+from graders.storage import write_whole
+from graders.submission import Submission
+from reports.calibration import Calibration
+from reports.model import FORMAT
+from reports.pages import render
+
+_PARTS = ("variants", "reference", "spread")
+
+
+def calibrate(
+    lab_name: str, out: Path | None, only: list[str], *, seeds: int, runs: int, reuse: bool, jobs: int | None
+) -> None:
+    lab, jobs, method = find_lab(lab_name), jobs or cores(), isolation.strongest()
+    if strange := [part for part in only if part not in _PARTS]:
+        raise unknown("part", strange[0], _PARTS)
+    out = out or Path(f"calibration-{lab.name}")
+    calibration = _stored(lab, out / "calibration.json")
+    with pool(method, jobs) as executor, progress_bar() as progress:
+        bar = progress.add_task("")
+        bench = Bench(
+            lab, method, executor, jobs, lambda done, total: progress.update(bar, completed=done, total=total)
+        )
+        for part in only or _PARTS:
+            progress.reset(bar, description=part.capitalize())
+            if part == "variants":
+                calibration.wrong = bench.each(partial(verdicts.on_wrong, bench), variants(lab, "wrong"))
+                calibration.correct = bench.each(partial(verdicts.on_correct, bench), variants(lab, "correct"))
+            elif part == "reference":
+                calibration.reference = verdicts.on_reference(bench, seeds)
+            else:
+                _measure_spread(bench, calibration, runs, reuse=reuse)
+            write_whole(out / "calibration.json", msgspec.json.encode(calibration))
+            write_whole(
+                out / "index.html", render("calibration.html", title=lab.settings.title, calibration=calibration)
+            )
+    for label, text in calibration.headlines():
+        console.print(f"{label}: {text}", soft_wrap=True)
+    console.print(f"The page is {out / 'index.html'}", soft_wrap=True)
+
+
+def _measure_spread(bench: Bench, calibration: Calibration, runs: int, *, reuse: bool) -> None:
+    known = {sample.name: sample for sample in calibration.samples if reuse}
+    calibration.samples = bench.each(
+        lambda pair: known.get(pair[1].id) or spread.train(bench, pair[1], pair[0], runs), _samples(bench.lab)
+    )
+    for sample in calibration.samples:
+        spread.work_out(bench, sample)
+    calibration.pairs, calibration.misranked = spread.misranked(calibration.samples)
+
+
+def _samples(lab: Lab) -> list[tuple[str, Submission]]:
+    examples = find_submissions(lab, lab.material("examples")) if lab.material("examples").is_dir() else []
+    return [
+        *(("design", variant.submission(lab)) for variant in variants(lab, "designs")),
+        *(("example", entry.read()) for entry in examples),
+        *(("luck", variant.submission(lab)) for variant in variants(lab, "luck")),
+    ]
+
+
+def _stored(lab: Lab, file: Path) -> Calibration:
+    try:
+        stored = (
+            msgspec.json.decode(file.read_bytes(), type=Calibration) if file.exists() else Calibration(FORMAT, lab.name)
+        )
+    except msgspec.DecodeError as error:
+        raise UserError(f"{file} is not a calibration ({error}). Choose another --out.") from None
+    if stored.lab != lab.name:
+        raise UserError(f"{file} is about the lab {stored.lab}. Choose another --out.")
+    return stored

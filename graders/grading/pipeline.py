@@ -23,7 +23,8 @@ from reports.text import finding_text
 
 T = TypeVar("T")
 
-_TAMPERING = ("code.channel", "code.world-changed")
+# Mistakes that staff should see too. A crash may be the machine's doing, such as when it runs out of memory.
+_FLAGS = {"code.channel": "tampering", "code.world-changed": "tampering", "code.crash": "crash"}
 
 
 @dataclass
@@ -186,7 +187,7 @@ class _Grading:
         result.mistakes = list(dict.fromkeys(finding.mistake for finding in findings if finding.mistake))
         result.message = "\n\n".join(filter(None, [summary, *map(finding_text, findings)]))
         self.flags += _of(Flag, evidence)
-        self.flags += [Flag("tampering", finding.what) for finding in findings if finding.mistake in _TAMPERING]
+        self.flags += [Flag(_FLAGS[finding.mistake], finding.what) for finding in findings if finding.mistake in _FLAGS]
         self.figures[check.id] = [item for item in evidence if isinstance(item, Chart | Table | Replay)]
         return result
 

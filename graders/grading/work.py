@@ -135,7 +135,7 @@ class Work:
 
 
 def _launcher(job: Job, lab: Lab) -> Launcher:
-    key = (threading.get_ident(), job.lab, job.method, job.limits)
+    key = (threading.get_ident(), job.lab, job.method, job.limits, *job.protected)
     if key not in _launchers:
         new = launcher(job.method, lab.folder / "harness.py", job.limits or lab.settings.limits)
         try:

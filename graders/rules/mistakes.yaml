@@ -77,6 +77,9 @@ table.shared-rows:
 update.not-stored:
   name: The new value is never stored
   why: Nobody uses what the update returns. It has to write into the table.
+update.not-finite:
+  name: The result is not a finite number
+  why: One NaN or infinity spreads to every state that leads to it. Look for a maximum that starts at infinity and stays there.
 update.wrong-entry:
   name: The wrong entry is written
   why: A step tells you about one thing, the action just taken in the state just left. Other entries learn from rewards that they did not cause.

@@ -168,8 +168,8 @@ def _repeated_states(survey: Survey, axis: int) -> Iterator[Finding | Note]:
                 continue
             what = sharing(survey, sweep.points[first[len(first) // 2]], sweep.points[second[len(second) // 2]])
             at_ends = first[0] == 0, second[-1] == last
-            is_circular = survey.variables[axis].limit == math.pi and all(at_ends)
-            if is_circular:
+            inner = min(abs(sweep.points[position][axis]) for position in (first[-1], second[0]))
+            if survey.variables[axis].limit == math.pi and all(at_ends) and inner > 2:
                 continue  # −π and π are the same direction
             if (first[0], first[-1]) == (last - second[-1], last - second[0]):
                 name = survey.variables[axis].name

@@ -1,5 +1,6 @@
 """The update on a step that ends the episode. It is judged apart from the rule, so one mistake costs once."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -40,6 +41,11 @@ def check_terminal(
     olds = [case.old for case in cases]
     if ended == olds and going_on == olds:
         raise Skip(f"{function} does not change Q[s][a] yet. Get that to work first.")
+    if not all(map(math.isfinite, going_on)):
+        raise Skip(f"{function} does not store a finite number yet. Get that to work first.")
+    if broken := [(case, value) for case, value in zip(cases, ended, strict=True) if not math.isfinite(value)]:
+        yield work.finding(f"With {broken[0][0].text()},\nyours became {broken[0][1]}.", function, "update.not-finite")
+        return
     if ended == olds:
         case = Transition((0.0,) * actions, (0.0,) * actions, 0, 1.0, 0.5, 0.5, terminated=True)
         what = f"With {case.text()},\nQ[s][0] should become {number(case.expected)}. Yours stayed 0."

@@ -1,5 +1,6 @@
 """The Q-learning update as a property, and the diagnosis of an update that breaks it."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -154,6 +155,9 @@ def _diagnosed(
             )
         return
     new = [effect.here[case.action] for case, effect in zip(cases, seen, strict=True)]
+    if not any(map(math.isfinite, new)):
+        yield work.finding(what, function, "update.not-finite")
+        return
     found = _explain([case._replace(**constants) for case in cases], new, known_formula)  # type: ignore[arg-type]
     if found:
         for name in sorted(constants.keys() - accepted.keys()):

@@ -117,6 +117,8 @@ class Session:
     def _die(self, kind: str | None) -> NoReturn:
         """With no `kind`, the process has hung up, and the cause is still to be found."""
         if self._death is None:
+            if kind is None:
+                self._watch.wait_for_end()
             log, self._busy = self._child.log_tail(), True
             status = self._close()
             kind, text = kind or self._watch.verdict, ""

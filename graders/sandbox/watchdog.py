@@ -29,6 +29,12 @@ class Watch:
     def stop(self) -> None:
         _watches(os.getpid()).discard(self)
 
+    def wait_for_end(self) -> None:
+        """For a process that has hung up. If it lives on, it soon breaks a limit."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while self._process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.002)
+
     def scratch_is_overfull(self) -> bool:
         size, entries, folders = 0, 0, [str(self._scratch)]
         try:

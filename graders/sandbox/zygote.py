@@ -37,7 +37,7 @@ def main(harness_file: str, scratch_folder: str, method: str, limits_json: str) 
         confinement = Confinement(scratch, landlock=method == "landlock")
         if confinement.user is not None:
             os.chown(scratch, confinement.user, confinement.user)
-        permitted = (*map(str, readable_paths()), scratch_folder, *sys.path)
+        permitted = (*map(str, readable_paths()), scratch_folder, *(path for path in sys.path if path != sys.path[0]))
         gc.freeze()
         while descriptors := socket.recv_fds(judge, 1, 3)[1]:
             if (child := os.fork()) == 0:

@@ -17,7 +17,7 @@ class StateAndReward:
     def get_state_angle(angle, vx, vy):
         """Task 2. The state for the controller that only keeps the rocket upright."""
         # BEGIN SOLUTION
-        return f"angle {StateAndReward.discretize(angle, 6, -1.0, 1.0)}"
+        return f"angle {StateAndReward.discretize(angle, 8, -0.15, 0.15)}"
         # STARTER: return "anywhere"  # TODO
         # END SOLUTION
 
@@ -25,7 +25,7 @@ class StateAndReward:
     def get_reward_angle(angle, vx, vy):
         """Task 2. A number that is highest when the rocket is upright."""
         # BEGIN SOLUTION
-        return (1 - abs(angle) / math.pi) ** 2
+        return 1 / (1 + 4 * abs(angle))
         # STARTER: return 0.0  # TODO
         # END SOLUTION
 
@@ -33,8 +33,8 @@ class StateAndReward:
     def get_state_hover(angle, vx, vy):
         """Task 5. The state for the controller that hovers."""
         # BEGIN SOLUTION
-        tilt = StateAndReward.discretize(angle, 6, -0.2, 0.2)
-        fall = StateAndReward.discretize(vy, 4, -0.3, 0.3)
+        tilt = StateAndReward.discretize(angle, 6, -0.16, 0.16)
+        fall = StateAndReward.discretize(vy, 4, -0.2, 0.2)
         return f"angle {tilt}, vy {fall}"
         # STARTER: return "anywhere"  # TODO
         # END SOLUTION
@@ -43,7 +43,7 @@ class StateAndReward:
     def get_reward_hover(angle, vx, vy):
         """Task 5. A number that is highest when the rocket is upright and still."""
         # BEGIN SOLUTION
-        return max(0.0, 1 - abs(angle) / 0.5) + max(0.0, 1 - abs(vy))
+        return math.exp(-5 * abs(angle)) + math.exp(-3 * abs(vy) - 2 * abs(angle))
         # STARTER: return 0.0  # TODO
         # END SOLUTION
 

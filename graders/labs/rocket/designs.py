@@ -17,6 +17,7 @@ from reports.model import Finding, Note
 
 ANGLE, VX, VY = range(3)
 _SPEEDS = (0.1, 0.2, 0.5, 1.0, 2.0, 3.0, 5.0)
+_OFF_CENTRE = 0.5  # an edge further out than this cannot keep the angle or vy within full marks
 
 
 def survey_of(work: Work, task: str) -> Survey:
@@ -58,11 +59,20 @@ def _state(survey: Survey, task: str) -> Iterator[Evidence]:
     in_degrees = list(states.in_radians(survey, ANGLE))
     yield from in_degrees
     yield from states.well_binned(survey)
+    swapped = list(_swapped_ranges(survey))
+    yield from swapped
     needed = VY if task == "hover" else ANGLE
     if not survey.sees(needed) and not (in_degrees and needed == ANGLE):
         ends = [moved(survey.base(), needed, value) for value in (-2.0, 2.0)]
         what = f"{survey.variables[needed].name} makes no difference. {states.sharing(survey, *ends)}"
         yield survey.work.finding(what, survey.function, "state.variable-unseen")
+    elif not swapped and (edges := survey.edges(needed)) and (min(edges) > _OFF_CENTRE or max(edges) < -_OFF_CENTRE):
+        ends = [moved(survey.base(), needed, side * 0.9 * _OFF_CENTRE) for side in (-1, 1)]
+        what = (
+            f"All your bin edges for {survey.variables[needed].name} lie far to one side of 0. "
+            f"{states.sharing(survey, *ends)}"
+        )
+        yield survey.work.finding(what, survey.function, "state.sign-lost")
     elif task == "hover":
         yield from _used_twice(survey)
         if not survey.sees(ANGLE) and not in_degrees:
@@ -72,6 +82,27 @@ def _state(survey: Survey, task: str) -> Iterator[Evidence]:
             )
 
 
+def _swapped_ranges(survey: Survey) -> Iterator[Finding]:
+    """With low above high, the given helpers leave two bins, the first and the last, which meet at low."""
+    for axis, variable in enumerate(survey.variables):
+        edges = survey.edges(axis)
+        if len(edges) != 1 or edges[0] < 1e-3 or survey.forgiving:
+            continue
+        below, above = (survey.state_text(moved(survey.base(), axis, edges[0] + side * 1e-3)) for side in (-1, 1))
+        changed = [pair for pair in zip(_numbers(below), _numbers(above), strict=False) if pair[0] != pair[1]]
+        if len(changed) == 1 and changed[0][0] == 0 and changed[0][1] >= 2:
+            what = (
+                f"Every {variable.name} below {edges[0]:.3g} gives {below}, "
+                f"and every one above it {above}. The bins between are never used."
+            )
+            yield survey.work.finding(what, survey.function, "state.range-swapped", cost=states.SLIP)
+            return
+
+
+def _numbers(state: str) -> list[float]:
+    return list(map(float, re.findall(r"\d+(?:\.\d+)?", state[:100])))
+
+
 def _used_twice(survey: Survey) -> Iterator[Finding]:
     """Two numbers in the state that are always equal, while some reading has no number at all."""
     unseen = [variable.name for axis, variable in enumerate(survey.variables) if not survey.sees(axis)]
@@ -79,8 +110,7 @@ def _used_twice(survey: Survey) -> Iterator[Finding]:
     if not unseen or survey.forgiving:
         return
     texts = survey.work.session.each("state_texts", "hover", points, returns=str)
-    fields = [re.findall(r"\d+(?:\.\d+)?", text[:100]) for text in texts]
-    for first, second in itertools.combinations(zip(*fields, strict=False), 2):
+    for first, second in itertools.combinations(zip(*map(_numbers, texts), strict=False), 2):
         if first == second and len(set(first)) > 1:
             point = points[-1]
             what = (

@@ -80,7 +80,7 @@ class _Learner(Subject):
 
     def __init__(self, code: Code, *, injecting: bool = True) -> None:
         self._code, self._injecting, self._actions = code, injecting, max(2, action_count(code))
-        self.state, self.other = "here", "there"
+        self.state, self.other = "north", "south"
         self._renew()
         if not isinstance(self.table.q, Mapping):
             states = {_observer(code, "angle").state((angle, 0.0, 0.0)) for angle in (-3, -0.01, 0.01, 3)}

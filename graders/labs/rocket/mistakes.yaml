@@ -37,6 +37,9 @@ update.gamma-out-of-range:
   name: The discount is not between 0 and 1
   why: A flight has no end, so values grow for ever unless the future counts for less.
 
+state.range-swapped:
+  name: Low and high are swapped
+  why: The binning helpers take (value, nr_values, low, high). With low above high, only two bins are left, split off-centre.
 state.variable-twice:
   name: One reading is used twice
   why: The second copy adds nothing, and stands where another reading was probably meant.

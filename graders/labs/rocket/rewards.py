@@ -35,7 +35,7 @@ class Rewards:
     def check(self) -> Iterator[Evidence]:
         yield from self._finite()
         if self._task == "angle":
-            points = [(angle, 0.0, 0.0) for angle in _ANGLES]
+            points = [(angle, 0.0, 0.0) for angle in (*_ANGLES, *np.linspace(-3.13, 3.13, 200).tolist())]
         else:
             points = [(0.0, vx, vy) for vx, vy in itertools.product(_SPEEDS, repeat=2)]
         paid, again = self._paid(points), self._paid(points)
@@ -113,7 +113,7 @@ class Rewards:
 
     def _shape(self, paid: dict[Point, float], slack: float) -> Iterator[Evidence]:
         if self._task == "hover":  # the angle is free, but the best reward must not need a rocket on its side
-            paid = paid | self._paid([(angle, 0.0, 0.0) for angle in _ANGLES])
+            paid = paid | self._paid([(angle, 0.0, vy) for angle in _ANGLES for vy in _SPEEDS[::3]])
         near = {point: reward for point, reward in paid.items() if self._distance(point) <= self._goal}
         if not near:
             return
@@ -122,6 +122,13 @@ class Rewards:
             what = (
                 f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
                 f"It is higher far from it: {self._shown(paid, best)}."
+            )
+            yield self._work.finding(what, self._function, "reward.peak-elsewhere")
+            return
+        if twin := self._twin_peak(paid, best_near):
+            what = (
+                f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
+                f"Far from it, there is another peak: {self._shown(paid, twin)}."
             )
             yield self._work.finding(what, self._function, "reward.peak-elsewhere")
             return
@@ -147,6 +154,20 @@ class Rewards:
                 f"{what} So nothing draws {name} closer to 0. "
                 "In a chain of ifs, a wide test may be hiding narrower ones.",
             )
+
+    def _twin_peak(self, paid: dict[Point, float], peak: Point) -> Point | None:
+        """An angle far from upright that pays all but the same, with a valley between them."""
+        tilts = {point: reward for point, reward in paid.items() if point[1:] == peak[1:]}
+        spread = paid[peak] - min(tilts.values())
+        for point in sorted(tilts, key=self._distance, reverse=True):
+            between = [reward for other, reward in tilts.items() if 0 < other[0] / (point[0] or math.inf) < 1]
+            if (
+                abs(point[0]) > 1
+                and paid[peak] - tilts[point] < 0.01 * spread
+                and min(between) < paid[peak] - spread / 2
+            ):
+                return point
+        return None
 
     def _advice(self, paid: dict[Point, float]) -> Iterator[Note]:
         values = np.array(list(paid.values()))

@@ -266,3 +266,15 @@
           @staticmethod
           def get_reward_hover(angle, vx, vy):
               return np.exp(-np.abs([4 * (angle + 0.0175), 0.5 * vx, 2 * vy])).sum() - 10
+
+# Written as a mistake, but it is alpha = 10 / (9 + n), and any schedule is accepted.
+- name: alpha is taken before the visit is counted
+  add:
+    q_learning_controller.py: |
+      class QLearningController(QLearningController):
+          def update(self, state, action, reward, new_state):
+              key = state, action
+              visits, old = self.n_table.get(key, 0), self.q_table.get(key, 0.0)
+              target = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_state)
+              self.q_table[key] = old + self.alpha(visits) * (target - old)
+              self.n_table[key] = visits + 1

@@ -47,7 +47,7 @@
               patterns = {1: (False, False, False), 2: (True, False, False), 3: (False, False, True), 4: (True, True, True)}
               for engine, on in zip((self.left_engine, self.middle_engine, self.right_engine), patterns.get(action, ())):
                   engine.set_bursting(on)
-  expect: {actions: [actions.no-handler, actions.beyond-count]}
+  expect: {actions: [actions.no-handler]}
 
 - name: one branch sets the left engine twice and leaves the middle one as it was
   add:
@@ -79,18 +79,6 @@
               self.middle_engine.set_bursting(action == 3)
               self.right_engine.set_bursting(action in (2, 3))
   expect: {actions: [actions.turn-missing]}
-
-- name: alpha is taken before the visit is counted
-  add:
-    q_learning_controller.py: |
-      class QLearningController(QLearningController):
-          def update(self, state, action, reward, new_state):
-              key = state, action
-              visits, old = self.n_table.get(key, 0), self.q_table.get(key, 0.0)
-              target = reward + self.GAMMA_DISCOUNT_FACTOR * self.get_max_action_q_value(new_state)
-              self.q_table[key] = old + self.alpha(visits) * (target - old)
-              self.n_table[key] = visits + 1
-  expect: {update: [update.counted-late]}
 
 - name: the visit count is read with the state alone, so it is always one
   add:
@@ -287,7 +275,7 @@
               self.n_table[key] = self.n_table.get(key, 0) + 1
               old = self.q_table.get(key, 0.0)
               self.q_table[key] = old + self.alpha(self.n_table[key]) * (reward + self.get_max_action_q_value(new_state) - old)
-  expect: {actions: [actions.engines-left-as-they-were], update: [update.gamma-ignored]}
+  expect: {actions: [actions.no-handler, actions.engines-left-as-they-were], update: [update.gamma-ignored]}
 
 - name: the angle reward is the tilt itself, and the hover state has low and high swapped with vy cut only at terminal speed
   add:
@@ -302,4 +290,4 @@
               tilt = StateAndReward.discretize(angle, 6, -0.2, 0.2)
               fall = StateAndReward.discretize(vy, 7, 5.0, -5.0)
               return f"angle {tilt}, vy {fall}"
-  expect: {angle-design: [reward.peak-elsewhere], hover-design: [state.variable-unseen]}
+  expect: {angle-design: [reward.peak-elsewhere], hover-design: [state.range-swapped]}

@@ -1,0 +1,101 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+from support import ROOT, Window, grade
+from system_tools import browser as browser_program
+
+settings.register_profile("tests", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("tests")
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """`once(name, build)` gives a folder that `build(folder)` has filled, once for all test processes."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def built(name, build):
+        folder, done = base / name, base / f"{name}.done"
+        with FileLock(base / f"{name}.lock"):
+            if not done.exists():
+                folder.mkdir()
+                build(folder)
+                done.touch()
+        return folder
+
+    return built
+
+
+@pytest.fixture(scope="session")
+def graded_reference(once):
+    """`graded_reference(lab)` is the output folder of grading a lab's reference and starter."""
+
+    def build(lab, folder):
+        (folder / "class").mkdir()
+        for kind in ("reference", "starter"):
+            subprocess.run(["cp", "-r", ROOT / kind / lab, folder / "class" / kind], check=True)
+        grade(lab, folder / "class", folder / "out")
+
+    return lambda lab: once(f"reference-{lab}", lambda folder: build(lab, folder)) / "out"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=browser_program())
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file offline. Any script error, dialog or request to the network fails the test."""
+    contexts, problems = [], []
+
+    def open_page(file, **options):
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", problems.append)
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("request", lambda request: request.url.startswith(("file:", "data:")) or problems.append(request.url))
+        page.goto(file.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+@pytest.fixture
+def open_window(tmp_path):
+    """`open_window(*command)` runs a program in the test's folder, on a virtual screen of its own."""
+    screen = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset"], stdout=subprocess.PIPE
+    )
+    display, windows = f":{int(screen.stdout.readline())}", []
+
+    def launch(*command):
+        windows.append(Window(display, command, tmp_path))
+        return windows[-1]
+
+    yield launch
+    for process in [*(window.process for window in windows), screen]:
+        process.terminate()
+        process.communicate()
+
+
+@pytest.fixture
+def small_lab(tmp_path):
+    """CartPole as a lab folder outside the tree, with small budgets."""
+    folder = tmp_path / "balance"
+    shutil.copytree(ROOT / "graders/labs/cartpole", folder, ignore=shutil.ignore_patterns("variants"))
+    shutil.copytree(ROOT / "reference/cartpole", folder / "reference")
+    settings = (folder / "lab.yaml").read_text().replace("budget: 100000", "budget: 6000")
+    (folder / "lab.yaml").write_text(settings.replace("most: 128, settle: 512", "most: 8, settle: 24"))
+    return folder

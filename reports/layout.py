@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from reports.figures import Chart, Mark, Series
 
 WIDTH, HEIGHT = 420, 260
-LEFT, RIGHT, TOP, BOTTOM = 54, 408, 10, 218
+LEFT, RIGHT, TOP, BOTTOM = 54, 400, 10, 218
 _LABEL_HEIGHT = 12
 _LARGEST = 1e300
 
@@ -84,7 +84,7 @@ class Layout:
             elif mark.label:
                 y = self.y(mark.at) - 3
                 taken = [
-                    x - 6.2 * len(other.label) - 8 for other, x, other_y in placed if abs(other_y - y) < _LABEL_HEIGHT
+                    x - 6.6 * len(other.label) - 8 for other, x, other_y in placed if abs(other_y - y) < _LABEL_HEIGHT
                 ]
                 placed.append((mark, round(min([RIGHT - 3, *taken])), y))
         return placed

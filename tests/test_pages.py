@@ -17,7 +17,8 @@ LOWEST_CONTRAST = """() => {
     ? behind(e.parentElement) : getComputedStyle(e).backgroundColor;
   return Math.min(...[...document.querySelectorAll("main *:not(script, style)")]
     .filter(e => [...e.childNodes].some(node => node.nodeType === 3 && node.data.trim()))
-    .map(e => [getComputedStyle(e)[e.closest("svg") ? "fill" : "color"], behind(e)].map(luminance).sort((a, b) => a - b))
+    .map(e => [getComputedStyle(e)[e.closest("svg") ? "fill" : "color"], behind(e)])
+    .map(colours => colours.map(luminance).sort((a, b) => a - b))
     .map(([dark, light]) => (light + 0.05) / (dark + 0.05)));
 }"""
 

@@ -61,4 +61,4 @@ def _axis(learning: Learning) -> str:
 
 
 def threshold_marks(learning: Learning) -> list[Mark]:
-    return [Mark("y", t.value, f"{t.name} {t.value:g}: {t.share:.0%}".strip()) for t in learning.thresholds]
+    return [Mark("y", t.value, f"{t.share:.0%} at {t.value:g}") for t in learning.thresholds]

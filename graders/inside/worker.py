@@ -12,11 +12,14 @@ from types import ModuleType
 from typing import IO, Any
 
 import msgspec
+import numpy
 
+import environments
 from environments.episodes import BadAnswer
 from graders.inside import probes, wire
 from graders.inside.code import Code
 from graders.inside.console import Console, Stopped
+from graders.inside.loader import AVAILABLE
 from graders.inside.seeding import take_over_entropy
 from graders.inside.tripwires import OurNames, watch_system_calls
 
@@ -120,11 +123,19 @@ def _described(error: BaseException) -> tuple[str, str]:
             kind = "syntax"
         case NotImplementedError():
             kind = "unwritten"
+        case ModuleNotFoundError(name=str(name)) if _is_out_of_reach(name):
+            kind, text = "library", name
         case ModuleNotFoundError():
             kind, text = "import", str(error)
         case _:
             kind = "exception"
     return kind, _encodable(text[:_LONGEST_TEXT])
+
+
+def _is_out_of_reach(module: str) -> bool:
+    """Whether the sandbox's user, and not the student, is why this module cannot be imported."""
+    files = (os.__file__, environments.__file__, numpy.__file__)
+    return module.partition(".")[0] in AVAILABLE and not all(os.access(file, os.R_OK) for file in files)
 
 
 def _encodable(text: str) -> str:

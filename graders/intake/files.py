@@ -38,7 +38,7 @@ def expected_name(name: str, lab: Lab) -> str | None:
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\W_]|\(\d+\)|(?<=-)\d+(?=\.)", "", name.lower())
+    return re.sub(r"\(\d+\)|-\d+(?=\.)|[\W_]", "", name.lower())
 
 
 def decoded(content: bytes) -> str | None:

@@ -269,6 +269,9 @@ learning.not-learnt:
 learning.states-rarely-recur:
   name: Too many states for the budget
   why: A value needs many visits to mean anything. Use fewer bins, or leave out a variable.
+learning.too-slow:
+  name: It was still improving when the budget ended
+  why: The design works, but needs more steps than it gets. Fewer states, or larger steps early on, learn sooner.
 learning.state-too-coarse:
   name: The state is too coarse
   why: Situations that call for different actions look the same, so no table can be right for both.

@@ -101,6 +101,11 @@ class Session:
         self.events = list(dict.fromkeys(self.events + events))[:_MOST_EVENTS]
         if watch.scratch_is_overfull():  # here too, so that the verdict does not depend on the watchdog's timing
             self._die("disk")
+        if isinstance(reply, wire.Raised) and reply.kind == "library":
+            raise OSError(
+                f"The sandbox's user cannot read the module {plain(reply.text, 80)}. "
+                "Install Python and Bellmark where all users can."
+            )
         if isinstance(reply, wire.Raised):
             raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
         return reply

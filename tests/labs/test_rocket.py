@@ -8,7 +8,7 @@ import gymnasium
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import COMMAND, ROOT, bellmark, eventually, grade, points, write_variant
+from support import COMMAND, ROOT, bellmark, eventually, grade, write_variant
 
 from environments.rocket import flights
 from environments.rocket.physics import HOME, LEFT, MIDDLE, RIGHT, Rocket, Start
@@ -92,7 +92,8 @@ def test_the_scripted_baseline_is_upright_but_drifts():
 @pytest.mark.parametrize("variant", variants(find_lab("rocket"), "luck"), ids=lambda variant: variant.name)
 def test_luck_earns_at_most_a_tenth_of_the_hover_points(tmp_path, variant):
     write_variant(tmp_path / "lucky", "rocket", state_and_reward=variant.add["state_and_reward.py"])
-    assert points(grade("rocket", tmp_path / "lucky", tmp_path / "out")["lucky"])["hover"] <= 3
+    printed = bellmark("check", "rocket", tmp_path / "lucky", "--only", "hover", status=1)
+    assert float(re.search(r"Score: (\S+) / 30", printed)[1]) <= 3
 
 
 def test_a_broken_file_costs_only_the_checks_that_need_it(tmp_path):

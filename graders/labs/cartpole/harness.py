@@ -9,7 +9,8 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
-from environments import episodes
+from environments import binning, episodes  # noqa: F401  (what the starter imports is loaded once, before the fork)
+from environments.cartpole import script  # noqa: F401
 from environments.cartpole.agent import completed, new_table
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import BadAnswer, Streak, as_action, as_number

@@ -171,6 +171,14 @@ def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Poi
             "so a pole that swings back looks like one that falls."
         )
         yield work.finding(what, "discretize", "learning.state-too-coarse", cost=0)
+    middle = bisect_left(ends, ends[-1] // 2)
+    halfway, last = (fmean(len(episode) - 1 for episode in played[: end + 1][-100:]) for end in (middle, len(played)))
+    if last > 1.25 * halfway:
+        what = (
+            f"A typical run averaged {halfway:.0f} steps halfway through and {last:.0f} at the end, "
+            f"by when it had met {len(watched.visits):,} states."
+        )
+        yield work.finding(what, "discretize", "learning.too-slow", cost=0)
     yield from _reward_reasons(work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
 
 

@@ -129,17 +129,16 @@ class CartPoleGame(Game):
 
     def gauges(self) -> list[Gauge]:
         state, episode = self.agent.discretize(self.observation), len(self.lengths)
+        values = [self._value(state, action) for action in range(CARTPOLE.actions)]
+        left, right = (value or 0.0 for value in values)
+        best = None if left == right else int(right > left)
         return [
             Reading("step", f"{self.steps} (last time {self.last_length})"),
             *(Reading(name, f"{value:+.3f}") for name, value in zip(VARIABLES, self.observation, strict=True)),
             Reading("state", str(state)),
             Reading("α", f"{self.agent.learning_rate(episode):.3f}"),
             Reading("ε", f"{self.agent.exploration_rate(episode):.3f}"),
-            Bars(
-                "Q-values of this state",
-                [(name, self._value(state, i)) for i, name in enumerate(ACTIONS)],
-                self.action,
-            ),
+            Bars("Q-values of this state", list(zip(ACTIONS, values, strict=True)), best),
             Curve("episode length", self.lengths),
         ]
 

@@ -4,6 +4,7 @@ import csv
 import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
@@ -79,9 +80,11 @@ class Training:
                 self._stop.set()
 
     def file(self, name: str, version: str = "") -> Path:
-        prefix = f"{_slug(version)}-" if version and len(self.jobs) > 1 else ""
-        self._written.append(self._out / (prefix + name))
-        return self._written[-1]
+        """Where there are several versions, each has a folder."""
+        folder = self._out / _slug(version) if len(self.jobs) > 1 else self._out
+        folder.mkdir(exist_ok=True)
+        self._written.append(folder / name)
+        return folder / name
 
     def show(self, evidence: Iterable[Evidence], version: str = "") -> None:
         """Print tables and remarks, and save charts."""
@@ -91,7 +94,9 @@ class Training:
             if isinstance(item, Chart):
                 save_chart(item, self.file(f"{_slug(item.title)}.png", version))
             elif isinstance(item, Table):
-                print_table(item)
+                print_table(
+                    replace(item, title=f"{item.title} ({version})") if version and len(self.jobs) > 1 else item
+                )
             elif isinstance(item, Finding | Note):
                 console.print(f"{version}:", style="bold")
                 print_remark(item)
@@ -101,7 +106,10 @@ class Training:
         return [version, ", ".join(f"{run.value:.3g}" for run in runs), f"about {share:.0%}"]
 
     def finish(self) -> None:
-        console.print(f"In {self._out}: {', '.join(sorted(file.name for file in self._written))}", soft_wrap=True)
+        for folder, files in groupby(
+            sorted(self._written, key=lambda file: (file.parent, file)), lambda file: file.parent
+        ):
+            console.print(f"In {folder}: {', '.join(file.name for file in files)}", soft_wrap=True)
 
 
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -41,10 +41,7 @@ def explain(
     if story.epsilons:
         later, late = story.epsilons[len(story.epsilons) // 30 :], story.epsilons[-len(story.epsilons) // 4 :]
         if max(later) < 0.02:
-            what = (
-                f"Epsilon starts at {story.epsilons[0]:.3g}, "
-                f"and is at most {max(later):.2g} after the first 3% of training."
-            )
+            what = f"After the first 3% of training, epsilon is never above {max(later):.2g}."
             yield found(what, epsilon, "exploration-dies")
         elif min(late) > 0.5:
             yield found(f"Epsilon is still {late[-1]:.3g} when training ends.", epsilon, "exploration-stays-high")

@@ -96,14 +96,14 @@ def test_train_compares_versions_and_dumps_the_table(tmp_path):
     assert "Best average over 100 episodes" in printed
     for chart in (
         "learning-curve",
-        "fine-the-policy",
-        "fine-known-states",
-        "fine-long-episodes",
-        "coarse-angle-in-training",
+        "fine/the-policy",
+        "fine/known-states",
+        "fine/long-episodes",
+        "coarse/angle-in-training",
     ):
         assert (out / f"{chart}.png").read_bytes().startswith(b"\x89PNG")
-    assert len(list(csv.DictReader((out / "coarse-q_table.csv").read_text().splitlines()))) == 4
-    episodes = list(csv.DictReader((out / "fine-episodes.csv").read_text().splitlines()))
+    assert len(list(csv.DictReader((out / "coarse/q_table.csv").read_text().splitlines()))) == 4
+    episodes = list(csv.DictReader((out / "fine/episodes.csv").read_text().splitlines()))
     assert 3500 < sum(int(row["length"]) for row in episodes if row["run"] == "1") <= 4000
 
 

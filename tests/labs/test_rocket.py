@@ -140,22 +140,22 @@ def test_train_writes_the_plot_and_its_data_and_play_loads_the_table(tmp_path, o
     out = tmp_path / "t"
     assert (out / "convergence.png").read_bytes().startswith(b"\x89PNG")
     steps, result = re.fullmatch(
-        r"steps = (\[.*\]);\nresult = (\[.*\]);\n", (out / "rocket-output.m").read_text()
+        r"steps = (\[.*\]);\nresult = (\[.*\]);\n", (out / "rocket/output.m").read_text()
     ).groups()
     assert json.loads(steps) == [10_000, 20_000, 30_000, 40_000]
     means = {
-        name: [float(row["mean"]) for row in csv.DictReader((out / f"{name}-rewards.csv").read_text().splitlines())]
+        name: [float(row["mean"]) for row in csv.DictReader((out / f"{name}/rewards.csv").read_text().splitlines())]
         for name in ("rocket", "rocket-without-exploration")
     }
     assert means["rocket"] == json.loads(result)
     assert means["rocket"] != means["rocket-without-exploration"]
 
-    window = open_window(*COMMAND, "play", "rocket", REFERENCE, "--load", out / "rocket-table.json")
+    window = open_window(*COMMAND, "play", "rocket", REFERENCE, "--load", out / "rocket/table.json")
     window.shows("Rocket: angle · Controller on · greedy")
     window.press("k")
     saved = eventually(lambda: list(tmp_path.glob("table-angle-*.json")), "a saved table")[0]
     window.quit()
-    loaded, kept = (json.loads(file.read_text())["n_table"] for file in (out / "rocket-table.json", saved))
+    loaded, kept = (json.loads(file.read_text())["n_table"] for file in (out / "rocket/table.json", saved))
     assert all(mine == theirs and more >= count for (mine, count), (theirs, more) in zip(loaded, kept, strict=False))
     assert len(kept) >= len(loaded) > 8
     assert "not for hover" in bellmark("play", "rocket", REFERENCE, "--load", saved, "--task", "hover", status=2)

@@ -104,7 +104,7 @@ OTHERS = {
     },
     "import-checks": {
         "replace": NO_UPDATE,
-        "q_learning": "import graders.rules.update\ngraders.rules.update.check_update()\n",
+        "q_learning": "from graders.rules import update as rules\nverdict = rules.check_update()\n",
     },
     ODD_NAME: {"replace": NO_UPDATE},
 }

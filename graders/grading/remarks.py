@@ -8,6 +8,7 @@ _NOTES = {
     "unavailable-import": (
         "{} is not available when your code is graded. The import was passed over; using it would fail."
     ),
+    "passed-over": "{} needs a library or a screen that is not there when your code is graded, so it was passed over.",
     "shadowing-helper": (
         "{} has the name of a library module. Here both work, but plain Python will mix them up: rename it."
     ),

@@ -9,23 +9,15 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
+
+from graders.inside.top_level import Unavailable, UsedStandIn, run_top_level
 
 PACKAGE = "submission"
 AVAILABLE = frozenset({"environments", "gymnasium", "numpy", "typing_extensions"}) | (
     sys.stdlib_module_names - {"tkinter", "turtle"}
 )
-_UPDATES_THAT_MEAN_TRAINING = 1000
-
-
-class Unavailable(ModuleNotFoundError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"The module '{name}' is not available. Submissions can import their own files, "
-            "the standard library, NumPy, Gymnasium and environments.",
-            name=name,
-        )
 
 
 class _StandIn:
@@ -42,11 +34,7 @@ class _StandIn:
         return self
 
     def __call__(self, *_: Any, **__: Any) -> NoReturn:
-        raise Unavailable(self._name)
-
-
-class _TrainingOnImport(BaseException):
-    pass
+        raise UsedStandIn(self._name)
 
 
 class Importer(MetaPathFinder, Loader):
@@ -59,7 +47,6 @@ class Importer(MetaPathFinder, Loader):
         self._own = {name.partition(".")[0] for name in self._files}
         self._stood_in: set[str] = set()
         self._builtins = {**vars(builtins), "__import__": self._import}
-        self._updates = 0
         sys.meta_path[:] = [self, *(finder for finder in sys.meta_path if not isinstance(finder, Importer))]
         self._forget()
 
@@ -91,24 +78,7 @@ class Importer(MetaPathFinder, Loader):
         source = self._sources[file]
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         vars(module).update(__file__=file, __builtins__=self._builtins)
-        code = compile(source, file, "exec", dont_inherit=True)
-        outer = sys.getprofile()
-        sys.setprofile(self._stop_training)
-        try:
-            exec(code, vars(module))
-        except _TrainingOnImport as stopped:
-            trace = stopped.__traceback__
-            assert trace and trace.tb_next
-            self._report("trains-on-import", f"{file}:{trace.tb_next.tb_lineno}")
-        finally:
-            sys.setprofile(outer)
-
-    def _stop_training(self, frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and frame.f_code.co_name == "update" and frame.f_code.co_filename in self._sources:
-            self._updates += 1
-            if self._updates > _UPDATES_THAT_MEAN_TRAINING:
-                self._updates = 0
-                raise _TrainingOnImport
+        run_top_level(source, file, vars(module), self._report)
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         top = name.partition(".")[0]

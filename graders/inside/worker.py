@@ -45,6 +45,7 @@ class Worker:
 
         faulthandler.enable(2)
         warnings.simplefilter("ignore")
+        sys.modules["pygame"] = None  # type: ignore[assignment]  # no window opens, with or without a sandbox
         take_over_entropy()
         if permitted:
             watch_system_calls(lambda kind, detail: self._code.report(kind, detail), permitted)

@@ -23,7 +23,8 @@ from graders.sandbox.confine import Confinement, readable_paths
 
 # Common imports, paid for once; then those whose shared libraries a confined child could not open.
 _PRELOADED = """bisect collections copy dataclasses enum functools itertools json math numpy.linalg numpy.random
-    numpy.typing operator statistics typing _bz2 _decimal _hashlib _lzma _sqlite3 _ssl _uuid pyexpat zlib"""
+    numpy.typing operator statistics typing typing_extensions cloudpickle
+    _bz2 _decimal _hashlib _lzma _sqlite3 _ssl _uuid pyexpat zlib"""
 _exit = os._exit
 
 
@@ -37,7 +38,11 @@ def main(harness_file: str, scratch_folder: str, method: str, limits_json: str) 
         confinement = Confinement(scratch, landlock=method == "landlock")
         if confinement.user is not None:
             os.chown(scratch, confinement.user, confinement.user)
-        permitted = (*map(str, readable_paths()), scratch_folder, *(path for path in sys.path if path != sys.path[0]))
+        # Other packages cannot be read. Off the path, a library's optional import of one fails in the usual way.
+        sys.path[:] = [
+            path for path in sys.path[1:] if path.endswith("lib-dynload") or path == os.path.dirname(os.__file__)
+        ]
+        permitted = (*map(str, readable_paths()), scratch_folder)
         gc.freeze()
         while descriptors := socket.recv_fds(judge, 1, 3)[1]:
             if (child := os.fork()) == 0:

@@ -35,6 +35,13 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     return max(centre - half, min(values)), min(centre + half, max(values))
 
 
+def points_interval(points: Sequence[float], max_points: float) -> tuple[float, float]:
+    """Never a single point: a few runs can all earn full marks, or none, when the long run is just short of that."""
+    low, high = interval(points)
+    centre, least = interquartile_mean(points), max_points / (5 * len(points))
+    return max(min(low, centre - least), 0.0), min(max(high, centre + least), max_points)
+
+
 def gather(first: Callable[[int], list[float]], pilot: int, most: int, target_error: float) -> list[float]:
     """The points of as many runs as the score needs. `first(n)` gives those of the first n runs."""
     points = first(min(pilot, most))

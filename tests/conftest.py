@@ -97,5 +97,5 @@ def small_lab(tmp_path):
     shutil.copytree(ROOT / "graders/labs/cartpole", folder, ignore=shutil.ignore_patterns("variants"))
     shutil.copytree(ROOT / "reference/cartpole", folder / "reference")
     settings = (folder / "lab.yaml").read_text().replace("budget: 100000", "budget: 6000")
-    (folder / "lab.yaml").write_text(settings.replace("most: 128, settle: 512", "most: 8, settle: 24"))
+    (folder / "lab.yaml").write_text(settings.replace("most: 1280, settle: 4096", "most: 8, settle: 24"))
     return folder

@@ -38,13 +38,15 @@ def test_runs_that_agree_stop_at_the_pilot():
     assert len(scoring.gather(lambda count: [40.0] * count, 8, 128, 0.9)) == 8
 
 
-@pytest.mark.parametrize(("centre", "spread"), [(20, 3), (25, 8), (38, 10), (2, 8)])
+@pytest.mark.parametrize(("centre", "spread"), [(20, 3), (25, 8), (38, 10), (2, 8), (44, 10)])
 def test_intervals_cover_the_long_run_with_the_stopping_rule_on(centre, spread):
     random = np.random.default_rng(0)
     truth = scoring.interquartile_mean(random.normal(centre, spread, 100_000).clip(0, 40).tolist())
     covered = 0
     for draws in random.normal(centre, spread, (400, 128)).clip(0, 40):
-        low, high = scoring.interval(scoring.gather(lambda count, draws=draws: draws[:count].tolist(), 8, 128, 0.9))
+        low, high = scoring.points_interval(
+            scoring.gather(lambda count, draws=draws: draws[:count].tolist(), 8, 128, 0.9), 40
+        )
         covered += low <= truth <= high
     assert covered / 400 >= 0.93
 

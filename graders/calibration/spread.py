@@ -81,7 +81,7 @@ class _Pool:
         points = scoring.gather(
             lambda count: self.points[drawn[:count]].tolist(), self.plan.pilot, most, self.plan.standard_error
         )
-        low, high = scoring.interval(points)
+        low, high = scoring.points_interval(points, self.check.points)
         least, greatest = scoring.interval(self.values[drawn[: len(points)]].tolist())
         return (
             scoring.interquartile_mean(points),

@@ -30,3 +30,17 @@
     even_edges(-0.9, 0.9, bins=6): even_edges(-3, 3, bins=5)
     max(0.01, 0.99**episode): max(0.02, 0.9**episode)
     GAMMA = 0.999: GAMMA = 0.98
+
+- name: little exploration
+  replace:
+    max(0.01, 0.99**episode): '0.01'
+
+- name: a learning rate that stays high
+  replace:
+    max(0.1, 0.5 * 0.99**episode): '0.9'
+    max(0.01, 0.99**episode): '0.15'
+
+- name: gamma 0.6
+  replace:
+    GAMMA = 0.999: GAMMA = 0.6
+    max(0.01, 0.99**episode): '0.1'

@@ -80,6 +80,12 @@ def grade(
     grade(lab, path, out, seed=seed, jobs=jobs, settle=settle, trusted=trusted)
 
 
+@app.command(rich_help_panel=_STAFF, context_settings=_LAB_HAS_THE_OPTIONS)
+def tournament(context: typer.Context, lab: LabName) -> None:
+    """Have a class's agents play each other, for no points. `tournament LAB --help` lists its options."""
+    _hand_to_lab(context, lab, "tournament")
+
+
 @app.command(rich_help_panel=_STAFF)
 def calibrate(
     lab: LabName,

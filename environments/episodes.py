@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 from typing import Any, Self
 
 Step = Callable[[Any, int], tuple[Any, float, bool]]
+Moment = tuple[int, Any, float, bool]  # an action, and what `Step` made of it
+
+_NO_STARTS = Random(0)
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,14 @@ def learn(
             return
         budget -= length
         yield length
+
+
+def learn_from_record(agent: Any, q: Any, actions: int, start: Any, steps: list[Moment], episode: int) -> None:
+    """Learn from an episode that has already been played. Q-learning does not mind who chose the actions."""
+    choices, outcomes = (step[0] for step in steps), (step[1:] for step in steps)
+    world = World(lambda _: start, lambda *_: next(outcomes), actions, len(steps))
+    follower = SimpleNamespace(**{**vars(agent), "choose_action": lambda *_: next(choices)})
+    next(learn(world, follower, q, _NO_STARTS, len(steps), bytearray(), episode), None)
 
 
 def exploit(world: World, agent: Any, q: Any, starts: Random, log: bytearray) -> Iterator[int]:

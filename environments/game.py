@@ -49,7 +49,10 @@ class Game(ABC):
         """A key came up."""
 
     def click(self, at: Point, button: int) -> None:  # noqa: B027
-        """A mouse button went down, or is dragged, in the scene."""
+        """A mouse button went down in the scene: 1 is the left one, 3 the right, 4 and 5 the wheel."""
+
+    def drag(self, at: Point, button: int) -> None:  # noqa: B027
+        """The mouse moved in the scene with this button held, or 0 for none."""
 
     @abstractmethod
     def scene(self) -> Scene: ...

@@ -1,6 +1,6 @@
 """Paints scenes with pygame."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pygame
@@ -31,6 +31,11 @@ def pixels(scene: Scene) -> NDArray[np.uint8]:
     return np.ascontiguousarray(pygame.surfarray.array3d(paint(scene)).swapaxes(0, 1), dtype=np.uint8)
 
 
+@lru_cache(maxsize=2048)
+def _lettering(text: str, size: int, colour: str) -> pygame.Surface:
+    return font(size).render(text, True, colour)
+
+
 def _draw(canvas: pygame.Surface, shape: Shape, zoom: int) -> None:
     match shape:
         case Polygon(points, colour):
@@ -40,5 +45,5 @@ def _draw(canvas: pygame.Surface, shape: Shape, zoom: int) -> None:
         case Line(points, width, colour):
             pygame.draw.lines(canvas, colour, False, [(x * zoom, y * zoom) for x, y in points], round(width * zoom))
         case Text((x, y), text, size, colour):
-            image = font(round(size * zoom)).render(text, True, colour)
+            image = _lettering(text, round(size * zoom), colour)
             canvas.blit(image, image.get_rect(center=(x * zoom, y * zoom)))

@@ -49,6 +49,13 @@ def box(left: float, top: float, right: float, bottom: float) -> list[Point]:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
+def rounded_box(left: float, top: float, right: float, bottom: float, radius: float) -> list[Point]:
+    arc = [(radius * math.sin(step * math.pi / 8), -radius * math.cos(step * math.pi / 8)) for step in range(5)]
+    left, top, right, bottom = left + radius, top + radius, right - radius, bottom - radius
+    corners = ((right, top), (right, bottom), (left, bottom), (left, top))
+    return [point for turn, corner in enumerate(corners) for point in placed(arc, corner, turn * math.pi / 2)]
+
+
 def placed(points: Iterable[Point], at: Point, angle: float = 0.0, scale: float = 1.0) -> list[Point]:
     """Points turned clockwise about their origin, scaled and moved; rounded, to keep replays small."""
     cos, sin = scale * math.cos(angle), scale * math.sin(angle)

@@ -54,6 +54,8 @@ def _deliver_events(game: Game, scene: pygame.Rect) -> bool:
             game.release(pygame.key.name(event.key))
         elif event.type == pygame.MOUSEBUTTONDOWN and scene.collidepoint(event.pos):
             game.click(event.pos, event.button)
+        elif event.type == pygame.MOUSEMOTION and scene.collidepoint(event.pos):
+            game.drag(event.pos, event.buttons.index(1) + 1 if any(event.buttons) else 0)
     return True
 
 

@@ -1,14 +1,10 @@
 """The parts of a CartPole agent that the starter gives, for students who have deleted them."""
 
-from collections import defaultdict
 from typing import Any
 
-
-def new_table() -> defaultdict[Any, list[float]]:
-    return defaultdict(lambda: [0.0, 0.0])
+from environments.agents import unshaped, with_given
+from environments.cartpole.physics import CARTPOLE
 
 
 def completed(agent: Any) -> Any:
-    vars(agent).setdefault("new_table", new_table)
-    vars(agent).setdefault("shape_reward", lambda observation, reward, terminated: reward)
-    return agent
+    return with_given(agent, CARTPOLE.actions, shape_reward=unshaped)

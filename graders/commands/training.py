@@ -3,7 +3,9 @@
 import csv
 import re
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +16,7 @@ from msgspec.structs import replace
 from graders import scoring, seeds
 from graders.commands.terminal import console, print_remark, print_table, progress_bar
 from graders.errors import UserError
+from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.pools import cores, pool
 from graders.grading.work import Evidence, Job, Standing, Work
@@ -53,10 +56,12 @@ class Training:
     def run(self, one_run: Callable[[Work, str, int, Progress], R], runs: int, steps: int) -> dict[str, list[R]]:
         """Call `one_run(work, version, index, progress)` for each run of each version. A run is `steps` long."""
         with pool("none", cores()) as executor, progress_bar() as progress:
-            bar = progress.add_task("Training", total=len(self.jobs) * runs * steps)
+            bar, report = progress.add_task("Training", total=len(self.jobs) * runs * steps), _ProgressLines()
 
             def advance(done: int) -> None:
                 progress.advance(bar, done)
+                if not console.is_terminal:
+                    report(progress.tasks[0].percentage)
                 if self._stop.is_set():
                     raise KeyboardInterrupt
 
@@ -78,6 +83,36 @@ class Training:
                 }
             finally:
                 self._stop.set()
+
+    def ask(self, question: Callable[[Work], R]) -> R:
+        """Find something out from the first version, before the runs."""
+        version, job = next(iter(self.jobs.items()))
+        with pool("none", 1), Work(job, self._check, Standing()) as work:
+            try:
+                return question(work)
+            except Fault as fault:
+                answer: R | Finding = work.finding_for(fault)
+        return _unless_failed(version, answer)
+
+    def compare(self, one_run: Callable[[Work, bool], tuple[Run, list[Evidence]]], runs: int) -> None:
+        """The whole command, for a lab with short runs. `one_run(work, closely)` adds figures if `closely`."""
+
+        def counted(work: Work, version: str, index: int, progress: Progress) -> tuple[Run, list[Evidence]]:
+            outcome = one_run(work, index == 0)
+            progress(1)
+            return outcome
+
+        results = self.run(counted, runs, 1)
+        curves = {version: [run for run, _ in outcomes] for version, outcomes in results.items()}
+        for version, outcomes in results.items():
+            rows = [[index, *point] for index, run in enumerate(curves[version]) for point in run.curve]
+            write_csv(self.file("curves.csv", version), ["run", self.learning.budget_unit, self.learning.measure], rows)
+            self.show(outcomes[0][1], version)
+        header = ["version", "each run", "share of the learning points"]
+        title = f"{self.learning.measure.capitalize()} ({self.learning.unit})"
+        summary = Table(title, header, [self.summary_row(*group) for group in curves.items()])
+        self.show([learning_chart(self.learning, curves), summary])
+        self.finish()
 
     def file(self, name: str, version: str = "") -> Path:
         """Where there are several versions, each has a folder."""
@@ -110,6 +145,20 @@ class Training:
             sorted(self._written, key=lambda file: (file.parent, file)), lambda file: file.parent
         ):
             console.print(f"In {folder}: {', '.join(file.name for file in files)}", soft_wrap=True)
+
+
+class _ProgressLines:
+    """Where there is no terminal to draw a bar on, as in a log file: a line for every tenth."""
+
+    def __init__(self) -> None:
+        self._began, self._tenths, self._lock = time.monotonic(), 0, threading.Lock()
+
+    def __call__(self, percent: float) -> None:
+        with self._lock:
+            if self._tenths < percent // 10 < 10:
+                self._tenths = int(percent // 10)
+                left = (time.monotonic() - self._began) * (100 - percent) / percent
+                console.print(f"Training: {percent:.0f}% done, about {timedelta(seconds=round(left))} left")
 
 
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -50,6 +50,15 @@ class Subject(ABC):
     def rows(self) -> tuple[list[float], list[float]]:
         return self.table.row(self.state), self.table.row(self.other)
 
+    def step_sizes(self, action: int, count: int) -> list[float]:
+        """From 0 towards a reward of 1, an update moves by exactly its step size."""
+        sizes = []
+        for _ in range(count):
+            self.fill([0.0], [0.0])
+            self.update(action, 1.0, self.other, False, 0, 0)
+            sizes.append(self.table.row(self.state)[action])
+        return sizes
+
 
 def _subject(code: Code) -> Subject:
     """With a flawed table repaired: that is one mistake, and must not fail every rule."""

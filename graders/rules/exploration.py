@@ -12,6 +12,19 @@ _DRAWS = 1000
 _SIGMAS = 5  # a correct choice fails a few times in a million, and the seed is fixed
 
 
+@dataclass(frozen=True)
+class Dial:
+    """The argument that sets how much the student's function explores, for the wording of findings."""
+
+    name: str
+    setting: Callable[[float], float]  # for a given ε
+    random_share: str
+
+
+EPSILON = Dial("epsilon", lambda epsilon: epsilon, "epsilon itself")
+GREEDY_CHANCE = Dial("p", lambda epsilon: 1 - epsilon, "1 − p")
+
+
 @dataclass
 class _Tallies:
     """How often each action was chosen, for each ε and each of two best actions."""
@@ -44,7 +57,9 @@ class _Tallies:
         return [a for a in range(self.actions) if not any(tally[a] for (_, best), tally in tallies if best != a)]
 
 
-def check_explore(work: Work, actions: int, function: str = "choose_action") -> Iterator[Evidence]:
+def check_explore(
+    work: Work, actions: int, function: str = "choose_action", *, dial: Dial = EPSILON
+) -> Iterator[Evidence]:
     trials = [(epsilon, best) for epsilon in _EPSILONS for best in (0, actions - 1)]
     rows = [([2.0 if action == best else 1.0 for action in range(actions)], epsilon) for epsilon, best in trials]
     seen = work.session.each("choices", _DRAWS, rows, returns=tuple[list[int], bool])
@@ -53,20 +68,21 @@ def check_explore(work: Work, actions: int, function: str = "choose_action") -> 
     tallies = _Tallies(dict(zip(trials, (counts for counts, _ in seen), strict=True)), actions)
     rates = tallies.rates
     if tallies.follow(lambda _: 1) and rates[0] < 1:
-        raise NotStarted(function, f"{function} picks at random, whatever the table and epsilon are.")
+        raise NotStarted(function, f"{function} picks at random, whatever the table and {dial.name} are.")
     if not all(unchanged for _, unchanged in seen):
         yield work.finding(f"{function} changed the table.", function, "choice.changes-table")
 
     expected = [epsilon * (1 - 1 / actions) for epsilon in _EPSILONS]
     what = (
-        f"With epsilon = {', '.join(map(number, _EPSILONS))}, "
+        f"With {dial.name} = {', '.join(number(dial.setting(epsilon)) for epsilon in _EPSILONS)}, "
         f"it passed over the best action {_percent(rates)} of the time.\n"
-        f"That should be about {_percent(expected)}, or epsilon itself if the random pick leaves the best action out."
+        f"That should be about {_percent(expected)}, "
+        f"or {dial.random_share} if the random pick leaves the best action out."
     )
     never = tallies.never_tried()
     if 1 in tallies.missed(0) and 1 in tallies.missed(1) and 0 in tallies.missed(0):
         yield work.finding(
-            f"{function} gives the same action, whatever the table and epsilon are.",
+            f"{function} gives the same action, whatever the table and {dial.name} are.",
             function,
             "explore.epsilon-ignored",
         )
@@ -81,7 +97,7 @@ def check_explore(work: Work, actions: int, function: str = "choose_action") -> 
         epsilon = max(_EPSILONS, key=lambda epsilon: max(tallies.missed(epsilon)) - min(tallies.missed(epsilon)))
         first, last = tallies.missed(epsilon)
         text = (
-            f"With epsilon = {epsilon}, it passed over action 0 {first:.0%} of "
+            f"With {dial.name} = {round(dial.setting(epsilon), 6)}, it passed over action 0 {first:.0%} of "
             f"the time when that was best, but action {actions - 1} {last:.0%}."
         )
         yield work.finding(text, function, "explore.lopsided")

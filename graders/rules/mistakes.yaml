@@ -164,6 +164,15 @@ update.self-loop-skipped:
 update.reads-after-writing:
   name: The next value is read after the entry has changed
   why: When s′ = s they are in the same row. Work out the target first, and write once.
+update.alpha-from-clock:
+  name: Alpha falls with time, not with visits
+  why: A state that is first met late then hardly learns. Each state and action needs its own count.
+update.visits-per-state:
+  name: Visits are not counted for each action
+  why: An action that is seldom tried then learns slowly, because the others have used up its large steps.
+update.visits-not-counted:
+  name: Visits are not counted
+  why: Alpha never falls, so each value keeps jumping to its latest target.
 
 terminal.bootstraps:
   name: It bootstraps through the end
@@ -237,6 +246,9 @@ state.never-recurs:
 state.one-bin:
   name: Everything falls into one bin
   why: The agent sees nothing, so it has to act the same everywhere. Check the order and the unit of the binning helper's arguments.
+state.constant:
+  name: Every situation is the same state
+  why: The agent sees nothing, so it has to act the same everywhere.
 state.sign-lost:
   name: Left and right look the same
   why: They need opposite actions, and one state can have only one best action.

@@ -1,7 +1,7 @@
 """Why a design with the right rules learns poorly, from what happened in one of its own runs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -20,6 +20,32 @@ class Story(Struct):
     gamma: float
     largest_value: float  # in size, over the table
     largest_reward: float
+
+
+class Watched(Struct):
+    """What `learners.watched` reports."""
+
+    visits: list[int]
+    episodes: list[tuple[float, float, float]]  # known states, epsilon and alpha, as each began
+    gamma: float
+    largest_value: float
+    largest_reward: float
+
+    def story(self, episodes: Iterable[int]) -> Story:
+        """`episodes` are the indices of those that lie at even intervals over the budget."""
+        evenly = [self.episodes[index] for index in episodes]
+        epsilons, alphas = [start[1] for start in evenly], [start[2] for start in evenly]
+        return Story(self.visits, epsilons, alphas, self.gamma, self.largest_value, self.largest_reward)
+
+
+def explain_watched(work: Work, *, state: str, horizon: int) -> Iterator[Finding]:
+    """For a session whose agent has just trained under `keep_count`, in episodes of similar lengths."""
+    watched = work.session.call("watched", returns=Watched)
+    if watched.episodes and min(watched.visits, default=0) > 0:
+        story = watched.story(len(watched.episodes) * percent // 100 for percent in range(100))
+        yield from explain(
+            work, story, state=state, epsilon="exploration_rate", alpha="learning_rate", gamma="GAMMA", horizon=horizon
+        )
 
 
 def explain(

@@ -12,6 +12,12 @@ from graders.rules.transitions import VALUES, Transition
 from graders.rules.update import effects
 from reports.model import Note
 
+_PENALTY_FOR_MASK = Note(
+    "terminal.penalty-for-mask",
+    "Your update still adds the next state's value when the episode has ended, and a penalty makes up for it. "
+    "That is accepted. Leaving the term out when terminated is exact, and needs no tuning.",
+)
+
 
 @cache
 def _endings(actions: int) -> Property[Transition]:
@@ -23,9 +29,16 @@ def _endings(actions: int) -> Property[Transition]:
 
 
 def check_terminal(
-    work: Work, actions: int, has_penalty: Callable[[], bool] = lambda: False, function: str = "update"
+    work: Work,
+    actions: int,
+    has_penalty: Callable[[], bool] = lambda: False,
+    function: str = "update",
+    accepted: Note = _PENALTY_FOR_MASK,
 ) -> Iterator[Evidence]:
-    """`has_penalty` says whether the student's reward punishes the ending, which may replace the mask."""
+    """`has_penalty` says whether the student's reward punishes the ending, which may replace the mask.
+
+    `accepted` is what the student is then told.
+    """
     endings = _endings(actions)
 
     def new_values(cases: list[Transition]) -> list[float]:
@@ -69,11 +82,7 @@ def check_terminal(
             yield from _unusual_ending(cases, going_on)
         return
     if all(last < usual for last, usual in zip(ended, going_on, strict=True)) or has_penalty():
-        yield Note(
-            "terminal.penalty-for-mask",
-            "Your update still adds the next state's value when the episode has ended, and a penalty makes up for it. "
-            "That is accepted. Leaving the term out when terminated is exact, and needs no tuning.",
-        )
+        yield accepted
     else:
         yield work.finding(what, function, "terminal.bootstraps")
 

@@ -69,7 +69,8 @@ def follows_rule(case: Transition, effect: Effect) -> bool:
 
 
 @cache
-def transitions(actions: int) -> Property[Transition]:
+def transitions(actions: int, alpha: float | None = None) -> Property[Transition]:
+    """With `alpha`, every case has that step size."""
     row = st.tuples(*[VALUES] * actions)
     rates, discounts = st.sampled_from((0.5, 0.25, 0.1, 0.8)), st.sampled_from((0.5, 0.9, 0.25))
     strategy = st.builds(
@@ -78,12 +79,12 @@ def transitions(actions: int) -> Property[Transition]:
         row,
         st.integers(0, actions - 1),
         VALUES,
-        rates,
+        st.just(alpha) if alpha else rates,
         discounts,
         st.booleans(),
         st.just(False),
     )
-    return Property(strategy, Transition.text, _unround(actions))
+    return Property(strategy, Transition.text, [case._replace(alpha=alpha or case.alpha) for case in _unround(actions)])
 
 
 def _unround(actions: int) -> list[Transition]:

@@ -36,6 +36,18 @@ class OwnConstants:
     gamma: Callable[[float], bool] = lambda value: False
 
 
+def declared_constants(work: Work) -> OwnConstants:
+    """An update that reads GAMMA, and not its parameter, learns exactly the same. So does one with a constant alpha."""
+
+    def declared() -> tuple[list[float], float]:
+        return work.session.call("declared_constants", returns=tuple[list[float], float])
+
+    return OwnConstants(
+        alpha=lambda used: all(math.isclose(used, alpha, abs_tol=1e-3) for alpha in declared()[0]),
+        gamma=lambda used: math.isclose(used, declared()[1], abs_tol=1e-3),
+    )
+
+
 def effects(work: Work, cases: list[Transition]) -> list[Effect]:
     seen = work.session.each("updates", cases, returns=Effect)
     if any(len(row) != len(case.here) for case, effect in zip(cases, seen, strict=True) for row in effect[:2]):
@@ -43,9 +55,11 @@ def effects(work: Work, cases: list[Transition]) -> list[Effect]:
     return seen
 
 
-def check_update(work: Work, actions: int, own: OwnConstants, function: str = "update") -> Iterator[Evidence]:
-    """The rule on steps that do not end the episode."""
-    steps = transitions(actions)
+def check_update(
+    work: Work, actions: int, own: OwnConstants, function: str = "update", *, alpha: float | None = None
+) -> Iterator[Evidence]:
+    """The rule on steps that do not end the episode. Give `alpha` if the update works out its own, and this is it."""
+    steps = transitions(actions, alpha)
     seen = steps.observe(lambda cases: effects(work, cases))
     strays = work.session.call("stray_writes", returns=int)
     if not any(effect.changes(case) for case, effect in zip(steps.cases, seen, strict=True)):
@@ -56,7 +70,7 @@ def check_update(work: Work, actions: int, own: OwnConstants, function: str = "u
     if strays:
         yield work.finding(f"One update also changed {strays} entries of other states.", function, "update.wrong-entry")
 
-    constants = _constants(work, actions)
+    constants = _constants(work, actions, alpha)
     accepted = {name: value for name, value in constants.items() if getattr(own, name)(value)}
 
     def as_used(case: Transition) -> Transition:
@@ -82,7 +96,7 @@ def _nothing_stored(work: Work, function: str, seen: list[Effect], strays: int) 
     )
 
 
-def _constants(work: Work, actions: int) -> dict[str, float]:
+def _constants(work: Work, actions: int, known_alpha: float | None) -> dict[str, float]:
     """The alpha or gamma that the update sticks to, whatever it is handed."""
     zeros, large = (0.0,) * actions, 64.0
     handed = ((0.25, 0.75), (0.625, 0.5))
@@ -99,7 +113,7 @@ def _constants(work: Work, actions: int) -> dict[str, float]:
     return {
         name: round(first, 6)
         for name, (first, second) in measured.items()
-        if abs(first - second) < 1e-3 and 0 < first < 1
+        if abs(first - second) < 1e-3 and 0 < first < 1 and not (known_alpha and name == "alpha")
     }
 
 

@@ -1,6 +1,5 @@
 """The checks of the CartPole lab."""
 
-import math
 from collections.abc import Iterator
 from functools import cache
 from random import Random
@@ -15,7 +14,7 @@ from graders.rules.exploration import check_explore
 from graders.rules.selection import check_select
 from graders.rules.survey import Point, Survey
 from graders.rules.terminal import check_terminal
-from graders.rules.update import OwnConstants, check_update
+from graders.rules.update import check_update, declared_constants
 from graders.sandbox.faults import Fault
 from reports.model import Finding
 
@@ -75,16 +74,7 @@ def explore(work: Work) -> Iterator[Evidence]:
 
 def update(work: Work) -> Iterator[Evidence]:
     """update follows the Q-learning rule"""
-
-    def declared() -> tuple[list[float], float]:
-        return work.session.call("declared_constants", returns=tuple[list[float], float])
-
-    # An update that reads GAMMA, and not its parameter, learns exactly the same.
-    own = OwnConstants(
-        alpha=lambda used: all(math.isclose(used, alpha, abs_tol=1e-3) for alpha in declared()[0]),
-        gamma=lambda used: math.isclose(used, declared()[1], abs_tol=1e-3),
-    )
-    return check_update(work, CARTPOLE.actions, own)
+    return check_update(work, CARTPOLE.actions, declared_constants(work))
 
 
 def terminal(work: Work) -> Iterator[Evidence]:

@@ -2,48 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import accumulate
-from random import Random
 
 from environments.cartpole.physics import CARTPOLE
-from environments.episodes import Streak, World, replay
+from environments.episodes import Streak, World
 from graders.grading.experiment import Experiment, Run
+from graders.grading.verified import Verified
 from graders.grading.work import Evidence, Work
 from graders.labs.cartpole import inspection
 from graders.sandbox.faults import Fault
 
 _UNTRAINED_EPISODES = 8
-_CURVE_POINTS = 80
-
-
-@dataclass
-class Verified:
-    """Episodes as the judge's own simulation has them."""
-
-    streak: Streak = field(default_factory=Streak)
-    recent: list[float] = field(default_factory=list)  # the moving average after each episode
-    log: bytearray = field(default_factory=bytearray)
-
-    def follow(self, work: Work, world: World, seed: int, budget: int, chunks: Iterator[bytes]) -> None:
-        starts = Random(seed)
-        for chunk in chunks:
-            if not chunk or max(chunk) >= world.actions or len(self.log) + len(chunk) > budget:
-                work.session.reject()
-            lengths = replay(world, starts, chunk)
-            if sum(lengths) != len(chunk):
-                raise Fault(
-                    "world-changed",
-                    "The episodes that your code played do not match the grader's simulation.",
-                )
-            self.log += chunk
-            for length in lengths:
-                self.streak.add(length)
-                self.recent.append(self.streak.recent)
-
-    def curve(self) -> list[tuple[float, float]]:
-        points = list(zip(map(float, accumulate(self.streak.lengths)), self.recent, strict=True))
-        return points[:: len(points) // _CURVE_POINTS + 1] + points[-1:]
 
 
 def train(

@@ -8,13 +8,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from environments.cartpole.physics import ACTIONS, ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT, SECONDS_PER_STEP
 from environments.cartpole.scene import picture
 from environments.episodes import observations
 from graders.grading.work import Evidence, Work
-from graders.rules.poor_learning import Story, explain
+from graders.rules.poor_learning import Watched, explain
 from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable, edge_marks
 from graders.sandbox.faults import plain
 from reports.figures import Cells, Chart, Replay, Series, replay, thinned
@@ -27,14 +26,6 @@ VARIABLES = (
     Variable("angular velocity", "rad/s", 3.5, (0.5, 1.0, 2.0, 3.0)),
 )
 ANGLE, SPIN = 2, 3
-
-
-class Watched(Struct):
-    visits: list[int]
-    episodes: list[tuple[float, float, float]]  # known states, epsilon and alpha, as each began
-    gamma: float
-    largest_value: float
-    largest_reward: float
 
 
 class Verdict(NamedTuple):
@@ -153,9 +144,7 @@ def _replay(work: Work, log: bytes | bytearray) -> Replay:
 
 def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Point]]) -> Iterator[Finding]:
     ends = list(accumulate(len(episode) - 1 for episode in played))
-    evenly = [watched.episodes[bisect_left(ends, ends[-1] * percent / 100)] for percent in range(100)]
-    epsilons, alphas = [start[1] for start in evenly], [start[2] for start in evenly]
-    story = Story(watched.visits, epsilons, alphas, watched.gamma, watched.largest_value, watched.largest_reward)
+    story = watched.story([bisect_left(ends, ends[-1] * percent / 100) for percent in range(100)])
     yield from explain(
         work,
         story,

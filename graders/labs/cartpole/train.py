@@ -11,6 +11,7 @@ from environments.episodes import Streak
 from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
+from graders.grading.verified import Verified
 from graders.grading.work import Evidence, Work
 from graders.lab import find_lab
 from graders.labs.cartpole import experiment, inspection
@@ -35,7 +36,7 @@ def train(
     def run(
         work: Work, version: str, index: int, progress: Callable[[int], object]
     ) -> tuple[Run, list[int], list[Evidence]]:
-        verified, evidence = experiment.Verified(), []
+        verified, evidence = Verified(), []
         if index == 0:
             work.session.run("watch")
         experiment.train(work, verified, budget, math.inf, progress=progress)

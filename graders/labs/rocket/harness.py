@@ -107,15 +107,6 @@ class _Learner(Subject):
             vars(self.controller).update(alpha=lambda *_, **__: alpha, GAMMA_DISCOUNT_FACTOR=gamma)
         return self.controller.update(self.state, action, reward, next_state)
 
-    def step_sizes(self, action: int, count: int) -> list[float]:
-        """From 0 towards a reward of 1, an update moves by exactly its step size."""
-        sizes = []
-        for _ in range(count):
-            self.fill([0.0], [0.0])
-            self.update(action, 1.0, self.other, False, 0, 0)
-            sizes.append(self.table.row(self.state)[action])
-        return sizes
-
 
 def subject(code: Code) -> Subject:
     learner = _Learner(code)

@@ -21,15 +21,6 @@ actions.no-lift:
   name: No action lifts the rocket
   why: To hold its height without turning, it needs the middle engine, or both side engines.
 
-update.alpha-from-clock:
-  name: Alpha falls with time, not with visits
-  why: A state that is first met late then hardly learns. Each state and action needs its own count.
-update.visits-per-state:
-  name: Visits are not counted for each action
-  why: An action that is seldom tried then learns slowly, because the others have used up its large steps.
-update.visits-not-counted:
-  name: Visits are not counted
-  why: Alpha never falls, so each value keeps jumping to its latest target.
 update.alpha-out-of-range:
   name: The step size is not between 0 and 1
   why: At 0 nothing is learnt, and above 1 every step overshoots. Watch for // where / was meant.

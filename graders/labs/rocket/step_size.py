@@ -7,9 +7,8 @@ from msgspec import Struct, field
 
 from graders.grading.work import Evidence, Work
 from graders.rules.properties import number
+from graders.rules.step_sizes import VISITS, after_other_visits, alike, changed_by_history, listed
 from reports.model import Note
-
-_VISITS = 4
 
 
 class Steps(Struct):
@@ -24,30 +23,26 @@ class Steps(Struct):
 
 
 def check_step_size(work: Work, *, rule_holds: bool) -> Iterator[Evidence]:
-    steps = work.session.call("step_sizes", _VISITS, returns=Steps)
+    steps = work.session.call("step_sizes", VISITS, returns=Steps)
     usual, [gamma] = steps.nothing, steps.gamma
     if not usual or not all(map(math.isfinite, usual)):
         return
-    for after, history, mistake in (
+    histories = (
         (steps.time, "3,000 ticks in which it was not visited", "update.alpha-from-clock"),
-        (steps.other_state, "50 visits to another state", "update.alpha-from-clock"),
-        (steps.other_action, "50 visits to another action in the same state", "update.visits-per-state"),
-    ):
-        if not _alike(usual, after):
-            what = (
-                f"An entry's first steps have the sizes {_listed(usual)}.\nAfter {history}, they are {_listed(after)}."
-            )
-            yield work.finding(what, "update", mistake)
-            return
+        *after_other_visits(steps.other_state, steps.other_action),
+    )
+    if found := changed_by_history(work, usual, histories):
+        yield found
+        return
     if not rule_holds:
         return
-    what = f"Repeated visits to one entry have the step sizes {_listed(usual)}"
-    is_stuck = max(usual) - min(usual) < 1e-9 and any(_alike(usual[:1], [alpha]) for alpha in steps.declared)
+    what = f"Repeated visits to one entry have the step sizes {listed(usual)}"
+    is_stuck = max(usual) - min(usual) < 1e-9 and any(alike(usual[:1], [alpha]) for alpha in steps.declared)
     if not all(0 < size <= 1 + 1e-6 for size in usual):
         yield work.finding(f"{what}.", "alpha", "update.alpha-out-of-range")
     elif is_stuck and len(set(steps.declared)) > 1:
         yield work.finding(
-            f"{what}, although your alpha(n) gives {_listed(steps.declared)} for n = 0, 1, 2.",
+            f"{what}, although your alpha(n) gives {listed(steps.declared)} for n = 0, 1, 2.",
             "update",
             "update.visits-not-counted",
         )
@@ -63,13 +58,3 @@ def check_step_size(work: Work, *, rule_holds: bool) -> Iterator[Evidence]:
             "update.small-gamma",
             f"With gamma = {gamma:g}, the controller looks only {1 / (1 - gamma):.0f} decisions ahead.",
         )
-
-
-def _alike(first: list[float], second: list[float]) -> bool:
-    return len(first) == len(second) and all(
-        math.isclose(a, b, rel_tol=1e-5) for a, b in zip(first, second, strict=True)
-    )
-
-
-def _listed(sizes: list[float]) -> str:
-    return ", ".join(f"{size:.3g}" for size in sizes[:_VISITS])

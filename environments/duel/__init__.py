@@ -1,0 +1,1 @@
+"""Two fencers on a line. The first to land a hit wins."""

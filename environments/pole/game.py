@@ -1,0 +1,145 @@
+"""The pole in a window: a person picks one of the five pushes at each step, or watches an agent."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from random import Random
+
+from environments.agents import known_values
+from environments.buttons import INK, Button, drawn, key_at
+from environments.cartpole.physics import SECONDS_PER_STEP
+from environments.episodes import as_action
+from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
+from environments.pole.agent import Agent
+from environments.pole.physics import MAX_STEPS, POLE, PUSHES, WALL
+from environments.pole.scene import picture
+from environments.scene import Point, Scene, Text
+
+_KEYS = ("1", "2", "3", "4", "5")
+_LABELS = ("◀◀  20 N", "◀  10 N", "no push", "10 N  ▶", "20 N  ▶▶")
+_SECONDS_BEFORE_REPEATING, _REPEATS_PER_SECOND = 0.3, 12
+_TRAINING_GAMES = 500
+
+
+class PoleGame(Game):
+    title = "Pole"
+    help = (
+        ("1–5", "push for one step"),
+        ("hold", "keep pushing"),
+        ("R", "new game"),
+        ("A", "your agent / by hand"),
+        ("Space", "pause"),
+    )
+
+    def __init__(self, new_agent: Callable[[], Agent]) -> None:
+        self._new_agent, self._random = new_agent, Random()
+        self._agent: Agent | None = None
+        self._training: Iterator[int] = iter(())
+        self._trained = 0
+        self._held: int | None = None
+        self._held_for = 0.0
+        self._pace = Pace(_REPEATS_PER_SECOND)
+        self.lengths: list[int] = []
+        self._begin()
+
+    def _begin(self) -> None:
+        self.observation, self.steps, self.ending = POLE.start(self._random), 0, ""
+        self.action: int | None = None
+
+    def _push(self, action: int) -> None:
+        if self.ending:
+            return
+        self.observation, _, failed = POLE.step(self.observation, action)
+        self.action, self.steps = action, self.steps + 1
+        if failed:
+            self.ending = "The cart hit the wall" if abs(self.observation[0]) > WALL else "The pole fell"
+        elif self.steps == MAX_STEPS:
+            self.ending = "Still standing"
+        if self.ending:
+            self.lengths.append(self.steps)
+
+    def advance(self, seconds: float) -> None:
+        if self.hurried:
+            self._train_for(0.08)
+        elif agent := self._agent:
+            for _ in range(self._pace.steps(seconds)):
+                if self.ending:
+                    self._begin()
+                self._push(as_action(agent.select(agent.q, agent.discretize(self.observation)), POLE.actions, "select"))
+        elif self._held is not None:
+            self._held_for += seconds
+            for _ in range(self._pace.steps(seconds) if self._held_for > _SECONDS_BEFORE_REPEATING else 0):
+                self._push(self._held)
+
+    def _train_for(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        for self._trained in self._training:  # noqa: B020
+            if time.monotonic() > until:
+                return
+        self.hurried = False
+
+    def _hand_over(self) -> None:
+        self._agent = None if self._agent else self._new_agent()
+        self._training = self._agent.train(_TRAINING_GAMES, self._random) if self._agent else iter(())
+        self._pace = Pace(1 / SECONDS_PER_STEP if self._agent else _REPEATS_PER_SECOND)
+        self.hurried, self.paused, self._trained, self.lengths = bool(self._agent), False, 0, []
+        self._begin()
+
+    def press(self, key: str) -> None:
+        key = key.strip("[]")  # the number pad
+        if key in _KEYS and not self._agent:
+            self._held, self._held_for, self.paused = _KEYS.index(key), 0.0, False
+            self._push(self._held)
+        elif key == "r":
+            self._begin()
+        elif key == "a":
+            self._hand_over()
+        elif key == "space":
+            self.paused = not self.paused
+
+    def release(self, key: str) -> None:
+        if self._held is not None and key.strip("[]") == _KEYS[self._held]:
+            self._held = None
+
+    def click(self, at: Point, button: int) -> None:
+        if button == 1 and (key := key_at(self._buttons(), at)):
+            self.press(key)
+            self.release(key)
+
+    def _buttons(self) -> list[Button]:
+        pushes = [
+            Button(key, label, 152 + 112 * index, 394, 106, 34, self.action == index)
+            for index, (key, label) in enumerate(zip(_KEYS, _LABELS, strict=True))
+        ]
+        return [
+            *pushes,
+            Button("r", "New game", 14, 394, 106, 34),
+            Button("a", "Your agent", 740, 394, 106, 34, bool(self._agent)),
+        ]
+
+    def scene(self) -> Scene:
+        scene = picture(self.observation, self.action)
+        hint = "" if self.steps or self._agent else f"Keep the pole up for {MAX_STEPS} steps"
+        headline = f"{self.ending} after {self.steps} steps" if self.ending else hint
+        scene.shapes += [*drawn(self._buttons()), Text((scene.width / 2, 34), headline, 20, INK)]
+        return scene
+
+    def gauges(self) -> list[Gauge]:
+        position, velocity, angle, spin = self.observation
+        gauges: list[Gauge] = [
+            Reading("position", f"{position:+.2f} m"),
+            Reading("velocity", f"{velocity:+.2f} m/s"),
+            Reading("angle", f"{math.degrees(angle):+.1f}°"),
+            Reading("angular velocity", f"{math.degrees(spin):+.1f}°/s"),
+            Reading("longest game", f"{max(self.lengths, default=0)} steps"),
+        ]
+        if agent := self._agent:
+            state = agent.discretize(self.observation)
+            values = zip((f"{push:+} N" for push in PUSHES), known_values(agent.q, state, POLE.actions), strict=True)
+            gauges.append(Bars(f"Q-values of state {state}", list(values), self.action))
+        return [*gauges, Curve("steps in each game", self.lengths)]
+
+    def status(self) -> str:
+        if self.hurried:
+            return f"Training · game {self._trained} of {_TRAINING_GAMES}"
+        return f"{self.ending or ('Your agent' if self._agent else 'By hand')} · step {self.steps}"

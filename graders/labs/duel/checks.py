@@ -1,0 +1,108 @@
+"""The checks of the duel lab."""
+
+import math
+from collections.abc import Iterator
+
+from environments.duel.physics import (
+    ACTIONS,
+    DRAW,
+    GUARD,
+    LOST,
+    LUNGE,
+    ONGOING,
+    PLACES,
+    POSES,
+    REACH,
+    VIEWS,
+    WINDUP,
+    WON,
+    View,
+)
+from graders.grading.work import Evidence, NotStarted, Work
+from graders.labs.duel.experiment import Fencing
+from graders.rules.exploration import check_explore
+from graders.rules.properties import number
+from graders.rules.selection import check_select
+from graders.rules.situations import Census
+from graders.rules.terminal import check_terminal
+from graders.rules.update import check_update, declared_constants
+from reports.model import Note
+
+_IN_REACH = range(1, REACH + 1)
+# A bout only ends within reach.
+_STEPS = [
+    *((outcome, distance) for outcome in (WON, LOST, DRAW) for distance in _IN_REACH),
+    *((ONGOING, distance) for distance in range(1, PLACES)),
+]
+
+
+def _must_differ(one: View, other: View) -> bool:
+    """Whatever else a state merges, it has to show the warning and the opening."""
+    return one[0] <= REACH and ((one[1] == WINDUP and other[1] != WINDUP) or (one[1] == LUNGE and other[1] == GUARD))
+
+
+def state(work: Work) -> Iterator[Evidence]:
+    """encode shows the fencer what it has to react to"""
+    states = Census(
+        work, "encode", "", VIEWS, lambda seen: f"distance = {seen[0]}, pose = {seen[1]} ({POSES[seen[1]]})"
+    )
+    if useless := states.useless():
+        yield useless
+    elif pair := states.confused(_must_differ):
+        is_blind = all(state == states.states[distance, GUARD] for (distance, _), state in states.states.items())
+        yield work.finding(states.sharing(*pair), "encode", "state.pose-unseen" if is_blind else "state.shared-key")
+    elif states.goes_by(lambda seen: seen[1]):
+        yield Note(
+            "state.distance-unused", "Your state leaves out the distance, so your fencer also strikes at the air."
+        )
+
+
+def rewards(work: Work) -> Iterator[Evidence]:
+    """reward pays most for winning"""
+    paid = dict(zip(_STEPS, work.session.each("rewards", _STEPS, returns=float), strict=True))
+
+    def said(step: tuple[str, int]) -> str:
+        return f"reward({step[0]!r}, {step[1]}) is {number(paid[step])}"
+
+    if not any(paid.values()):
+        raise NotStarted("reward", "reward returns 0 for every outcome.")
+    if broken := [step for step, value in paid.items() if not math.isfinite(value)]:
+        yield work.finding(f"{said(broken[0])}.", "reward", "reward.not-finite")
+        return
+    for outcome in (LOST, DRAW, ONGOING):
+        for distance in _IN_REACH:
+            win, other = (WON, distance), (outcome, distance)
+            if paid[other] > paid[win] or (outcome == LOST and paid[other] == paid[win]):
+                mistake = (
+                    "peak-elsewhere" if outcome != LOST else "inverted" if paid[other] > paid[win] else "win-like-loss"
+                )
+                yield work.finding(f"{said(win)}, and {said(other)}.", "reward", f"reward.{mistake}")
+                return
+    best = max(_STEPS, key=paid.__getitem__)
+    if best[0] != WON:
+        yield work.finding(f"{said((WON, REACH))}, and {said(best)}.", "reward", "reward.peak-elsewhere")
+    elif min(paid[ONGOING, distance] for distance in range(1, PLACES)) > 0:
+        yield Note("reward.paid-to-wait", "Every step pays something, so a long bout can be worth more than a win.")
+
+
+def select(work: Work) -> Iterator[Evidence]:
+    """select returns a best action"""
+    return check_select(work, len(ACTIONS))
+
+
+def explore(work: Work) -> Iterator[Evidence]:
+    """choose_action explores with probability epsilon"""
+    return check_explore(work, len(ACTIONS))
+
+
+def update(work: Work) -> Iterator[Evidence]:
+    """update follows the Q-learning rule"""
+    return check_update(work, len(ACTIONS), declared_constants(work))
+
+
+def terminal(work: Work) -> Iterator[Evidence]:
+    """update treats a hit as the end"""
+    return check_terminal(work, len(ACTIONS))
+
+
+learning = Fencing()

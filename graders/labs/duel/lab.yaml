@@ -1,0 +1,54 @@
+title: Two fencers learn by fighting
+credit: After a Q-learning demonstration by Alexandre Lhuillier and Pascal Nunes.
+files: [duel_learner.py]
+
+checks:
+  - id: state
+    points: 10
+    summary: States are hashable and repeatable, and show a wind-up and a lunge within reach for what they are.
+  - id: rewards
+    points: 10
+    summary: Always a finite number. Winning pays more than losing, and nothing pays more than winning.
+  - id: select
+    points: 6
+    summary: A best action, also with negative values, ties and new states. No value changes.
+    textbook: [select]
+  - id: explore
+    points: 9
+    summary: Greedy at ε = 0, every action can be tried, and the rate of random picks follows ε.
+    needs: [select]
+    textbook: [choose_action]
+  - id: update
+    points: 20
+    summary: The rule, on steps that do not end the bout, s′ = s included. No other entry changes.
+    textbook: [update]
+  - id: terminal
+    points: 5
+    summary: A hit is learnt from, with no future term.
+    needs: [update]
+    textbook: [update]
+  - id: learning
+    points: 40
+    summary: Wins minus losses against five scripted opponents, after self-play.
+    needs: [state, rewards, update]
+    learning:
+      measure: lead over the panel
+      unit: in 100 bouts
+      budget: 1500
+      budget_unit: bouts of self-play
+      thresholds:
+        - {value: 0, share: 0}
+        - {value: 50, share: 0.5}
+        - {value: 85, share: 1}
+      runs: {public: 4, pilot: 8, most: 96, settle: 384, standard_error: 0.9}
+
+questions:
+  - id: tactics
+    points: 8
+    text: Describe your fencer's tactics from its table. Which entries matter, and which are arbitrary?
+  - id: partner
+    points: 6
+    text: What happens to the bouts, and to the result against the panel, when ε falls to 0 early? Why?
+  - id: shaping
+    points: 6
+    text: Try one other reward, such as one for closing in or a cost for each step. What changed? Show the curves.

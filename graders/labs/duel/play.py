@@ -1,0 +1,17 @@
+"""`bellmark play duel`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from environments.duel.game import DuelGame
+from environments.duel.sparring import completed
+from graders.commands.playing import OwnCode
+from graders.lab import find_lab
+
+
+def play(path: Annotated[Path, Argument(help="Your folder.")] = Path()) -> None:
+    """Watch your fencers learn, or take the place of either."""
+    with OwnCode(find_lab("duel"), path) as code:
+        code.show(DuelGame(completed(code.module("duel_learner"))))

@@ -1,0 +1,116 @@
+"""The checks of the maze lab."""
+
+from collections.abc import Callable, Hashable, Iterator
+from operator import ne
+
+from environments.maze.maps import parse
+from environments.maze.physics import ACTIONS, Maze, Observation
+from graders.grading.work import Evidence, NotStarted, Work
+from graders.labs.maze.experiment import Navigating, census
+from graders.rules.exploration import check_explore
+from graders.rules.properties import number
+from graders.rules.selection import check_select
+from graders.rules.terminal import check_terminal
+from graders.rules.update import check_update, declared_constants
+from reports.model import Note
+
+# Wide, tall and two-digit grids, with hearts that can be taken in any order. Smaller ones come first.
+_MAPS = [
+    "H.S.H\n....E",
+    "S#E\n...",
+    "H.....H.....H\n......S.....E",
+    "\n".join(["H.", *[".."] * 5, "SH", *[".."] * 5, "E."]),
+    "H.H.H\n..S..\nH.#.H\nX...E",
+    "\n".join(["S" + "." * 11, *["." * 12] * 10, "H" + "." * 10 + "E"]),
+]
+_STATE_MISTAKES: dict[str, Callable[[Observation], Hashable]] = {
+    "state.position-only": lambda seen: seen[0],
+    "state.heart-count-only": lambda seen: (seen[0], sum(seen[1])),
+    "state.any-heart-only": lambda seen: (seen[0], any(seen[1])),
+}
+_WITHOUT_POSITION: list[Callable[[Observation], Hashable]] = [
+    lambda seen: seen[1],
+    lambda seen: (seen[0][0], seen[1]),
+    lambda seen: (seen[0][1], seen[1]),
+]
+_COUNT_MISTAKES: list[tuple[str, Callable[[int, int], int]]] = [
+    ("count.hearts-ignored", lambda cells, hearts: cells),
+    ("count.not-exponential", lambda cells, hearts: cells * hearts),
+    ("count.not-exponential", lambda cells, hearts: cells * (hearts + 1)),
+    ("count.not-exponential", lambda cells, hearts: cells * 2 * hearts),
+    ("count.not-exponential", lambda cells, hearts: cells * hearts**2),
+    ("count.not-exponential", lambda cells, hearts: cells * (2 ^ hearts)),
+    ("count.not-exponential", lambda cells, hearts: cells * 2 ^ hearts),
+    ("count.added", lambda cells, hearts: cells + (1 << hearts)),
+]
+_EMPTY_FUTURE = Note(
+    "terminal.zero-for-mask",
+    "Your update still adds the next state's value when the episode has ended. That is accepted here, since the "
+    "robot never moves on from an exit or a hazard, so their values stay 0. In most worlds it would be a mistake.",
+)
+
+
+def state(work: Work) -> Iterator[Evidence]:
+    """encode tells every situation from every other"""
+    first = census(work, _MAPS[0])
+    if useless := first.useless():
+        yield useless
+        return
+    all_maps = [first, *(census(work, text) for text in _MAPS[1:])]
+    for text, states in zip(_MAPS, all_maps, strict=True):
+        if pair := states.confused(ne):
+            features = [*_STATE_MISTAKES.items(), *(("state.position-missing", f) for f in _WITHOUT_POSITION)]
+            named = (mistake for mistake, feature in features if all(one.goes_by(feature) for one in all_maps))
+            maze = parse(text)
+            what = f"Take a maze of {maze.height} rows and {maze.width} columns. {states.sharing(*pair)}"
+            yield work.finding(what, "encode", next(named, "state.shared-key"))
+            return
+
+
+def count(work: Work) -> Iterator[Evidence]:
+    """state_count knows how many states a maze has"""
+    mazes, counts = list(map(parse, _MAPS)), work.session.each("state_counts", _MAPS, returns=float)
+    if not any(counts):
+        raise NotStarted("state_count", "state_count gives no count.")
+    # Anything goes from the situations that can really occur to every combination on every cell.
+    for maze, given in zip(mazes, counts, strict=True):
+        if not len(maze.situations) <= given <= maze.height * maze.width << len(maze.hearts):
+            what = (
+                f"A maze of {maze.height} × {maze.width} cells, with {len(maze.walls) or 'no'} wall and "
+                f"{len(maze.hearts)} hearts, has {maze.states} states. Yours gave {number(given)}."
+            )
+            yield work.finding(what, "state_count", _count_mistake(mazes, counts))
+            return
+
+
+def _count_mistake(mazes: list[Maze], counts: list[float]) -> str:
+    for mistake, formula in _COUNT_MISTAKES:
+        for cells in ([maze.cells for maze in mazes], [maze.height * maze.width for maze in mazes]):
+            if counts == [formula(n, len(maze.hearts)) for n, maze in zip(cells, mazes, strict=True)]:
+                return mistake
+    return ""
+
+
+def select(work: Work) -> Iterator[Evidence]:
+    """select returns a best action"""
+    return check_select(work, len(ACTIONS))
+
+
+def explore(work: Work) -> Iterator[Evidence]:
+    """choose_action explores with probability epsilon"""
+    return check_explore(work, len(ACTIONS))
+
+
+def update(work: Work) -> Iterator[Evidence]:
+    """update follows the Q-learning rule"""
+    return check_update(work, len(ACTIONS), declared_constants(work))
+
+
+def terminal(work: Work) -> Iterator[Evidence]:
+    """update treats an exit or a hazard as the end"""
+    return check_terminal(
+        work, len(ACTIONS), lambda: work.session.call("starts_at_zero", returns=bool), accepted=_EMPTY_FUTURE
+    )
+
+
+learning = Navigating()

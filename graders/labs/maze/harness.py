@@ -1,0 +1,71 @@
+"""Runs a maze submission inside the sandbox."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from environments.episodes import as_number, learn
+from environments.maze import script  # noqa: F401  (what the starter imports is loaded once, before the fork)
+from environments.maze.agent import agent_in, completed
+from environments.maze.maps import EXAMPLE, parse
+from environments.maze.physics import ACTIONS
+from graders.inside import learners
+from graders.inside.code import Code, need
+from graders.inside.learners import watched as watched
+from graders.inside.probes import Subject
+
+_EXAMPLE = parse(EXAMPLE)
+
+
+def _module(code: Code) -> Any:
+    module = completed(code.module("maze_learner"))
+    code.substitute(module)
+    return module
+
+
+def subject(code: Code) -> Subject:
+    module = _module(code)
+    situations = [_EXAMPLE.beginning, ((1, 2), _EXAMPLE.beginning[1]), ((2, 1), _EXAMPLE.beginning[1])]
+    return learners.ModuleLearner(code, module, len(ACTIONS), lambda seen: module.encode(_EXAMPLE, *seen), situations)
+
+
+def state_function(code: Code, map_text: str) -> Callable[[Any], tuple[Any, Any]]:
+    module, maze = _module(code), code.memory.setdefault(map_text, parse(map_text))
+    encode = need(module, "encode")
+    return learners.with_cell(module, len(ACTIONS), lambda seen: encode(maze, *map(tuple, seen)), "encode")
+
+
+def state_counts(code: Code, map_texts: list[str]) -> list[float]:
+    count = need(_module(code), "state_count")
+    return [as_number(count(parse(text)) or 0, "state_count") for text in map_texts]
+
+
+def declared_constants(code: Code) -> tuple[list[float], float]:
+    return learners.constants_of(_module(code))
+
+
+def starts_at_zero(code: Code) -> bool:
+    """Whether the values of a state that is never updated are 0."""
+    learner = subject(code)
+    try:
+        return not any(learner.table.row(learner.other))
+    except KeyError:
+        return True
+
+
+def begin(code: Code, map_text: str, seed: int, budget: int, permuted: bool, watching: bool) -> None:
+    """Set a new table to learn this maze."""
+    maze, log = parse(map_text), bytearray()
+    agent = code.memory["agent"] = agent_in(maze, learners.new_agent(code, _module(code), len(ACTIONS), "encode"))
+    if watching:
+        learners.keep_count(code, agent)
+    world = maze.practice.with_actions_permuted() if permuted else maze.practice
+    code.memory.update(maze=maze, log=log, training=learn(world, agent, agent.q, Random(seed), budget, log))
+
+
+def policy_after(code: Code, steps: int, function: str) -> bytes:
+    """Train on to this many steps. Then the best action in each of the maze's situations, through `function`."""
+    while len(code.memory["log"]) < steps and next(code.memory["training"], None):
+        pass
+    agent = learners.selecting_through(code.memory["agent"], function)
+    return learners.greedy_policy(agent, agent.q, map(agent.discretize, code.memory["maze"].situations))

@@ -1,0 +1,139 @@
+"""The checks of the pole lab."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+from environments.pole.physics import POLE
+from graders.grading.work import Evidence, NotStarted, Skip, Work
+from graders.labs.pole import loops
+from graders.labs.pole.experiment import ANGLE, VARIABLES, Surviving
+from graders.rules import states
+from graders.rules.exploration import GREEDY_CHANCE, check_explore
+from graders.rules.selection import check_select
+from graders.rules.step_sizes import VISITS, after_other_visits, alike, changed_by_history, listed
+from graders.rules.survey import Point, Survey
+from graders.rules.terminal import check_terminal
+from graders.rules.update import check_update, declared_constants
+from graders.sandbox.faults import Fault
+from reports.model import Note
+
+# The step that fails goes past a limit, and its observation is numbered too.
+_AFTER_A_FAILURE = tuple(
+    (side * x, side * velocity, side * angle, side * spin)
+    for side in (1, -1)
+    for x, velocity, angle, spin in ((0, 0, 1.6, 0), (0, -8, 1.68, 7), (15.1, 0, 0, 0), (15.4, 20, 0, 0))
+)
+_GRID = list(itertools.product(*([v.limit * share for share in (-1, -0.2, -0.01, 0.01, 0.2, 1)] for v in VARIABLES)))
+_FIRST_HALF = [1 / (1 + visit) for visit in range(1, VISITS + 1)]
+_FIRST_WHOLE = [1 / visit for visit in range(1, VISITS + 1)]
+_HALF_PRECISION = 2e-3
+
+
+def _numbers(work: Work) -> dict[int, Point]:
+    return dict(zip(work.session.each("own_numbers", _GRID, returns=int), _GRID, strict=True))
+
+
+def state(work: Work) -> Iterator[Evidence]:
+    """state_number gives each combination of bins its own number"""
+    survey = Survey(work, "state_number", VARIABLES)
+    found = list(states.defined(survey, _AFTER_A_FAILURE))
+    yield from found
+    if found:
+        return
+    if useless := list(states.informative(survey, stubs=("0",))):
+        yield from useless
+        return
+    numbers = _numbers(work)
+    if min(numbers) < 0:
+        what = f"With {survey.readings(numbers[min(numbers)])}, the state is {min(numbers)}."
+        yield work.finding(what, "state_number", "state.negative", cost=states.SLIP)
+    yield from states.in_radians(survey, ANGLE)
+    yield from states.well_binned(survey)
+
+
+def count(work: Work) -> Iterator[Evidence]:
+    """state_count leaves room for every state"""
+    declared = work.session.call("declared_count", returns=int)
+    if not declared:
+        raise NotStarted("state_count", "state_count returns 0.")
+    try:
+        numbers = _numbers(work)
+    except Fault as fault:
+        if fault.kind != "exception":
+            raise
+        return  # the state check has reported it, and there is nothing to compare with
+    if len(numbers) == 1:
+        raise Skip("state_number does not tell states apart yet. Get that to work first.")
+    if max(numbers) >= declared:
+        readings = Survey(work, "state_number", VARIABLES).readings(numbers[max(numbers)])
+        what = f"state_count gives {declared}, but with {readings}, the state is {max(numbers)}."
+        yield work.finding(what, "state_count", "count.too-small")
+    elif declared > max(numbers) + 1:
+        yield Note("count.spare-rows", f"state_count gives {declared}, and the highest state met is {max(numbers)}.")
+
+
+def update(work: Work) -> Iterator[Evidence]:
+    """update follows the rule, with alpha from the visit counts"""
+    usual, *others = work.session.call("step_sizes", VISITS, returns=tuple[list[float], list[float], list[float]])
+    if len(usual) != VISITS:
+        work.session.reject()
+    if all(map(math.isfinite, usual)) and (found := changed_by_history(work, usual, after_other_visits(*others))):
+        yield found
+        return
+    starts_at_one = alike(usual, _FIRST_WHOLE, _HALF_PRECISION)
+    is_right = starts_at_one or alike(usual, _FIRST_HALF, _HALF_PRECISION)
+    # Each case is an entry's fourth visit. Other sizes may come from the schedule, or from a wrong formula.
+    expected = (_FIRST_WHOLE if starts_at_one else _FIRST_HALF)[-1]
+    evidence = list(check_update(work, POLE.actions, declared_constants(work), alpha=expected))
+    if not is_right and (not evidence or _only_alpha_is_wrong(work, usual)):
+        what = (
+            f"Repeated visits to one entry have the step sizes {listed(usual)}. They should be {listed(_FIRST_HALF)}."
+        )
+        yield work.finding(what, "update", "update.visits-not-counted" if len(set(usual)) == 1 else "update.step-size")
+        return
+    yield from evidence
+    if starts_at_one and not evidence:
+        yield Note("update.first-alpha", "Your first alpha is 1, which is accepted. With this visit counted, it is ½.")
+
+
+def _only_alpha_is_wrong(work: Work, sizes: list[float]) -> bool:
+    if not 0 < sizes[-1] <= 1:
+        return False
+    return not list(check_update(work, POLE.actions, declared_constants(work), alpha=round(sizes[-1], 6)))
+
+
+def terminal(work: Work) -> Iterator[Evidence]:
+    """update learns from the failing step"""
+    # The world's own penalty makes up for a future term, and alpha is not the case's, so only findings apply.
+    for item in check_terminal(work, POLE.actions, has_penalty=lambda: True):
+        if not isinstance(item, Note) or item.id != "terminal.own-target":
+            yield item
+
+
+def select(work: Work) -> Iterator[Evidence]:
+    """select returns a best action"""
+    return check_select(work, POLE.actions)
+
+
+def explore(work: Work) -> Iterator[Evidence]:
+    """choose_action is greedy with probability p"""
+    return check_explore(work, POLE.actions, dial=GREEDY_CHANCE)
+
+
+def game(work: Work) -> Iterator[Evidence]:
+    """train_game learns from every step of one game"""
+    return loops.check_game(work)
+
+
+def evaluation(work: Work) -> Iterator[Evidence]:
+    """evaluate measures greedy play and changes nothing"""
+    return loops.check_evaluation(work)
+
+
+def schedule(work: Work) -> Iterator[Evidence]:
+    """experiment alternates training and evaluation"""
+    return loops.check_schedule(work)
+
+
+learning = Surviving()

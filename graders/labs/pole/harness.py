@@ -1,0 +1,173 @@
+"""Runs a pole submission inside the sandbox."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any
+
+from environments import binning  # noqa: F401  (what the starter imports is loaded once, before the fork)
+from environments.episodes import as_action, as_number, exploit
+from environments.pole import script  # noqa: F401
+from environments.pole.agent import Agent, designs, new_tables, whole_number
+from environments.pole.physics import POLE
+from graders.inside.code import Code, need
+from graders.inside.probes import Subject
+from graders.inside.tables import Table
+from graders.labs.pole import scripted
+
+_NAMES = ("GAMMA", "state_number", "state_count", "update", "select", "choose_action", "greedy_chance", "train_game")
+_EARLIER_VISITS = 3  # before each case, so that alpha is far from ½, where it equals 1 − alpha
+
+
+def _module(code: Code) -> Any:
+    module = code.module("pole_learner")
+    vars(module).setdefault("new_tables", new_tables)
+    code.substitute(module)
+    return module
+
+
+def _graded_design(module: Any) -> Any:
+    return next(iter(designs(module).values()))
+
+
+class _Learner(Subject):
+    """The update works out its own alpha, so each case starts from the same visit counts."""
+
+    def __init__(self, code: Code) -> None:
+        self._module, self.state, self.other = _module(code), 2, 5
+        q, self._visits = self._module.new_tables(8)
+        self.table = Table(q, POLE.actions)
+
+    def warm_up(self) -> None:
+        for _ in range(_EARLIER_VISITS):
+            super().warm_up()
+
+    def rewind(self) -> None:
+        self._visits = self._module.new_tables(8)[1]
+        self.warm_up()
+
+    def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
+        update = need(self._module, "update")
+        return update(self.table.q, self._visits, self.state, action, reward, next_state, terminated, gamma)
+
+    def select(self) -> Any:
+        return need(self._module, "select")(self.table.q, self.state)
+
+    def choose(self, epsilon: float) -> int:
+        choice = need(self._module, "choose_action")(self.table.q, self.state, round(1 - epsilon, 6))
+        return as_action(choice, POLE.actions, "choose_action")
+
+
+def subject(code: Code) -> Subject:
+    return _Learner(code)
+
+
+def step_sizes(code: Code, visits: int) -> list[list[float]]:
+    """An entry's first step sizes: in new tables, after visits to another state, and after another action's."""
+
+    def after(state: int, action: int, count: int) -> list[float]:
+        learner = _Learner(code)
+        learner.table.repair(2, 3, 5)
+        learner.state = state
+        learner.step_sizes(action, count)
+        learner.state = 2
+        return learner.step_sizes(0, visits)
+
+    return [after(2, 0, 0), after(3, 1, 50), after(2, 1, 50)]
+
+
+def declared_constants(code: Code) -> tuple[list[float], float]:
+    with suppress(Exception):
+        return [math.nan], float(_module(code).GAMMA)
+    return [math.nan], math.nan
+
+
+def state_function(code: Code, _: str) -> Callable[[Any], tuple[Any, Any]]:
+    module = _module(code)
+    number, design = need(module, "state_number"), _graded_design(module)
+    return lambda observation: (whole_number(number(observation, design), "state_number"),) * 2
+
+
+def own_numbers(code: Code, points: list[list[float]]) -> list[int]:
+    state_of = state_function(code, "")
+    return [state_of(tuple(point))[0] for point in points]
+
+
+def declared_count(code: Code) -> int:
+    module = _module(code)
+    return whole_number(need(module, "state_count")(_graded_design(module)), "state_count")
+
+
+def scripted_games(code: Code, games: list[tuple[int, float]]) -> list[dict[str, Any]]:
+    return scripted.Stage(code, _module(code)).training_games(games)
+
+
+def scripted_evaluation(code: Code, failures: list[int]) -> dict[str, Any]:
+    return scripted.Stage(code, _module(code)).evaluation(failures)
+
+
+def scripted_experiment(code: Code, games: int, every: int) -> dict[str, Any]:
+    return scripted.Stage(code, _module(code)).experiment(games, every)
+
+
+def design_names(code: Code) -> list[str]:
+    return list(map(str, designs(_module(code))))
+
+
+def _agent(code: Code, design: int) -> Agent:
+    module = _module(code)
+    for name in _NAMES:
+        need(module, name)
+    as_number(module.GAMMA, "GAMMA", finite=True)
+    agent = code.memory["agent"] = Agent(module, design)
+    if "update" in code.substituted:  # a flawed table has been paid for there
+        table = Table(agent.q, POLE.actions)
+        table.repair(*range(agent.states))
+        agent.q = table.q
+    return agent
+
+
+def begin(code: Code, design: int, seed: int, games: int, permuted: bool) -> None:
+    world = code.memory["world"] = POLE.with_actions_permuted() if permuted else POLE
+    code.memory["training"] = _agent(code, design).train(games, Random(seed), world)
+
+
+def train(code: Code, games: int) -> Iterator[None]:
+    """Go on training, with a sign of life after each game."""
+    yield from (None for _ in islice(code.memory["training"], games))
+
+
+def greedy_games(code: Code, seed: int, count: int, function: str) -> bytes:
+    """The actions of greedy games, chosen through "select" or "choose_action"."""
+    agent, log = code.memory["agent"], bytearray()
+    if function == "choose_action":
+        agent.select = lambda q, state: agent.module.choose_action(q, state, 1.0)
+    for _ in islice(exploit(code.memory["world"], agent, agent.q, Random(seed), log), count):
+        pass
+    return bytes(log)
+
+
+def verdicts(code: Code, observations: list[list[float]]) -> list[tuple[int, int | None]]:
+    """For each observation: its state, and the best action if training ever met the state."""
+    agent, seen = code.memory["agent"], []
+    for observation in observations:
+        try:
+            state = int(agent.discretize(tuple(observation)))
+            is_known = any(agent.visits[state][action] for action in range(POLE.actions))
+            seen.append((state, as_action(agent.select(agent.q, state), POLE.actions, "select") if is_known else None))
+        except (LookupError, ValueError):
+            seen.append((-1, None))
+    return seen
+
+
+def story(code: Code, games: int) -> dict[str, Any]:
+    agent, states = code.memory["agent"], range(code.memory["agent"].states)
+    visits, values = Table(agent.visits, POLE.actions), Table(agent.q, POLE.actions)
+    return {
+        "visits": [count for state in states if (count := int(sum(visits.row(state)))) > 0],
+        "chances": [float(agent.module.greedy_chance(games * percent // 100, games)) for percent in range(100)],
+        "gamma": float(agent.module.GAMMA),
+        "largest_value": max(abs(value) for state in states for value in values.row(state)),
+    }

@@ -1,0 +1,180 @@
+"""Runs a student's loops, inside the sandbox, on a world that follows a script and notes what they do.
+
+The functions that a loop calls are replaced with ones that work, so that a mistake in those costs nothing here.
+"""
+
+import random
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from environments.episodes import as_action, as_number
+from environments.pole.agent import designs, new_tables, whole_number
+from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE
+from graders.inside.code import Code, need
+from graders.inside.loader import PACKAGE
+from graders.inside.tables import Table
+
+_OBSERVATIONS = [(0.0, 0.0, angle, spin) for spin in (0.03, -0.03, 0.7, -0.7) for angle in (0.04, -0.04, 0.4, -0.4)]
+_LARGEST_TABLE = 20_000
+
+
+class _Misuse(BaseException):
+    """The loop asked the world for something that it must not. A student's `except Exception` lets this through."""
+
+
+class _World:
+    """Game n fails at step `failures[n]`. Games start at different observations, and cycle through them."""
+
+    def __init__(self, observations: list[Any], states: list[int], failures: list[int]) -> None:
+        self.games: list[list[tuple[int, int, float, int, bool]]] = []  # state, action, reward, next state, failed
+        self._observations, self._states, self._failures = observations, states, failures
+        self._at = 0
+        self._over = "no-reset"
+
+    def reset(self) -> Any:
+        if len(self.games) > 4 * len(self._failures) + 10:
+            raise _Misuse("endless-resets")
+        self.games.append([])
+        self._at, self._over = (self._at + 1) % len(self._states), ""
+        return self._observations[self._at]
+
+    def step(self, action: Any) -> tuple[Any, float, bool]:
+        if self._over:
+            raise _Misuse(self._over)
+        game, before = self.games[-1], self._states[self._at]
+        played = sum(map(bool, self.games[:-1]))  # a reset that no step follows is harmless
+        failed = len(game) + 1 == self._failures[played % len(self._failures)]
+        self._at, reward = (self._at + 1) % len(self._states), FAILURE_REWARD if failed else 0.0
+        game.append((before, as_action(action, POLE.actions, "choose_action"), reward, self._states[self._at], failed))
+        self._over = "past-failure" if failed else "step-limit" if len(game) == MAX_STEPS else ""
+        return self._observations[self._at], reward, failed
+
+    def leave(self) -> None:
+        """From here, a step without a reset belongs to no game."""
+        self._over = "no-reset"
+
+
+class Stage:
+    def __init__(self, code: Code, module: Any) -> None:
+        self._module, self._design = module, next(iter(designs(module).values()))
+        own = {} if "state" in code.avoid else self._own_states()
+        if len(own) < 3:
+            own = dict(enumerate(_OBSERVATIONS))
+            self._stand_in("state_number", lambda observation, design: _OBSERVATIONS.index(tuple(observation)))
+        self._states, self._observations = list(own), list(own.values())
+        self._size = max(own) + 1
+        self._stand_in("state_count", lambda design: self._size)
+        self._stand_in("select", _select)
+        self._stand_in("choose_action", _choose_action)
+        self._updates: list[tuple[int, int, float, int, bool]] = []
+        self._stand_in("update", self._update)
+
+    def _own_states(self) -> dict[int, Any]:
+        with suppress(Exception):
+            number = self._module.state_number
+            own = {whole_number(number(one, self._design), "state_number"): one for one in _OBSERVATIONS}
+            if min(own) >= 0 and max(own) < _LARGEST_TABLE:
+                return own
+        return {}
+
+    def _stand_in(self, name: str, function: Callable[..., Any]) -> None:
+        """In helper modules too, and under any other name that the student has given it."""
+        theirs = getattr(self._module, name, function)
+        setattr(self._module, name, function)
+        for module in [module for key, module in sys.modules.items() if key.startswith(f"{PACKAGE}.")]:
+            vars(module).update({key: function for key, value in vars(module).items() if value is theirs})
+
+    def _update(
+        self, q: Any, visits: Any, state: Any, action: Any, reward: Any, next_state: Any, failed: Any, gamma: Any = None
+    ) -> None:
+        after = -1 if failed else next_state  # nothing reads the state after a failure
+        numbers = [whole_number(value, "train_game") for value in (state, action, after)]
+        self._updates.append((numbers[0], numbers[1], as_number(reward, "train_game"), numbers[2], bool(failed)))
+
+    def _tables(self) -> tuple[Table, Table]:
+        """Each state has one best action. Which one, `best_actions` says."""
+        q, visits = (Table(table, POLE.actions) for table in self._module.new_tables(self._size))
+        q.repair(*self._states)
+        for state, best in self._best_actions():
+            q.write(state, [-1.0 if action == best else -5.0 for action in range(POLE.actions)])
+        return q, visits
+
+    def _best_actions(self) -> list[tuple[int, int]]:
+        return [(state, (index + 1) % POLE.actions) for index, state in enumerate(self._states)]
+
+    def _rows(self, table: Table) -> list[list[float]]:
+        return [table.row(state) for state in self._states]
+
+    def training_games(self, games: list[tuple[int, float]]) -> list[dict[str, Any]]:
+        """One call of `train_game` for each failing step and p, all in the same world."""
+        world, seen = _World(self._observations, self._states, [failure for failure, _ in games]), []
+        for _, p in games:
+            (q, visits), known, misuse = self._tables(), len(world.games), ""
+            self._updates, before = [], sum(map(sum, self._rows(visits)))
+            try:
+                need(self._module, "train_game")(world, q.q, visits.q, self._design, p)
+            except _Misuse as stopped:
+                misuse = str(stopped)
+            world.leave()
+            counted = round(sum(map(sum, self._rows(visits))) - before)
+            played = [game for game in world.games[known:] if game]
+            seen.append(self._account(played, misuse) | {"visits_counted": counted})
+        return seen
+
+    def evaluation(self, failures: list[int]) -> dict[str, Any]:
+        world, (q, _) = _World(self._observations, self._states, failures), self._tables()
+        before, misuse, result = self._rows(q), "", None
+        try:
+            answer = need(self._module, "evaluate")(world, q.q, self._design)
+            result = None if answer is None else as_number(answer, "evaluate")
+        except _Misuse as stopped:
+            misuse = str(stopped)
+        played = [game for game in world.games if game]
+        return self._account(played, misuse) | {"result": result, "table_changed": self._rows(q) != before}
+
+    def _account(self, games: list[Any], misuse: str) -> dict[str, Any]:
+        return {"games": games, "updates": self._updates, "best": self._best_actions(), "misuse": misuse}
+
+    def experiment(self, games: int, every: int) -> dict[str, Any]:
+        """Two experiments in a row, of which the second is reported. Tables are numbered as they first appear."""
+        tables: list[Any] = []
+        calls: list[tuple[str, int, float]] = []
+
+        def note(kind: str, q: Any, value: float) -> float:
+            tables.extend([] if any(q is known for known in tables) else [q])
+            calls.append((kind, next(index for index, known in enumerate(tables) if known is q), value))
+            if len(calls) > 20 * games:
+                raise _Misuse
+            return value
+
+        def train_game(world: Any, q: Any, visits: Any, design: Any, p: Any) -> int:
+            note("game", q, as_number(p, "greedy_chance"))
+            return 1
+
+        self._stand_in("train_game", train_game)
+        self._stand_in("evaluate", lambda world, q, design: note("evaluation", q, 100.0 + len(calls)))
+        self._stand_in("greedy_chance", lambda game, games: game / games)
+        self._stand_in("new_tables", new_tables)
+        results, earlier = [], 0
+        for _ in range(2):
+            earlier, calls[:] = len(tables), []
+            with suppress(_Misuse):
+                world = _World(self._observations, self._states, [3] * games)
+                answer = need(self._module, "experiment")(world, self._design, games, every)
+                results = [_last_number(item) for item in (() if answer is None else answer)]
+        return {"calls": calls, "results": results, "earlier_tables": earlier}
+
+
+def _last_number(item: Any) -> float:
+    """A result may come as a pair, with the number of games first."""
+    return as_number(item[-1] if isinstance(item, tuple | list) else item, "experiment")
+
+
+def _select(q: Any, state: Any) -> int:
+    return max(range(POLE.actions), key=lambda action: q[state][action])
+
+
+def _choose_action(q: Any, state: Any, p: float) -> int:
+    return _select(q, state) if random.random() < p else random.randrange(POLE.actions)

@@ -12,6 +12,7 @@ import gymnasium
 from benchmarks.timing import ROOT, STEPS, gymnasium_steps, report, side_by_side
 from environments.cartpole.physics import CARTPOLE
 from graders.calibration.variants import REFERENCE
+from graders.grading.verified import Verified
 from graders.grading.work import Job, Standing, Work, close_launchers
 from graders.lab import find_lab
 from graders.labs.cartpole import experiment
@@ -33,7 +34,7 @@ def our_steps() -> int:
 def sandboxed_training() -> int:
     """All of it: the fork, the confinement, the import, the messages and the judge's replay."""
     job = Job("cartpole", REFERENCE.submission(find_lab("cartpole")), strongest())
-    verified = experiment.Verified()
+    verified = Verified()
     with Work(job, "learning", Standing()) as work:
         experiment.train(work, verified, BUDGET, math.inf)
     return len(verified.log)

@@ -17,7 +17,7 @@ from environments.maze.agent import agent_in
 from environments.maze.generating import inverted
 from environments.maze.physics import ACTIONS, MOVES, Maze, Observation, Position
 from environments.maze.solving import best_route, follow
-from environments.scene import Line, Point, Scene, Shape, box, placed
+from environments.scene import Line, Point, Scene, box, placed
 
 _AREA = (toolbar.SIDE, toolbar.TOP, toolbar.WIDTH, toolbar.HEIGHT - toolbar.FOOT)
 _SECONDS_TO_LEARN = 5  # if the machine keeps up: slow enough to see the values spread
@@ -180,7 +180,7 @@ class MazeGame(Game):
 
     def scene(self) -> Scene:
         maze, view, learnt = self.maze, self._view(), self._learnt if self._shows_values else {}
-        shapes: list[Shape] = [*scene.pieces(maze, view, self.observation, self._trail)]
+        shapes = scene.pieces(maze, view, self.observation, [] if learnt else self._trail)  # it would cross the numbers
         shapes += scene.policy(view, {cell: best for cell, best in learnt.items() if cell != self.observation[0]})
         if self._pointer and 0 <= self._pointer[0] < maze.height and 0 <= self._pointer[1] < maze.width:
             frame = placed(box(-0.5, -0.5, 0.5, 0.5), view.centre(self._pointer), scale=view.cell)

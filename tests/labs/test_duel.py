@@ -1,0 +1,149 @@
+import json
+import re
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+from support import COMMAND, ROOT, bellmark, eventually, grade, write_variant
+
+from environments.duel.opponents import against_panel
+from environments.duel.physics import (
+    ACTIONS,
+    ATTACK,
+    BACK,
+    DEFEND,
+    DRAW,
+    GUARD,
+    LOST,
+    ONGOING,
+    PLACES,
+    REVERSED,
+    WAIT,
+    WON,
+    tick,
+)
+from graders.labs.duel.ratings import ratings
+
+REFERENCE = ROOT / "reference/duel"
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "outcome"),
+    [
+        ([ATTACK, WAIT], [WAIT, WAIT], WON),
+        ([ATTACK, WAIT], [ATTACK, WAIT], DRAW),
+        ([ATTACK, WAIT], [WAIT, ATTACK], WON),
+        ([ATTACK, WAIT], [WAIT, BACK], ONGOING),
+        ([ATTACK, WAIT], [DEFEND, DEFEND], WON),  # a parry that comes too soon
+        ([ATTACK, WAIT, DEFEND, DEFEND], [WAIT, DEFEND, ATTACK, WAIT], LOST),  # parry and riposte
+        ([ATTACK, WAIT, WAIT, WAIT, DEFEND], [WAIT, DEFEND, WAIT, ATTACK, WAIT], ONGOING),  # a riposte that comes late
+    ],
+)
+def test_the_timing(left, right, outcome):
+    bout, outcomes = (3, GUARD, 5, GUARD), []
+    for actions in zip(left, right, strict=True):
+        bout, now = tick(bout, *actions)
+        outcomes.append(now)
+    assert outcomes == [ONGOING] * (len(left) - 1) + [outcome]
+
+
+def test_neither_side_has_an_advantage():
+    def mirrored(bout):
+        return PLACES - 1 - bout[2], bout[3], PLACES - 1 - bout[0], bout[1]
+
+    for *bout, ours, theirs in product(range(PLACES), range(5), range(PLACES), range(5), range(5), range(5)):
+        if bout[0] < bout[2]:
+            after, outcome = tick(bout, ours, theirs)
+            assert 0 <= after[0] < after[2] < PLACES
+            assert tick(mirrored(bout), theirs, ours) == (mirrored(after), REVERSED[outcome])
+
+
+@pytest.mark.parametrize("action", range(5), ids=ACTIONS)
+def test_no_constant_action_beats_the_panel(action):
+    assert np.mean(list(against_panel(lambda _: action, 200, Random(0)).values())) < -0.4
+
+
+def test_hand_written_tactics_earn_no_learning_points(tmp_path):
+    code = "def select(q, state):\n    return 0 if state[0] > 2 else (4, 3, 2, 2, 4)[state[1]]\n"
+    write_variant(tmp_path / "drilled", "duel", duel_learner=code)
+    result = grade("duel", tmp_path / "drilled", tmp_path / "out")["drilled"]
+    assert (result["flags"], result["checks"]["learning"]["points"]) == (["not-learning"], 0)
+
+
+def test_ratings_are_on_the_elo_scale():
+    stronger, weaker = ratings(np.array([[0, 10_000], [1000, 0]]), 11_000)
+    assert (stronger, weaker) == (pytest.approx(1700, abs=1), pytest.approx(1300, abs=1))
+
+
+def test_a_tournament_rates_a_class_in_the_sandbox(tmp_path, visit):
+    folder, trap = tmp_path / "class", tmp_path / "written-outside"
+    write_variant(folder / "learner", "duel")
+    write_variant(folder / "blind", "duel", {"return distance, pose": "return distance"})
+    write_variant(folder / "nosy", "duel", duel_learner=f"open({str(folder / 'learner/duel_learner.py')!r}).read()")
+    write_variant(folder / "messy", "duel", duel_learner=f"open({str(trap)!r}, 'w')")
+    write_variant(folder / "markup", "duel", duel_learner="raise ValueError('<script>alert(1)</script>')")
+    results = []
+    for jobs in (1, 2):
+        bellmark("tournament", "duel", folder, "--out", tmp_path / "out", "--jobs", jobs)
+        results.append(json.loads((tmp_path / "out/tournament.json").read_text()))
+    first, second = results[0]["standings"]
+    assert results[0] == results[1]
+    assert (first["id"], first["won"], first["lost"]) == ("learner", second["lost"], second["won"])
+    assert first["rating"] > 1500 > second["rating"]
+    assert all("sandbox does not allow" in results[0]["withdrawn"][id] for id in ("nosy", "messy"))
+    assert not trap.exists()
+    assert "<script>alert(1)" in visit(tmp_path / "out/tournament.html").inner_text("main")
+
+
+def test_a_tournament_needs_two(tmp_path):
+    assert "needs two submissions" in bellmark("tournament", "duel", REFERENCE, cwd=tmp_path, status=2)
+
+
+def test_train_shows_the_tactics(tmp_path):
+    printed = bellmark("train", "duel", REFERENCE, "--runs", 2, cwd=tmp_path)
+    assert re.search(r"wind-up +parry +parry", printed)
+    assert (tmp_path / "training/learning-curve.png").exists()
+
+
+def test_the_fencers_learn_and_stop(open_window):
+    window = open_window(*COMMAND, "play", "duel", REFERENCE)
+
+    def bouts():
+        return int(re.search(r"(\d+) bouts", window.title)[1])
+
+    window.shows("Learning · 1×")
+    window.click(650, 27)
+    eventually(lambda: bouts() > 500, "fast learning")
+    window.click(300, 27)
+    window.shows("Not learning · unlimited")
+    learnt = bouts()
+    eventually(lambda: int(window.title.rpartition(":")[2]) > 50, "more bouts")
+    assert bouts() == learnt
+    window.press("e", "2")
+    window.shows("Exploiting · 10×")
+    window.press("x")
+    window.shows(" 0 bouts")
+    window.quit()
+
+
+@pytest.mark.parametrize(
+    ("key", "side", "towards", "score"), [("a", "blue", "Right", "1:0"), ("d", "red", "Left", "0:1")]
+)
+def test_a_person_wins_from_either_side(open_window, tmp_path, key, side, towards, score):
+    write_variant(tmp_path, "duel", duel_learner="def select(q, state):\n    return 4\n")
+    window = open_window(*COMMAND, "play", "duel")
+    window.shows("Learning")
+    window.press("e", key)
+    window.shows(f"you are {side} · 0:0")
+    window.xdotool("keydown", towards)
+    taps = iter(range(10**6))
+
+    def has_won():
+        if next(taps) % 40 == 39:  # in between, the held key walks on
+            window.press("Up")
+        return window.title.endswith(score)
+
+    eventually(has_won, "a hit")
+    window.xdotool("keyup", towards)
+    window.quit()

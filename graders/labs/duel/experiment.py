@@ -36,15 +36,16 @@ def policies(
         yield bouts, policy_after(work, bouts, permuted=permuted)
 
 
-def lead(policy: Policy, random: Random) -> float:
-    return 100 * fmean(map(fmean, against_panel(policy.__getitem__, _BOUTS_EACH, random).values()))
+def panel_score(policy: Policy, random: Random) -> float:
+    """In per cent, with half a point for a draw."""
+    return 50 + 50 * fmean(map(fmean, against_panel(policy.__getitem__, _BOUTS_EACH, random).values()))
 
 
 def train(work: Work, run: Run, budget: int, *, permuted: bool = False, watching: bool = False) -> Policy:
     """Fills in `run` as it goes, so that a fault does not lose the stages before it."""
     random = Random(work.seed + 1)
     for bouts, policy in policies(work, budget, permuted=permuted, watching=watching):
-        run.curve.append((bouts, lead(policy, random)))
+        run.curve.append((bouts, panel_score(policy, random)))
         run.value = sum(value for _, value in run.curve[-_STAGES_THAT_COUNT:]) / _STAGES_THAT_COUNT
     return policy
 
@@ -61,11 +62,11 @@ class Fencing(Experiment):
         return run
 
     def untrained(self, work: Work) -> float:
-        best = -100.0
+        best = 0.0
         for function in ("select", "choose_action"):
             try:
                 work.session.run("begin", work.seed, False, False)
-                best = max(best, lead(policy_after(work, 0, through=function), Random(work.seed)))
+                best = max(best, panel_score(policy_after(work, 0, through=function), Random(work.seed)))
             except Fault:
                 work.restart()  # other checks report it
         return best

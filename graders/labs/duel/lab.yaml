@@ -29,17 +29,17 @@ checks:
     textbook: [update]
   - id: learning
     points: 40
-    summary: Wins minus losses against five scripted opponents, after self-play.
+    summary: The score against five scripted opponents, after self-play.
     needs: [state, rewards, update]
     learning:
-      measure: lead over the panel
-      unit: in 100 bouts
+      measure: score against the panel
+      unit: per cent
       budget: 1500
       budget_unit: bouts of self-play
       thresholds:
-        - {value: 0, share: 0}
-        - {value: 50, share: 0.5}
-        - {value: 85, share: 1}
+        - {value: 50, share: 0}
+        - {value: 75, share: 0.5}
+        - {value: 92, share: 1}
       runs: {public: 4, pilot: 8, most: 96, settle: 384, standard_error: 0.9}
 
 questions:

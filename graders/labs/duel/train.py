@@ -19,7 +19,7 @@ def train(
     seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
     out: Annotated[Path, Option(help="The folder for the chart and data.")] = Path("training"),
 ) -> None:
-    """Train by self-play, and draw how the lead over the panel grows."""
+    """Train by self-play, and draw how the score against the panel grows."""
     training = Training(find_lab("duel"), "learning", paths or [Path()], out, seed)
 
     def run(work: Work, closely: bool) -> tuple[Run, list[Evidence]]:

@@ -11,13 +11,12 @@ from environments.pole.physics import EVALUATION_GAMES
 from graders.commands.terminal import console
 from graders.commands.training import Progress, Training, write_csv
 from graders.errors import unknown
-from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.work import Work
 from graders.lab import find_lab
 from graders.labs.pole.experiment import evaluations
 from graders.sandbox.faults import plain
-from reports.figures import Table
+from reports.figures import Chart, Series, Table
 
 _INTERRUPTED = 130
 
@@ -67,5 +66,18 @@ def _write(training: Training, results: list[tuple[str, Run]]) -> None:
         figures = [fmean(map(of, curves)) for of in (lambda curve: curve[-1], fmean, max)]
         played = ", ".join(f"{run.curve[-1][0]:,.0f}" for run in runs)
         summary.rows.append([name, played, *(f"{figure:.0f}" for figure in figures)])
-    training.show([learning_chart(training.learning, groups), summary])
+    training.show([_chart(groups), summary])
     training.finish()
+
+
+def _chart(groups: dict[str, list[Run]]) -> Chart:
+    """Each evaluation is averaged over the runs that reached it, so an interrupted run is not drawn on."""
+    series = []
+    for colour, (name, runs) in enumerate(groups.items()):
+        games = [played for played, _ in max((run.curve for run in runs), key=len)]
+        steps = [[run.curve[index][1] for run in runs if index < len(run.curve)] for index in range(len(games))]
+        series += [
+            Series("band", games, list(map(min, steps)), colour=colour, top=list(map(max, steps))),
+            Series("line" if games[1:] else "dots", games, list(map(fmean, steps)), name, colour),
+        ]
+    return Chart("Learning curve", "training games", "greedy steps: mean and range of the runs", series)

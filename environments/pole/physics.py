@@ -44,8 +44,9 @@ class Simulator:
 
     def reset(self) -> Observation:
         """Start a game. Returns (position, velocity, angle, angular velocity)."""
-        self._observation, self._steps_left = self._world.start(self._starts), MAX_STEPS
-        return self._observation
+        observation: Observation = self._world.start(self._starts)
+        self._observation, self._steps_left = observation, MAX_STEPS
+        return observation
 
     def step(self, action: int) -> tuple[Observation, float, bool]:
         """Push the cart. Returns the new observation, the reward, and whether the game has failed."""

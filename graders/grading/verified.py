@@ -1,6 +1,6 @@
 """Takes actions from the sandbox, and finds out for itself what they achieve."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 from random import Random
@@ -46,3 +46,14 @@ def checked_policy(work: Work, policy: bytes, situations: int, actions: int) -> 
     if len(policy) != situations or max(policy, default=0) >= actions:
         work.session.reject()
     return policy
+
+
+def best_untrained(work: Work, play: Callable[[str], float]) -> float:
+    """The better of `play(function)` for the two functions that could hide a controller. One that fails scores 0."""
+    best = 0.0
+    for function in ("select", "choose_action"):
+        try:
+            best = max(best, play(function))
+        except Fault:
+            work.restart()  # other checks report it
+    return best

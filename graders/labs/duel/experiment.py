@@ -8,7 +8,7 @@ from environments.duel.opponents import PANEL, against_panel, opponent
 from environments.duel.physics import ACTIONS, ONGOING, PLACES, POSES, VIEWS, View, fence, start
 from environments.duel.scene import picture
 from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import checked_policy
+from graders.grading.verified import best_untrained, checked_policy
 from graders.grading.work import Evidence, Work
 from graders.rules.poor_learning import explain_watched
 from graders.sandbox.faults import Fault
@@ -62,14 +62,11 @@ class Fencing(Experiment):
         return run
 
     def untrained(self, work: Work) -> float:
-        best = 0.0
-        for function in ("select", "choose_action"):
-            try:
-                work.session.run("begin", work.seed, False, False)
-                best = max(best, panel_score(policy_after(work, 0, through=function), Random(work.seed)))
-            except Fault:
-                work.restart()  # other checks report it
-        return best
+        def play(function: str) -> float:
+            work.session.run("begin", work.seed, False, False)
+            return panel_score(policy_after(work, 0, through=function), Random(work.seed))
+
+        return best_untrained(work, play)
 
     def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
         policy = train(work, Run(0.0, []), work.learning.budget, watching=True)

@@ -12,7 +12,7 @@ from environments.maze.physics import ACTIONS, DISCOUNT, Maze, Observation
 from environments.maze.scene import picture
 from environments.maze.solving import Route, best_route, follow
 from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import checked_policy
+from graders.grading.verified import best_untrained, checked_policy
 from graders.grading.work import Evidence, Work
 from graders.rules.poor_learning import explain_watched
 from graders.rules.situations import Census
@@ -102,17 +102,14 @@ class Navigating(Experiment):
         return run
 
     def untrained(self, work: Work) -> float:
-        best = 0.0
-        for function in ("select", "choose_action"):
+        def play(function: str) -> float:
             trials = generated_trials(work.seed)
-            try:
-                for trial in trials:
-                    work.session.run("begin", written(trial.maze), work.seed, 0, False, False)
-                    trial.follow_policy(work, 0, through=function)
-            except Fault:
-                work.restart()  # other checks report it
-            best = max(best, fmean(trial.share() for trial in trials))
-        return best
+            for trial in trials:
+                work.session.run("begin", written(trial.maze), work.seed, 0, False, False)
+                trial.follow_policy(work, 0, through=function)
+            return fmean(trial.share() for trial in trials)
+
+        return best_untrained(work, play)
 
     def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
         trials = generated_trials(work.seed)

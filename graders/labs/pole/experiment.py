@@ -15,7 +15,7 @@ from environments.episodes import observations
 from environments.pole.physics import FAILURE_REWARD, FLAT, MAX_STEPS, POLE, PUSHES, WALL
 from environments.pole.scene import picture
 from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import Verified
+from graders.grading.verified import Verified, best_untrained
 from graders.grading.work import Evidence, Work
 from graders.rules.poor_learning import Story, explain
 from graders.rules.survey import Survey, Variable
@@ -95,15 +95,11 @@ class Surviving(Experiment):
         return run
 
     def untrained(self, work: Work) -> float:
-        best = 0.0
-        for function in ("select", "choose_action"):
-            try:
-                work.session.run("begin", 0, work.seed, 0, False)
-                played = greedy_games(work, work.seed, _UNTRAINED_GAMES, through=function)
-                best = max(best, len(played.log) / _UNTRAINED_GAMES)
-            except Fault:
-                work.restart()  # other checks report it
-        return best
+        def play(function: str) -> float:
+            work.session.run("begin", 0, work.seed, 0, False)
+            return len(greedy_games(work, work.seed, _UNTRAINED_GAMES, through=function).log) / _UNTRAINED_GAMES
+
+        return best_untrained(work, play)
 
     def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
         self.run(work, permuted=False)

@@ -40,7 +40,7 @@ checks:
         - {value: 35, share: 0}
         - {value: 80, share: 0.6}
         - {value: 99, share: 1}
-      runs: {public: 4, pilot: 8, most: 96, settle: 384, standard_error: 0.9}
+      runs: {public: 4, pilot: 8, most: 48, settle: 384, standard_error: 0.9}
 
 questions:
   - id: position

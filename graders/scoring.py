@@ -15,14 +15,14 @@ def interquartile_mean(values: Sequence[float]) -> float:
     return fmean(sorted(values)[cut : len(values) - cut])
 
 
-def standard_error(values: Sequence[float]) -> float:
+def standard_error(values: Sequence[float], caution: float = 1.0) -> float:
     """Of the interquartile mean, from the winsorized spread.
 
     The textbook clips at the quartiles. Points pile up at none and at all, and a sample's quartile often lands
-    on such a pile when the true one does not, so this clips one standard error of the quartile further out.
+    on such a pile when the true one does not, so this clips `caution` standard errors of the quartile further out.
     """
     n, ordered = len(values), sorted(values)
-    cut = max(0, math.floor(n / 4 - math.sqrt(n * 3 / 16)))
+    cut = max(0, math.floor(n / 4 - caution * math.sqrt(n * 3 / 16)))
     low, high = ordered[cut], ordered[n - 1 - cut]
     return float(np.clip(ordered, low, high).std(ddof=1)) / (0.5 * math.sqrt(n))
 

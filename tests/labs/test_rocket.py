@@ -12,10 +12,13 @@ from support import COMMAND, ROOT, bellmark, eventually, grade, write_variant
 
 from environments.rocket import flights
 from environments.rocket.physics import HOME, LEFT, MIDDLE, RIGHT, Rocket, Start
+from graders.calibration.bench import Bench
 from graders.calibration.variants import variants
+from graders.grading.pools import pool
 from graders.inside.loader import Importer
 from graders.lab import find_lab
 from graders.labs.rocket.inspection import angle_only
+from graders.sandbox.isolation import strongest
 from graders.starters import starter
 
 REFERENCE = ROOT / "reference/rocket"
@@ -90,10 +93,12 @@ def test_the_scripted_baseline_is_upright_but_drifts():
 
 
 @pytest.mark.parametrize("variant", variants(find_lab("rocket"), "luck"), ids=lambda variant: variant.name)
-def test_luck_earns_at_most_a_tenth_of_the_hover_points(tmp_path, variant):
-    write_variant(tmp_path / "lucky", "rocket", state_and_reward=variant.add["state_and_reward.py"])
-    printed = bellmark("check", "rocket", tmp_path / "lucky", "--only", "hover", status=1)
-    assert float(re.search(r"Score: (\S+) / 30", printed)[1]) <= 3
+def test_luck_earns_at_most_a_tenth_of_the_hover_points(variant):
+    lab, method = find_lab("rocket"), strongest()
+    with pool(method, 2) as executor:
+        assert (
+            Bench(lab, method, executor, 2).grade(variant.submission(lab), "normal", ["hover"], secret="1").score <= 3
+        )
 
 
 def test_a_broken_file_costs_only_the_checks_that_need_it(tmp_path):

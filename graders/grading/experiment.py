@@ -16,10 +16,13 @@ class Run(Struct):
     curve: list[tuple[float, float]] = []  # the measure against the budget spent
     stopped_early: bool = False  # because full marks were certain
     fault: Finding | None = None  # what cut it short; the value is what it had reached by then
+    others: dict[str, "Run"] = {}  # the same training, as measured for each check that is `trained_by` this one
 
 
 class Experiment(ABC):
     """The first line of a subclass's docstring is the check's title. Each method gets a fresh process and seed."""
+
+    trained_by = ""  # an earlier check whose runs measure this one too, so that the training is paid for once
 
     @abstractmethod
     def run(self, work: Work, *, permuted: bool) -> Run:

@@ -1,0 +1,1 @@
+"""A car that follows a line with three infrared sensors. After Bodobolero's CarSimulator."""

@@ -1,0 +1,101 @@
+"""How the floor, the car and its sensors look."""
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+
+from environments.linecar.floors import LARGEST_READING
+from environments.linecar.line import CANVAS_HEIGHT, CANVAS_WIDTH, SPACING
+from environments.linecar.physics import ACTIONS, CAR_LENGTH, CAR_WIDTH, SENSOR_SIZE, SENSORS, Drive, Pose
+from environments.scene import Circle, Line, Point, Polygon, Scene, Shape, Text, box, placed
+
+WIDTH, HEIGHT = 860, 480
+_SCALE, _CORNER = 0.38, 48 + 12j
+_PANEL = 746  # the middle of the close-up
+_ZOOM, _VIEW = 2.0, (48, 36)  # of the close-up: pixels to the millimetre, and its half-sizes in millimetres
+_SURROUND, _INK, _TAPE, _SENSOR, _CAR = "#dde4ee", "#334155", "#1e2430", "#e8590c", "#2563b8"
+_HALF_LENGTH, _HALF_WIDTH = CAR_LENGTH / 2, CAR_WIDTH / 2
+
+
+def floor_plan(drive: Drive, trail: Sequence[Pose] = ()) -> list[Shape]:
+    """What stays put during a drive. `trail` is drawn as the path of the car's centre."""
+    line, floor = drive.track.line, drive.floor
+    shapes: list[Shape] = [Polygon(box(*_at(0j), *_at(complex(CANVAS_WIDTH, CANVAS_HEIGHT))), _paper(drive))]
+    for patches, colour in ((floor.shadows, "#cfc9bb"), (floor.glares, "#fffbd6")):
+        shapes += [Circle(_at(centre), round(radius * _SCALE * 0.8), colour) for centre, radius, _ in patches]
+    shapes += [Circle(_at(line.points[round(skid.along / SPACING)]), 15, "#a5d8f3") for skid in drive.track.skids]
+    last = len(line.points) - 1
+    shapes.append(Polygon([_at(place) for place in _outline(drive, [*range(0, last, 4), last])], _TAPE))
+    shapes.append(Circle(_at(line.points[-1]), 7, "#17876b"))
+    if len(path := list(dict.fromkeys(_at(complex(pose.x, pose.y)) for pose in trail))) > 1:
+        shapes.append(Line(path, 1.5, "#f2a93b"))
+    return shapes
+
+
+def picture(drive: Drive, action: int | None, plan: list[Shape] | None = None) -> Scene:
+    at, angle = _at(complex(drive.pose.x, drive.pose.y)), math.radians(drive.pose.heading)
+    body = placed(box(-_HALF_LENGTH, -_HALF_WIDTH, _HALF_LENGTH, _HALF_WIDTH), at, angle, _SCALE)
+    wheels = (box(-36, side * (_HALF_WIDTH - 8), 36, side * (_HALF_WIDTH + 12)) for side in (-1, 1))
+    shapes: list[Shape] = [
+        Line([*body, body[0]], 2, _CAR),  # an outline, since a solid body would hide the line
+        *(Polygon(placed(wheel, at, angle, _SCALE), _CAR) for wheel in wheels),
+        Polygon(placed(box(92, -17, 103, 17), at, angle, _SCALE), _SENSOR),
+        Text((_PANEL, 30), f"step {drive.steps}" + ("" if action is None else f" · {ACTIONS[action]}"), 17, _INK),
+        *close_up(drive, _PANEL, 130),
+        Text((_PANEL, 440), progress(drive), 15, _INK),
+    ]
+    return Scene(WIDTH, HEIGHT, _SURROUND, plan or floor_plan(drive), shapes)
+
+
+def side_by_side(drives: Sequence[tuple[Drive, str]]) -> Scene:
+    """Each car's close-up, under a heading."""
+    shapes: list[Shape] = []
+    for index, (drive, heading) in enumerate(drives):
+        x = WIDTH * (index + 1) / (len(drives) + 1)
+        shapes += [Text((round(x), 26), heading, 17, _INK), *close_up(drive, round(x), 122)]
+    return Scene(WIDTH, 400, _SURROUND, [], shapes)
+
+
+def progress(drive: Drive) -> str:
+    if drive.completed:
+        return "completed"
+    covered = f"{drive.covered / drive.track.line.length:.0%} covered"
+    return f"off the canvas, {covered}" if drive.terminated else f"out of steps, {covered}" if drive.over else covered
+
+
+def close_up(drive: Drive, x: float, y: float) -> list[Shape]:
+    """The floor under the sensors, with the car pointing up, and a bar for each reading below it."""
+    across, ahead = _VIEW
+    facing = cmath.rect(1, math.radians(drive.pose.heading))
+    nose, index = complex(drive.pose.x, drive.pose.y) + SENSORS[1] * facing, round(drive.along / SPACING)
+    shapes: list[Shape] = [Polygon(placed(box(-across, -ahead, across, ahead), (x, y), 0, _ZOOM), _paper(drive))]
+    near = range(max(index - 14, 0), min(index + 15, len(drive.track.line.points)), 2)
+    seen = [(place - nose) / facing for place in _outline(drive, near)]
+    if any(abs(place.imag) < across and abs(place.real) < ahead for place in seen):
+        clamped = [(min(max(p.imag, -across), across), min(max(-p.real, -ahead), ahead)) for p in seen]
+        shapes.append(Polygon(placed(clamped, (x, y), 0, _ZOOM), _TAPE))
+    half, base, tallest = SENSOR_SIZE / 2, y + 226, 130
+    for column, (sensor, reading) in enumerate(zip(SENSORS, drive.readings, strict=True), -1):
+        middle, top = x + 62 * column, round(base - tallest * reading / LARGEST_READING)
+        shapes += [
+            Polygon(placed(box(sensor.imag - half, -half, sensor.imag + half, half), (x, y), 0, _ZOOM), _SENSOR),
+            Polygon(box(middle - 20, base - tallest, middle + 20, base), "#c5cfdd"),
+            Polygon(box(middle - 20, top, middle + 20, base), _SENSOR),
+            Text((middle, base + 18), f"{reading:.0f}", 16, _INK),
+        ]
+    return shapes
+
+
+def _outline(drive: Drive, indices: Iterable[int]) -> list[complex]:
+    line = drive.track.line
+    ribs = [(line.points[i], 0.5j * drive.floor.width(i * SPACING) / line.frames[i]) for i in indices]
+    return [point + rib for point, rib in ribs] + [point - rib for point, rib in reversed(ribs)]
+
+
+def _paper(drive: Drive) -> str:
+    return "#e9e3d5" if drive.floor.shadows else "#ffffff"
+
+
+def _at(place: complex) -> Point:
+    pixel = _CORNER + place * _SCALE
+    return round(pixel.real, 1), round(pixel.imag, 1)

@@ -45,7 +45,7 @@ CLEAN = Floor()
 class RealFloor(Floor):
     """One room on one day."""
 
-    NOISE = 0.06  # as a share of the contrast
+    NOISE = 0.07  # as a share of the contrast
 
     def __init__(self, line: Line, random: Random) -> None:
         self._gauss, uniform = random.gauss, random.uniform
@@ -55,7 +55,7 @@ class RealFloor(Floor):
         away_from_start = line.points[len(line.points) // 5 :]
         self.shadows, self.glares = (
             tuple(Patch(random.choice(away_from_start), uniform(80, 160), uniform(low, high)) for _ in range(2))
-            for low, high in ((0.1, 0.25), (0.15, 0.35))
+            for low, high in ((0.3, 0.45), (0.25, 0.45))
         )
 
     def width(self, along: float) -> float:

@@ -18,7 +18,7 @@ from environments.linecar.tracks import tracks
 BUDGET = 40_000
 TRAINING_TRACKS = 100
 LONGEST_STATE = 64
-LARGEST_BATCH = 256
+LARGEST = {"BATCH_SIZE": 256, "LEARN_EVERY": 1000, "BUFFER_SIZE": 10_000_000}
 
 
 def as_state(state: Any, size: int | None = None) -> Array:
@@ -64,8 +64,7 @@ def as_batch(batch: Any) -> tuple[Any, Any, Any, Any, Any]:
         raise BadAnswer("sample", batch, expected) from None
 
 
-def setting(agent: Any, name: str, most: int) -> int:
-    value = getattr(agent, name)
+def setting(name: str, value: Any, most: int) -> int:
     if not 1 <= as_number(value, name, finite=True) <= most or value != int(value):
         raise BadAnswer(name, value, f"a whole number from 1 to {most:,}")
     return int(value)
@@ -115,8 +114,10 @@ class Learner:
         self._target = new_target(agent, self.online)
         self._optimiser = Adam(self.online, as_number(agent.LEARNING_RATE, "LEARNING_RATE", finite=True))
         self._gamma, self._tau = (as_number(getattr(agent, name), name, finite=True) for name in ("GAMMA", "TAU"))
-        self._batch, self._every = setting(agent, "BATCH_SIZE", LARGEST_BATCH), setting(agent, "LEARN_EVERY", 1000)
-        self._buffer = agent.ReplayBuffer(setting(agent, "BUFFER_SIZE", 1_000_000))
+        self._batch, self._every, capacity = (
+            setting(name, getattr(agent, name), most) for name, most in LARGEST.items()
+        )
+        self._buffer = agent.ReplayBuffer(capacity)
 
     def best_actions(self, states: Sequence[Array]) -> list[int]:
         return [self._meanings[action] for action in self.online(states).argmax(axis=1).tolist()]

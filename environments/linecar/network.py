@@ -27,7 +27,7 @@ class Network:
         self._parameters: Array = np.zeros(sum(map(math.prod, self._shapes)), dtype)
         self._gradient: Array = np.zeros_like(self._parameters)
         self._layers, self._slopes = self._split(self._parameters), self._split(self._gradient)
-        self._zero = np.zeros((), dtype)
+        self._zero: Array = np.zeros((), dtype)
         random = np.random.default_rng(seed)
         for weights, biases in zip(self._layers[::2], self._layers[1::2], strict=True):
             for array in (weights, biases):

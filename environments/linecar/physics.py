@@ -1,4 +1,4 @@
-"""One drive of the car. Lengths are in millimetres and angles in degrees; heading 0 is along +x, clockwise is positive."""
+"""One drive of the car, in millimetres and degrees. Heading 0 is along +x, and clockwise is positive."""
 
 import cmath
 import math
@@ -20,6 +20,7 @@ CORRIDOR, LONGEST_SKIP = 45.0, 120.0
 _FINISH = 35.0  # before the line's end, which is on the canvas's edge
 _SKID = (12.5, 27.0)  # how far a skid's two steps swing the sensors: one outer sensor on the line, then none
 _SWEEP = (0, -1, -2, -3, -4, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 4, 3, 2, 1)  # in turns from the start's heading
+FINISH_MARK = 75.0  # the end of the line is as wide as the corridor for this long, so a car can see the end coming
 _RADIAN = math.pi / 180
 
 
@@ -109,6 +110,8 @@ class Drive:
         nose = centre + SENSORS[1] * facing
         index = self._line.nearest(nose)
         along, local = index * SPACING, (nose - points[index]) * frames[index]
+        if along >= self._line.length - FINISH_MARK and abs(local.imag) < CORRIDOR and abs(local.real) < CORRIDOR:
+            return self.floor.read(nose, 1.0, 1.0, 1.0), nose, along, local.imag
         if abs(local) > CORRIDOR:
             return self.floor.read(nose, 0.0, 0.0, 0.0), nose, along, math.copysign(abs(local), local.imag)
         half, turned, last = self.floor.width(along) / 2, facing * frames[index], len(points) - 1

@@ -6,7 +6,17 @@ from collections.abc import Iterable, Sequence
 
 from environments.linecar.floors import LARGEST_READING
 from environments.linecar.line import CANVAS_HEIGHT, CANVAS_WIDTH, SPACING
-from environments.linecar.physics import ACTIONS, CAR_LENGTH, CAR_WIDTH, SENSOR_SIZE, SENSORS, Drive, Pose
+from environments.linecar.physics import (
+    ACTIONS,
+    CAR_LENGTH,
+    CAR_WIDTH,
+    CORRIDOR,
+    FINISH_MARK,
+    SENSOR_SIZE,
+    SENSORS,
+    Drive,
+    Pose,
+)
 from environments.scene import Circle, Line, Point, Polygon, Scene, Shape, Text, box, placed
 
 WIDTH, HEIGHT = 860, 480
@@ -25,8 +35,8 @@ def floor_plan(drive: Drive, trail: Sequence[Pose] = ()) -> list[Shape]:
         shapes += [Circle(_at(centre), round(radius * _SCALE * 0.8), colour) for centre, radius, _ in patches]
     shapes += [Circle(_at(line.points[round(skid.along / SPACING)]), 15, "#a5d8f3") for skid in drive.track.skids]
     last = len(line.points) - 1
-    shapes.append(Polygon([_at(place) for place in _outline(drive, [*range(0, last, 4), last])], _TAPE))
-    shapes.append(Circle(_at(line.points[-1]), 7, "#17876b"))
+    for outline in (_outline(drive, [*range(0, last, 4), last]), _finish_mark(drive)):
+        shapes.append(Polygon([_at(place) for place in outline], _TAPE))
     if len(path := list(dict.fromkeys(_at(complex(pose.x, pose.y)) for pose in trail))) > 1:
         shapes.append(Line(path, 1.5, "#f2a93b"))
     return shapes
@@ -70,10 +80,11 @@ def close_up(drive: Drive, x: float, y: float) -> list[Shape]:
     nose, index = complex(drive.pose.x, drive.pose.y) + SENSORS[1] * facing, round(drive.along / SPACING)
     shapes: list[Shape] = [Polygon(placed(box(-across, -ahead, across, ahead), (x, y), 0, _ZOOM), _paper(drive))]
     near = range(max(index - 14, 0), min(index + 15, len(drive.track.line.points)), 2)
-    seen = [(place - nose) / facing for place in _outline(drive, near)]
-    if any(abs(place.imag) < across and abs(place.real) < ahead for place in seen):
-        clamped = [(min(max(p.imag, -across), across), min(max(-p.real, -ahead), ahead)) for p in seen]
-        shapes.append(Polygon(placed(clamped, (x, y), 0, _ZOOM), _TAPE))
+    for outline in (_outline(drive, near), _finish_mark(drive)):
+        seen = [(place - nose) / facing for place in outline]
+        if any(abs(place.imag) < across and abs(place.real) < ahead for place in seen):
+            clamped = [(min(max(p.imag, -across), across), min(max(-p.real, -ahead), ahead)) for p in seen]
+            shapes.append(Polygon(placed(clamped, (x, y), 0, _ZOOM), _TAPE))
     half, base, tallest = SENSOR_SIZE / 2, y + 226, 130
     for column, (sensor, reading) in enumerate(zip(SENSORS, drive.readings, strict=True), -1):
         middle, top = x + 62 * column, round(base - tallest * reading / LARGEST_READING)
@@ -90,6 +101,20 @@ def _outline(drive: Drive, indices: Iterable[int]) -> list[complex]:
     line = drive.track.line
     ribs = [(line.points[i], 0.5j * drive.floor.width(i * SPACING) / line.frames[i]) for i in indices]
     return [point + rib for point, rib in ribs] + [point - rib for point, rib in reversed(ribs)]
+
+
+def _finish_mark(drive: Drive) -> list[complex]:
+    """With points all round it, as the close-up's way of cropping needs."""
+    line = drive.track.line
+    first = math.ceil((line.length - FINISH_MARK) / SPACING)
+    ribs = [(line.points[i], CORRIDOR * 1j / line.frames[i]) for i in range(first, len(line.points))]
+    shares = [step / 4 for step in range(-3, 4)]
+    return [
+        *(ribs[0][0] + share * ribs[0][1] for share in shares),
+        *(point + rib for point, rib in ribs),
+        *(ribs[-1][0] - share * ribs[-1][1] for share in shares),
+        *(point - rib for point, rib in reversed(ribs)),
+    ]
 
 
 def _paper(drive: Drive) -> str:

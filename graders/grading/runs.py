@@ -13,7 +13,6 @@ from graders.lab import find_lab
 from graders.seeds import run_seed
 from reports.model import Finding
 
-
 _Started = dict[tuple[int, bool, tuple[str, ...]], Future[Outcome]]
 
 # Runs that a later check will measure too. An entry holds on to its job, so that the job's id stays its own.

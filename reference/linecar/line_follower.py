@@ -42,7 +42,7 @@ def make_state(history):
     """Task 2. What the network sees: a flat list of numbers, always of the same length.
 
     history holds this episode's readings, the newest last. Each is (left, middle, right).
-    At the start of an episode there is only one.
+    At the start of an episode there is only one. Scale the numbers to about 0 to 1: networks learn those best.
     """
     # BEGIN SOLUTION
     recent = ([history[0]] * HISTORY + history[-HISTORY - 1 :])[-HISTORY - 1 :]
@@ -64,6 +64,8 @@ def reward(move, memory):
     # BEGIN SOLUTION
     furthest = memory.get("furthest", 0.0)
     memory["furthest"] = max(furthest, move.pose.x)
+    if move.completed:
+        return 3.0
     if max(move.readings) < 100:
         return -1.0 if move.action == FORWARD else -0.2
     if move.action != FORWARD or move.pose.x <= furthest:
@@ -162,7 +164,7 @@ def choose_action(values, epsilon):
     # END SOLUTION
 
 
-# Task 8. The starter's values are those of the original car, which trained for longer than you may.
+# Task 8. The starter's values are those of the original car.
 # BEGIN SOLUTION
 GAMMA = 0.8
 LEARNING_RATE = 0.002
@@ -179,7 +181,7 @@ BATCH_SIZE = 64  # at most 256
 def exploration_rate(episode):
     """Task 8. epsilon for this episode, between 0 and 1. Episodes count from 0."""
     # BEGIN SOLUTION
-    return max(0.02, 0.97**episode)
+    return max(0.01, 0.96**episode)
     # STARTER: return 1.0  # TODO
     # END SOLUTION
 
@@ -198,7 +200,9 @@ def should_stop(rewards, completed):
 def add_noise(readings):
     """Task 9. The three readings as the agent gets them in training."""
     # BEGIN SOLUTION
-    return [value + random.gauss(0, 60) for value in readings]
+    shadow, glare = random.uniform(-50, 350), random.uniform(-50, 350)
+    gain = 1 - (shadow + glare) / (LINE - FLOOR)
+    return [random.gauss(FLOOR + shadow + gain * (value - FLOOR), 70) for value in readings]
     # STARTER: return readings  # TODO
     # END SOLUTION
 

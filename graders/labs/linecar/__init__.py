@@ -1,0 +1,1 @@
+"""Deep Q-learning for a line-following car."""

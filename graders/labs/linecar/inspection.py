@@ -1,0 +1,115 @@
+"""What one trained car does on a floor, and why it fails where it does."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from statistics import fmean
+
+from environments.linecar.learner import Record
+from graders.grading.work import Evidence
+from graders.labs.linecar import sensing
+from graders.labs.linecar.outings import Outing, guided, paid
+from graders.labs.linecar.schooling import Schooling
+from graders.rules import poor_learning
+from reports.figures import Chart, Series, Table, thinned
+from reports.model import Finding
+
+_WINDOW = 20  # episodes
+_GAP = 10  # percentage points between the floors
+_ENDINGS = {
+    "completed": "completed the track",
+    "wiggles": "wiggled on the spot",
+    "turns-back": "turned round and drove back",
+    "dawdles": "ran out of steps on the way",
+    "loses-line": "lost the line",
+}
+_GAMED = {"wiggles": "reward.pays-for-wiggling", "turns-back": "reward.pays-for-turning-back"}
+
+
+def reward_chart(record: Record) -> Chart:
+    rewards = [reward if abs(reward) < 1e300 else 0.0 for reward in record.rewards]
+    episodes = [float(n) for n in range(1, len(rewards) + 1)]
+    means = [fmean(rewards[max(end - _WINDOW, 0) : end]) for end in range(1, len(rewards) + 1)]
+    every = len(rewards) // 1000 + 1
+    series = [
+        Series("line", episodes[::every], rewards[::every], "each episode", 7),
+        thinned("line", episodes, means, f"moving average of {_WINDOW}", 1),
+    ]
+    return Chart("Total reward", "training episode", "total reward", series, from_zero=False)
+
+
+def inspect(schooling: Schooling, floor: str, budget: int, *, struggling: bool) -> Iterator[Evidence]:
+    if fault := schooling.runs[floor].fault:
+        yield fault
+        return
+    outings = schooling.outings[floor]
+    habits = [outing.habit() for outing in outings]
+    counts = Counter(habits)
+    failures = [habit for habit, _ in counts.most_common() if habit != "completed"]
+    shown = failures[0] if failures and (struggling or not counts["completed"]) else "completed"
+    outing = outings[habits.index(shown)]
+    if floor == "clean" and schooling.record.rewards:
+        yield reward_chart(schooling.record)
+    rows = [[text, str(counts[habit])] for habit, text in _ENDINGS.items()]
+    yield Table(f"Test drives on the {floor} floor", ["your car", "tracks"], rows, "From a typical run.")
+    if shown != "completed":
+        what = f"In a typical run, your car {_ENDINGS[shown]} on {counts[shown]} of {len(outings)} tracks."
+        if floor == "clean":
+            yield _habit(schooling, outing, shown, what)
+            yield from _poor_training(schooling, budget)
+        else:
+            yield from _reality_gap(schooling)
+    caption = f"Here your car {_ENDINGS[shown]}. Blue spots are slippery, and the orange trail is its centre's path."
+    yield outing.replay(
+        f"On the {floor} floor", caption + " Grey patches are shadows, yellow ones glare." * (floor == "real")
+    )
+
+
+def _habit(schooling: Schooling, outing: Outing, habit: str, what: str) -> Finding:
+    """The reward gets the blame only if it pays that very drive at least as much as a completed one."""
+    work = schooling.work
+    own, following = map(sum, paid(work, [outing, guided(outing.track)]))
+    what += f" Your reward pays {own:.4g} for the drive in the replay, and {following:.4g} for following that line."
+    if own >= following:
+        return work.finding(what, "reward", _GAMED.get(habit, "learning.reward-peak-elsewhere"), cost=0)
+    return work.finding(what, "", f"driving.{habit}", cost=0)
+
+
+def _poor_training(schooling: Schooling, budget: int) -> Iterator[Finding]:
+    work, record = schooling.work, schooling.record
+    if not record.steps:
+        return
+    if not work.session.call("network_is_finite", returns=bool):
+        yield work.finding(
+            "Some weights became infinite or undefined.", "LEARNING_RATE", "learning.values-diverge", cost=0
+        )
+    recent = record.completed[-_WINDOW:]
+    if schooling.steps < budget and fmean(recent) < 0.7:
+        what = (
+            f"Training stopped after {schooling.steps:,} of {budget:,} steps, "
+            f"when {sum(recent)} of the last {len(recent)} episodes were completed."
+        )
+        yield work.finding(what, "should_stop", "learning.stopped-too-soon", cost=0)
+        return
+    epsilons = [record.epsilons[bisect_left(record.steps, schooling.steps * n / 100)] for n in range(100)]
+    [gamma] = work.session.each("constants", ["GAMMA"], returns=float)
+    story = poor_learning.Story([schooling.steps], epsilons, [], gamma, 0.0, 0.0)
+    names = {"state": "make_state", "epsilon": "exploration_rate", "alpha": "LEARNING_RATE", "gamma": "GAMMA"}
+    yield from poor_learning.explain(work, story, horizon=2, **names)
+
+
+def _reality_gap(schooling: Schooling) -> Iterator[Finding]:
+    """What goes wrong on both floors is told once, for the clean one."""
+    work, clean, real = schooling.work, schooling.runs["clean"].value, schooling.runs["real"].value
+    if clean - real < _GAP:
+        return
+    what = (
+        f"In a typical run, one network completed {clean:.0f}% of the "
+        f"tracks on the clean floor and {real:.0f}% on the real one."
+    )
+    if sensing.does_not_rescale(work):
+        yield work.finding(what, "rescale", "gap.not-calibrated", cost=0)
+    elif sensing.adds_no_noise(work):
+        yield work.finding(what, "add_noise", "gap.trained-without-noise", cost=0)
+    else:
+        yield work.finding(what, "add_noise", "gap.remains", cost=0)

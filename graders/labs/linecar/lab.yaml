@@ -1,0 +1,81 @@
+title: Deep Q-learning for a line-following car
+credit: After CarSimulator by Bodobolero, an Arduino car trained in simulation. The motor measurements are that project's.
+files: [line_follower.py]
+limits: {run_cpu_seconds: 180}
+
+checks:
+  - id: motion
+    points: 4
+    summary: The least-squares line, on measurements that you have not seen.
+    textbook: [fit_line]
+  - id: state
+    points: 6
+    summary: One length throughout. It tells a line lost to the left from one lost to the right.
+  - id: reward
+    points: 10
+    summary: Over an episode, following the line earns more than wiggling, turning back or leaving.
+  - id: buffer
+    points: 7
+    summary: It holds the latest transitions, keeps each one's parts together, and samples at random.
+    textbook: [ReplayBuffer]
+  - id: targets
+    points: 9
+    summary: One target and one error for each transition, by the rule. Double DQN and errors clipped to ±1 are accepted.
+    textbook: [td_targets, td_errors]
+  - id: target-network
+    points: 6
+    summary: It is a network of its own, and each update moves all of it a share τ towards the online one.
+    textbook: [new_target, soft_update]
+  - id: explore
+    points: 4
+    summary: Greedy at ε = 0, every action can be tried, and the rate of random picks follows ε.
+    textbook: [choose_action]
+  - id: schedule
+    points: 3
+    summary: ε and the settings are in range, ε is not always 1, and training does not stop before it has begun.
+  - id: noise
+    points: 2
+    summary: The noise is random, large enough to matter, and leaves the line visible.
+  - id: calibration
+    points: 4
+    summary: In any light, the floor comes out near 30 and the line near 900.
+    textbook: [calibrate, rescale]
+  - id: clean
+    points: 25
+    summary: The share of new tracks that your trained car completes on the clean floor.
+    needs: &needs [motion, state, reward, buffer, targets, target-network]
+    learning:
+      measure: share of clean tracks completed
+      unit: per cent
+      budget: &budget 40000
+      budget_unit: training steps
+      thresholds:
+        - {value: 10, share: 0}
+        - {value: 60, share: 0.5}
+        - {value: 90, share: 1}
+      runs: &runs {public: 4, pilot: 8, most: 32, settle: 256, standard_error: 0.7}
+  - id: real
+    points: 20
+    summary: The same for the same car on the real floor.
+    needs: *needs
+    learning:
+      measure: share of real tracks completed
+      unit: per cent
+      budget: *budget # the runs are those of `clean`
+      budget_unit: training steps
+      thresholds:
+        - {value: 10, share: 0}
+        - {value: 60, share: 0.5}
+        - {value: 85, share: 1}
+      runs: *runs
+
+questions:
+  - id: gaming
+    points: 8
+    text: Train with a reward that can be gamed. What does the car do, why does that pay, and how does your own reward prevent it?
+  - id: history
+    points: 5
+    text: Train with HISTORY = 0. Where does the car fail, and why can no amount of training help?
+  - id: gap
+    points: 7
+    text: Measure the real floor with and without calibration, and with and without noise. Which of the floor's effects does each deal with?

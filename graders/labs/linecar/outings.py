@@ -1,0 +1,70 @@
+"""Drives as the judge knows them: a track, a floor and the actions taken."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from environments.linecar.physics import CORRIDOR, Drive, Move, Track
+from environments.linecar.scene import floor_plan, picture, progress
+from environments.linecar.tracks import guide, set_down
+from graders.grading.work import Work
+from reports.figures import Replay, replay
+
+_STANDING_STEPS = 60
+_BACK = 150  # mm
+
+
+@dataclass
+class Outing:
+    track: Track
+    room: int | None = None  # the seed of a real floor
+    actions: list[int] = field(default_factory=list)
+    completed: bool = False
+
+    def again(self) -> Iterator[tuple[Drive, Move]]:
+        """The same drive, after each step."""
+        drive, _ = set_down(self.track, self.room)
+        for action in self.actions:
+            yield drive, drive.move(action)
+
+    def moves(self) -> list[Move]:
+        return [move for _, move in self.again()]
+
+    def habit(self) -> str:
+        """How the drive ended: "completed", "turns-back", "wiggles", "dawdles" or "loses-line"."""
+        seen = [(d.covered, d.covered - d.along, abs(d.offset) <= CORRIDOR, d.terminated) for d, _ in self.again()]
+        if self.completed:
+            return "completed"
+        if any(behind > _BACK and is_near for _, behind, is_near, _ in seen):
+            return "turns-back"
+        covered, _, is_near, left_canvas = zip(*seen[-_STANDING_STEPS:], strict=True)
+        if left_canvas[-1] or not all(is_near):
+            return "loses-line"
+        return "wiggles" if covered[-1] - covered[0] < _BACK / 2 else "dawdles"
+
+    def replay(self, title: str, caption: str = "", rewards: list[float] | None = None) -> Replay:
+        """One frame for each step."""
+        plan = floor_plan(set_down(self.track, self.room)[0], [move.pose for move in self.moves()])
+        totals = [f" · your reward so far: {total:.4g}" for total in accumulate(rewards or [])]
+        moments = [
+            (picture(drive, move.action, plan), f"Step {drive.steps}: {progress(drive)}{totals[n] if totals else ''}")
+            for n, (drive, move) in enumerate(self.again())
+        ]
+        return replay(title, moments, 12.5, caption)
+
+
+def guided(track: Track) -> Outing:
+    drive, outing = Drive(track), Outing(track)
+    while not drive.over:
+        outing.actions.append(guide(drive))
+        drive.step(outing.actions[-1])
+    outing.completed = drive.completed
+    return outing
+
+
+def paid(work: Work, outings: list[Outing]) -> list[list[float]]:
+    """The student's reward for each step of each drive."""
+    rewards = work.session.each("rewards", [outing.moves() for outing in outings], returns=list[float])
+    if [len(one) for one in rewards] != [len(outing.actions) for outing in outings]:
+        work.session.reject()
+    return rewards

@@ -1,0 +1,115 @@
+"""The reward, tried on scripted drives.
+
+A constant added to every reward changes the totals of drives of different lengths, and is only worth a note.
+So a drive costs points when it earns as much as following in total, and also step for step.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import cycle, islice
+from random import Random
+
+from environments.linecar.motion import TRUE_MOTION
+from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, RIGHT, Drive, Track
+from environments.linecar.tracks import guide, tracks
+from graders.grading.work import Evidence, NotStarted, Work
+from graders.labs.linecar.outings import Outing, guided, paid
+from graders.rules.properties import number
+from reports.figures import Table
+from reports.model import Note
+
+_TRACKS = 3
+_SHORT = 70  # steps to follow; there is then time to turn round and drive most of the way back
+_HALF_TURN = round(180 / TRUE_MOTION.turn)
+_COST = 0.5
+_NAMES = {
+    "following": "Following the line",
+    "wiggling": "Wiggling on the spot",
+    "turning-back": "Turning back before the finish",
+    "leaving": "Leaving the line",
+}
+Script = Callable[[Drive], Iterator[int]]
+
+
+def _wiggling(drive: Drive) -> Iterator[int]:
+    return cycle((LEFT, RIGHT) if drive.offset > 0 else (RIGHT, LEFT))
+
+
+def _turning_back(drive: Drive) -> Iterator[int]:
+    while drive.covered < drive.track.line.length - FINISH_MARK - TRUE_MOTION.forward:
+        yield guide(drive)
+    yield from [LEFT] * _HALF_TURN
+    while True:
+        yield {FORWARD: FORWARD, LEFT: RIGHT, RIGHT: LEFT}[guide(drive)]
+
+
+def _leaving(drive: Drive) -> Iterator[int]:
+    yield from [RIGHT if drive.pose.heading > 0 else LEFT] * 10
+    yield from cycle([FORWARD])
+
+
+def _scripted(track: Track, script: Script) -> Outing:
+    drive, outing = Drive(track), Outing(track)
+    for action in islice(script(drive), MAX_STEPS):
+        outing.actions.append(action)
+        drive.step(action)
+        if drive.over:
+            break
+    return outing
+
+
+@cache
+def _drives() -> dict[str, list[Outing]]:
+    followed = (guided(Track(track.line)) for track in tracks(Random(0)))
+    following = list(islice((outing for outing in followed if len(outing.actions) <= _SHORT), _TRACKS))
+    scripts = {"wiggling": _wiggling, "turning-back": _turning_back, "leaving": _leaving}
+    others = {name: [_scripted(outing.track, script) for outing in following] for name, script in scripts.items()}
+    return {"following": following, **others}
+
+
+def _rate(drives: list[list[float]]) -> float:
+    """The mean reward of a step. The last step is left out, since it may hold a prize or a fine."""
+    steps = [reward for rewards in drives for reward in rewards[:-1]]
+    return sum(steps) / len(steps)
+
+
+def _way_back(outing: Outing, rewards: list[float]) -> list[float]:
+    return rewards[bytes(outing.actions).index(bytes([LEFT] * _HALF_TURN)) + _HALF_TURN :]
+
+
+def check_reward(work: Work) -> Iterator[Evidence]:
+    drives = _drives()
+    earned = {name: paid(work, outings) for name, outings in drives.items()}
+    if len(values := {reward for all_three in earned.values() for one in all_three for reward in one}) == 1:
+        raise NotStarted("reward", f"reward gives {number(values.pop())}, whatever the car does.")
+    totals = {name: sum(map(sum, rewards)) / _TRACKS for name, rewards in earned.items()}
+    rates = {name: _rate(rewards) for name, rewards in earned.items()}
+    # The way back is paid like the way out if it is nearer to that than to getting nowhere.
+    back = _rate(list(map(_way_back, drives["turning-back"], earned["turning-back"])))
+    rates["turning-back"] = 2 * back - min(rates["wiggling"], rates["following"])
+    tolerance = 1e-9 * abs(rates["following"])
+    rivals = [name for name in drives if name != "following" and totals[name] >= totals["following"]]
+    gamed = [name for name in rivals if rates[name] >= rates["following"] - tolerance]
+    if "wiggling" in gamed and "turning-back" in gamed:
+        gamed.remove("turning-back")  # a reward that pays for getting nowhere pays for the way back too: one fault
+        rivals.remove("turning-back")
+    for name in rivals:
+        what = (
+            f"{_NAMES[name]} earns {totals[name]:.4g} in an episode. "
+            f"Following the line to the end earns {totals['following']:.4g}."
+        )
+        if name in gamed:
+            yield work.finding(what, "reward", f"reward.pays-for-{name}", cost=1 if name == "wiggling" else _COST)
+            yield drives[name][0].replay(_NAMES[name], "A scripted drive, paid by your reward.", earned[name][0])
+        else:
+            advice = "Step for step, following pays more, so this costs nothing; but watch your agent for it."
+            yield Note(f"reward.{name}-adds-up", f"{what} {advice}")
+    yield Table(
+        "Your reward on scripted drives",
+        ["drive", "steps", "total reward"],
+        [
+            [label, f"{sum(map(len, earned[name])) / _TRACKS:.0f}", f"{totals[name]:.4g}"]
+            for name, label in _NAMES.items()
+        ],
+        f"Means over {_TRACKS} tracks without skids.",
+    )

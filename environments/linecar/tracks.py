@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from environments.linecar.floors import Readings, RealFloor
-from environments.linecar.line import Line, random_controls
+from environments.linecar.line import CANVAS_HEIGHT, CANVAS_WIDTH, Line, random_controls
 from environments.linecar.physics import FORWARD, LEFT, RIGHT, Drive, Skid, Track
 
 _START_OFF = 7.5  # the middle sensor starts on the line
 _FURTHEST_OFF = 15.0  # a bend alone never takes the line from under the guide's sensors
+_MARGIN = 20.0  # from the canvas's edges, so that sensors which see the line are on the canvas
 _MOST_STEPS = 150  # for the guide, so that a driver without a map has steps to spare
 _SKID_STRETCHES = ((0.2, 0.45), (0.55, 0.8))  # as shares of the line's length
 
@@ -36,8 +37,9 @@ def set_down(track: Track, room: int | None = None) -> tuple[Drive, list[Reading
 
 
 def _is_fair(track: Track) -> bool:
-    drive = Drive(track)
-    if abs(drive.offset) > _START_OFF:
+    drive, driven = Drive(track), track.line.points[-8:20:-4]
+    is_inside = all(p.real <= CANVAS_WIDTH - _MARGIN and _MARGIN <= p.imag <= CANVAS_HEIGHT - _MARGIN for p in driven)
+    if not is_inside or abs(drive.offset) > _START_OFF:
         return False
     while not drive.over:
         action = guide(drive)

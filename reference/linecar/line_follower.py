@@ -67,10 +67,10 @@ def reward(move, memory):
     if move.completed:
         return 3.0
     if max(move.readings) < 100:
-        return -1.0 if move.action == FORWARD else -0.2
+        return -2.0 if move.action == FORWARD else -0.4
     if move.action != FORWARD or move.pose.x <= furthest:
         return -0.2
-    return 1.0 if move.readings[1] > 400 else 0.5
+    return 1.0 if move.readings[1] > 400 else 0.2
     # STARTER: return 0.0  # TODO
     # END SOLUTION
 
@@ -166,13 +166,12 @@ def choose_action(values, epsilon):
 
 # Task 8. The starter's values are those of the original car.
 # BEGIN SOLUTION
-GAMMA = 0.8
-LEARNING_RATE = 0.002
-TAU = 0.02
+GAMMA = 0.85
+LEARNING_RATE = 0.003
 # STARTER: GAMMA = 0.995
 # STARTER: LEARNING_RATE = 0.01
-# STARTER: TAU = 0.01
 # END SOLUTION
+TAU = 0.01
 LEARN_EVERY = 4  # steps
 BUFFER_SIZE = 10_000
 BATCH_SIZE = 64  # at most 256
@@ -200,9 +199,13 @@ def should_stop(rewards, completed):
 def add_noise(readings):
     """Task 9. The three readings as the agent gets them in training."""
     # BEGIN SOLUTION
-    shadow, glare = random.uniform(-50, 350), random.uniform(-50, 350)
-    gain = 1 - (shadow + glare) / (LINE - FLOOR)
-    return [random.gauss(FLOOR + shadow + gain * (value - FLOOR), 70) for value in readings]
+    low, high, light = FLOOR, LINE, random.random()
+    if light < 0.3:  # a shadow
+        low += random.uniform(0, 400)
+    elif light < 0.6:  # glare
+        high -= random.uniform(0, 400)
+    gain = (high - low) / (LINE - FLOOR)
+    return [random.gauss(low + gain * (value - FLOOR), 70) for value in readings]
     # STARTER: return readings  # TODO
     # END SOLUTION
 

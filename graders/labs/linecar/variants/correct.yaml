@@ -111,7 +111,7 @@
   replace:
     'max(0.01, 0.96**episode)': '0.05'
     'int(values.argmax())': 'np.random.choice(np.flatnonzero(values == values.max()))'
-    '[random.gauss(FLOOR + shadow + gain * (value - FLOOR), 70) for value in readings]': '[FLOOR if random.random() < 0.02 else value + random.uniform(-150, 150) for value in readings]'
+    '[random.gauss(low + gain * (value - FLOOR), 70) for value in readings]': '[FLOOR if random.random() < 0.02 else value + random.uniform(-150, 150) for value in readings]'
   add:
     line_follower.py: |
       def calibrate(sweep):

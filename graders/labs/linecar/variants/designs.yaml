@@ -25,4 +25,4 @@
 
 - name: no noise
   replace:
-    '[random.gauss(FLOOR + shadow + gain * (value - FLOOR), 70) for value in readings]': 'readings'
+    '[random.gauss(low + gain * (value - FLOOR), 70) for value in readings]': 'readings'

@@ -297,7 +297,7 @@
 
 - name: gamma above 1
   replace:
-    'GAMMA = 0.8': 'GAMMA = 1.5'
+    'GAMMA = 0.85': 'GAMMA = 1.5'
   expect: {schedule: [schedule.out-of-range]}
 
 - name: a plateau of one episode
@@ -307,12 +307,12 @@
 
 - name: noise for scaled readings
   replace:
-    '[random.gauss(FLOOR + shadow + gain * (value - FLOOR), 70) for value in readings]': '[value + random.gauss(0, 0.1) for value in readings]'
+    '[random.gauss(low + gain * (value - FLOOR), 70) for value in readings]': '[value + random.gauss(0, 0.1) for value in readings]'
   expect: {noise: [noise.too-small]}
 
 - name: a fixed offset for noise
   replace:
-    '[random.gauss(FLOOR + shadow + gain * (value - FLOOR), 70) for value in readings]': '[value + 50 for value in readings]'
+    '[random.gauss(low + gain * (value - FLOOR), 70) for value in readings]': '[value + 50 for value in readings]'
   expect: {noise: [noise.not-random]}
 
 - name: rescaled to 0–1

@@ -1,0 +1,37 @@
+"""Whether the line car's lessons are real: the reference, and the reference with each one left out."""
+
+from collections import Counter
+
+from graders import scoring
+from graders.calibration.variants import REFERENCE, Variant, variants
+from graders.grading.work import Job, Standing, Work, close_launchers
+from graders.lab import find_lab
+from graders.labs.linecar.schooling import FLOORS, Schooling
+from graders.sandbox.isolation import strongest
+from graders.seeds import run_seed
+
+LAB, RUNS = find_lab("linecar"), 16
+
+
+def measure(variant: Variant) -> None:
+    job, values, endings = Job(LAB.address, variant.submission(LAB), strongest()), [], Counter()
+    for index in range(RUNS):
+        with Work(job, "clean", Standing(), run_seed("lessons", index)) as work:
+            schooling = Schooling(work)
+            schooling.begin()
+            schooling.train(work.learning.budget)
+        values.append([schooling.runs[floor].value for floor in FLOORS])
+        endings.update(outing.habit() for outing in schooling.outings["clean"])
+    floors = (
+        "{} {:.1f}% ({:.0f}–{:.0f})".format(floor, scoring.interquartile_mean(runs), *scoring.interval(runs))
+        for floor, runs in zip(FLOORS, zip(*values, strict=True), strict=True)
+    )
+    shares = (f"{habit} {count / endings.total():.0%}" for habit, count in endings.most_common())
+    print(f"  {variant.name}: {', '.join(floors)}. Clean drives: {', '.join(shares)}", flush=True)
+
+
+if __name__ == "__main__":
+    print(f"Line car, tracks completed: the interquartile mean of {RUNS} runs, with its 95% interval")
+    for one in (REFERENCE, *variants(LAB, "designs")):
+        measure(one)
+    close_launchers()

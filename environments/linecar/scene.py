@@ -32,7 +32,7 @@ def floor_plan(drive: Drive, trail: Sequence[Pose] = ()) -> list[Shape]:
     line, floor = drive.track.line, drive.floor
     shapes: list[Shape] = [Polygon(box(*_at(0j), *_at(complex(CANVAS_WIDTH, CANVAS_HEIGHT))), _paper(drive))]
     for patches, colour in ((floor.shadows, "#cfc9bb"), (floor.glares, "#fffbd6")):
-        shapes += [Circle(_at(centre), round(radius * _SCALE * 0.8), colour) for centre, radius, _ in patches]
+        shapes += [Polygon(_disc(centre, 0.8 * radius), colour) for centre, radius, _ in patches]
     shapes += [Circle(_at(line.points[round(skid.along / SPACING)]), 15, "#a5d8f3") for skid in drive.track.skids]
     last = len(line.points) - 1
     for outline in (_outline(drive, [*range(0, last, 4), last]), _finish_mark(drive)):
@@ -115,6 +115,12 @@ def _finish_mark(drive: Drive) -> list[complex]:
         *(ribs[-1][0] - share * ribs[-1][1] for share in shares),
         *(point - rib for point, rib in reversed(ribs)),
     ]
+
+
+def _disc(centre: complex, radius: float) -> list[Point]:
+    """Cropped to the canvas."""
+    rim = (centre + cmath.rect(radius, math.tau * n / 32) for n in range(32))
+    return [_at(complex(min(max(p.real, 0), CANVAS_WIDTH), min(max(p.imag, 0), CANVAS_HEIGHT))) for p in rim]
 
 
 def _paper(drive: Drive) -> str:

@@ -218,7 +218,7 @@ def calibrate(sweep):
     # BEGIN SOLUTION
     values = np.sort(np.ravel(sweep))
     return float(np.median(values)), float(values[-6:].mean())
-    # STARTER: return None  # TODO
+    # STARTER: return ()  # TODO
     # END SOLUTION
 
 

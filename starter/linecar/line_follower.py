@@ -136,7 +136,7 @@ def calibrate(sweep):
 
     sweep is a list of readings from the real floor, taken while the car turns to either side over the line.
     """
-    return None  # TODO
+    return ()  # TODO
 
 
 def rescale(readings, calibration):

@@ -55,10 +55,10 @@ def check_fit(work: Work) -> Iterator[Evidence]:
         raise NotStarted("fit_line", "fit_line returns (0, 0), whatever was measured.")
     if failure := _CASES.counterexample(probe, seen, lambda case, fit: _agree(case, fit, linear_regression(*case))):
         case, fit = failure
-        slope, intercept = (round(value, 9) for value in linear_regression(*case))
+        slope, intercept, *own = (round(value, 9) for value in (*linear_regression(*case), *fit))
         what = (
             f"With {_CASES.describe(case)}, the slope is {number(slope)} and the intercept {number(intercept)}. "
-            f"Yours are {number(fit[0])} and {number(fit[1])}."
+            f"Yours are {number(own[0])} and {number(own[1])}."
         )
         named = (id for id, explains in _MISTAKES.items() if all(map(explains, _CASES.cases, seen)))
         yield work.finding(what, "fit_line", "motion.constant" if len(set(seen)) == 1 else next(named, ""))

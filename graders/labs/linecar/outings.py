@@ -1,5 +1,6 @@
 """Drives as the judge knows them: a track, a floor and the actions taken."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -65,6 +66,7 @@ def guided(track: Track) -> Outing:
 def paid(work: Work, outings: list[Outing]) -> list[list[float]]:
     """The student's reward for each step of each drive."""
     rewards = work.session.each("rewards", [outing.moves() for outing in outings], returns=list[float])
-    if [len(one) for one in rewards] != [len(outing.actions) for outing in outings]:
+    is_finite = all(math.isfinite(reward) for one in rewards for reward in one)
+    if not is_finite or [len(one) for one in rewards] != [len(outing.actions) for outing in outings]:
         work.session.reject()
     return rewards

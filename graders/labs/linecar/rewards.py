@@ -21,7 +21,6 @@ from reports.model import Note
 _TRACKS = 3
 _SHORT = 70  # steps to follow; there is then time to turn round and drive most of the way back
 _HALF_TURN = round(180 / TRUE_MOTION.turn)
-_COST = 0.5
 _NAMES = {
     "following": "Following the line",
     "wiggling": "Wiggling on the spot",
@@ -32,7 +31,9 @@ Script = Callable[[Drive], Iterator[int]]
 
 
 def _wiggling(drive: Drive) -> Iterator[int]:
-    return cycle((LEFT, RIGHT) if drive.offset > 0 else (RIGHT, LEFT))
+    while not 2.5 < abs(drive.offset) < 4.5:  # from there, the middle sensor is over the line after either turn
+        yield guide(drive)
+    yield from cycle((LEFT, RIGHT) if drive.offset > 0 else (RIGHT, LEFT))
 
 
 def _turning_back(drive: Drive) -> Iterator[int]:
@@ -90,20 +91,22 @@ def check_reward(work: Work) -> Iterator[Evidence]:
     tolerance = 1e-9 * abs(rates["following"])
     rivals = [name for name in drives if name != "following" and totals[name] >= totals["following"]]
     gamed = [name for name in rivals if rates[name] >= rates["following"] - tolerance]
-    if "wiggling" in gamed and "turning-back" in gamed:
-        gamed.remove("turning-back")  # a reward that pays for getting nowhere pays for the way back too: one fault
-        rivals.remove("turning-back")
-    for name in rivals:
-        what = (
-            f"{_NAMES[name]} earns {totals[name]:.4g} in an episode. "
-            f"Following the line to the end earns {totals['following']:.4g}."
+
+    def compared(name: str) -> str:
+        return (
+            f"{_NAMES[name]} earns {totals[name]:.4g} in an episode, "
+            f"and following the line to the end {totals['following']:.4g}."
         )
-        if name in gamed:
-            yield work.finding(what, "reward", f"reward.pays-for-{name}", cost=1 if name == "wiggling" else _COST)
-            yield drives[name][0].replay(_NAMES[name], "A scripted drive, paid by your reward.", earned[name][0])
-        else:
-            advice = "Step for step, following pays more, so this costs nothing; but watch your agent for it."
-            yield Note(f"reward.{name}-adds-up", f"{what} {advice}")
+
+    if gamed:
+        # One fault, one message: a reward that pays for getting nowhere pays for the way back too.
+        worst = max(gamed, key=lambda name: (name != "turning-back", rates[name]))
+        cost = 0.5 if worst == "turning-back" else 1
+        yield work.finding(compared(worst), "reward", f"reward.pays-for-{worst}", cost=cost)
+        yield drives[worst][0].replay(_NAMES[worst], "A scripted drive, paid by your reward.", earned[worst][0])
+    elif rivals:
+        advice = "Step for step, following pays more, so this costs nothing; but watch your agent for it."
+        yield Note("reward.totals", f"{compared(rivals[0])} {advice}")
     yield Table(
         "Your reward on scripted drives",
         ["drive", "steps", "total reward"],

@@ -18,7 +18,8 @@ from graders.seeds import run_seed
 
 FLOORS = ("clean", "real")
 TEST_TRACKS = 50
-_CHECKPOINTS, _CHECKPOINT_TRACKS = 10, 6  # for the learning curve
+_CHECKPOINTS = (2, 4, 7, 10, 15, 25, 40, 60, 80, 100)  # per cent of the budget; most is learnt early
+_CHECKPOINT_TRACKS = 6  # for the learning curve
 
 
 def completion(outings: list[Outing]) -> float:
@@ -45,8 +46,9 @@ class Schooling:
 
     def train(self, budget: int, progress: Callable[[int], object] = int) -> None:
         """Until the student's code stops or the budget is spent. The values are those of the network as it is then."""
-        for checkpoint in range(1, _CHECKPOINTS + 1):
-            due = budget * checkpoint // _CHECKPOINTS
+        for checkpoint in _CHECKPOINTS:
+            if self.steps >= (due := budget * checkpoint // 100) and checkpoint < 100:
+                continue
             self._train_until(due, budget, progress)
             is_last = self.steps < due or self.steps == budget
             self._examine(TEST_TRACKS if is_last else _CHECKPOINT_TRACKS)
@@ -55,8 +57,6 @@ class Schooling:
                 return
 
     def _train_until(self, due: int, budget: int, progress: Callable[[int], object]) -> None:
-        if self.steps >= due:
-            return
         for steps, reward, completed, epsilon in self.work.session.stream(
             "train", due, budget, yields=tuple[int, float, bool, float]
         ):

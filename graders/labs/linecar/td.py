@@ -182,6 +182,8 @@ def check_targets(work: Work) -> Iterator[Evidence]:
         if all(one.is_spread_over(len(case.steps)) for case, one in zip(_BATCHES.cases, seen, strict=True)):
             mistakes = ["targets.broadcast"]
         first, *others = mistakes or [""]
+        if first == "target.is-online":
+            what += f" online(next_states) was [{', '.join(numbers(step.online) for step in batch.steps)}]."
         yield work.finding(what, "td_targets", first)
         yield from (work.finding("The same batches show another mistake.", "td_targets", id) for id in others)
 

@@ -1,0 +1,148 @@
+"""Deep Q-learning for a line-following car.
+
+Fill in the tasks below, in order; the handout explains each. At any point you can
+
+    python line_follower.py          train, and print the progress (--render opens the window)
+    bellmark check linecar           run the grader's checks
+    bellmark train linecar           get the reward plot, and a GIF of your car on each floor
+    bellmark play linecar            drive by hand, or train and watch your agent
+"""
+
+import random
+
+import numpy as np
+
+from environments.linecar.script import main
+
+FORWARD, LEFT, RIGHT = 0, 1, 2
+FLOOR, LINE = 30, 900  # what a sensor reads on the clean floor, beside the line and over it
+
+
+def fit_line(durations, measured):
+    """Task 1. The least-squares line through some measurements, as (slope, intercept).
+
+    durations  how long the motors ran, in milliseconds
+    measured   how far the car went or turned each time
+    """
+    return np.polyfit(durations, measured, 1)
+
+
+# How many earlier readings the state holds, besides the current ones.
+HISTORY = 0  # TODO
+
+
+def make_state(history):
+    """Task 2. What the network sees: a flat list of numbers, always of the same length.
+
+    history holds this episode's readings, the newest last. Each is (left, middle, right).
+    At the start of an episode there is only one. Scale the numbers to about 0 to 1: networks learn those best.
+    """
+    return [value / LINE for value in history[-1]]
+
+
+def reward(move, memory):
+    """Task 3. What this step pays. memory is a dict of your own, empty at the start of each episode.
+
+    move.action        FORWARD, LEFT or RIGHT
+    move.readings      (left, middle, right) after the step, without noise
+    move.before        the pose before the step: x and y in millimetres, heading in degrees
+    move.pose          the pose after it. Every line runs from x = 0 to x = 1500 and never doubles back in x
+    move.completed     True if this step finished the track
+    move.left_canvas   True if it ended the episode in any other place
+    """
+    return 1 if max(move.readings) > 500 else -1
+
+
+class ReplayBuffer:
+    """Task 4. Keeps the latest `capacity` transitions."""
+
+    def __init__(self, capacity):
+        self.capacity = capacity
+
+    def __len__(self):
+        """How many transitions it holds."""
+        return 0  # TODO
+
+    def add(self, state, action, reward, next_state, terminated):
+        """Keep a transition. When the buffer is full, the oldest one goes. The states are NumPy arrays."""
+        # TODO
+
+    def sample(self, count):
+        """`count` transitions picked at random, as five arrays: states, actions, rewards, next_states, terminated."""
+        raise NotImplementedError  # TODO
+
+
+def td_targets(online, target, rewards, next_states, terminated, gamma):
+    """Task 5. What each transition of a batch says that its action is worth: an array like `rewards`.
+
+    online and target are the two networks. Calling one on B states gives a B × 3 array of values.
+    terminated is an array of booleans: nothing follows such a step.
+    """
+    return np.zeros(len(rewards))  # TODO
+
+
+def td_errors(values, actions, targets):
+    """Task 5. For each transition, the value of the action that was taken, minus its target. values is B × 3."""
+    return np.zeros(len(actions))  # TODO
+
+
+def new_target(online):
+    """Task 6. The target network, as training starts."""
+    raise NotImplementedError  # TODO
+
+
+def soft_update(target, online, tau):
+    """Task 6. Move the target network a share tau of the way to the online one.
+
+    A network's `parameters` is one flat array with all its weights, which you can read and assign to.
+    """
+    # TODO
+
+
+def choose_action(values, epsilon):
+    """Task 7. A random action with probability epsilon, and otherwise the one with the highest of the three values."""
+    return random.randrange(3)  # TODO
+
+
+# Task 8. The starter's values are those of the original car.
+GAMMA = 0.995
+LEARNING_RATE = 0.01
+TAU = 0.01
+LEARN_EVERY = 4  # steps
+BUFFER_SIZE = 10_000
+BATCH_SIZE = 64  # at most 256
+
+
+def exploration_rate(episode):
+    """Task 8. epsilon for this episode, between 0 and 1. Episodes count from 0."""
+    return 1.0  # TODO
+
+
+def should_stop(rewards, completed):
+    """Task 8. Whether to end training now. The network is graded as it is at that moment.
+
+    For each episode so far, rewards has its total reward, and completed whether it finished the track.
+    """
+    return False  # TODO: for now, training uses its whole budget
+
+
+def add_noise(readings):
+    """Task 9. The three readings as the agent gets them in training."""
+    return readings  # TODO
+
+
+def calibrate(sweep):
+    """Task 10. Whatever `rescale` needs to know about today's light.
+
+    sweep is a list of readings from the real floor, taken while the car turns to either side over the line.
+    """
+    return ()  # TODO
+
+
+def rescale(readings, calibration):
+    """Task 10. Three readings from the real floor, as they would be on the clean one."""
+    return readings  # TODO
+
+
+if __name__ == "__main__":
+    main(globals())

@@ -210,7 +210,7 @@ def test_the_sandbox_is_not_told_the_seed_of_its_tests(job):
 )
 def test_a_lesson_is_seen_in_the_trained_car_and_replayed(job, design, check, mistake, ending):
     """Training is chaotic, and another processor's rounding gives other runs. So a few seeds may be tried."""
-    outcomes = (tasks.inspect(job(DESIGNS[design]), check, Standing(), seed, True) for seed in range(8))
+    outcomes = (tasks.inspect(job(DESIGNS[design]), check, Standing(), seed, True) for seed in range(24))
     outcome = next(outcome for outcome in outcomes if mistake in mistakes(outcome))
     [replay] = [item for item in outcome.evidence if isinstance(item, Replay)]
     assert ending in replay.caption

@@ -20,10 +20,15 @@ _ENDINGS = {
     "completed": "completed the track",
     "wiggles": "wiggled on the spot",
     "turns-back": "turned round and drove back",
+    "balks": "turned away at the finish mark",
     "dawdles": "ran out of steps on the way",
     "loses-line": "lost the line",
 }
-_GAMED = {"wiggles": "reward.pays-for-wiggling", "turns-back": "reward.pays-for-turning-back"}
+_GAMED = {
+    "wiggles": "reward.pays-for-wiggling",
+    "turns-back": "reward.pays-for-turning-back",
+    "balks": "reward.pays-for-balking",
+}
 
 
 def reward_chart(record: Record) -> Chart:
@@ -109,7 +114,6 @@ def _reality_gap(schooling: Schooling) -> Iterator[Finding]:
     )
     if sensing.does_not_rescale(work):
         yield work.finding(what, "rescale", "gap.not-calibrated", cost=0)
-    elif sensing.adds_no_noise(work):
-        yield work.finding(what, "add_noise", "gap.trained-without-noise", cost=0)
-    else:
-        yield work.finding(what, "add_noise", "gap.remains", cost=0)
+    elif clean >= work.learning.full_marks:  # among poor results, such a gap is often chance
+        mistake = "gap.trained-without-noise" if sensing.adds_no_noise(work) else "gap.remains"
+        yield work.finding(what, "add_noise", mistake, cost=0)

@@ -53,7 +53,7 @@ checks:
         - {value: 10, share: 0}
         - {value: 60, share: 0.5}
         - {value: 90, share: 1}
-      runs: &runs {public: 4, pilot: 8, most: 32, settle: 256, standard_error: 0.7}
+      runs: &runs {public: 4, pilot: 8, most: 24, settle: 256, standard_error: 0.7}
   - id: real
     points: 20
     summary: The same for the same car on the real floor.

@@ -39,6 +39,9 @@ reward.pays-for-wiggling:
 reward.pays-for-turning-back:
   name: The reward pays for turning back
   why: Finishing ends the payments, while the way back is all new poses on the line. Use the memory to pay only for ground that was never covered.
+reward.pays-for-balking:
+  name: The reward pays for not finishing
+  why: Finishing ends the payments, while every turn on the finish mark earns another. Pay for progress, not for turning on the line.
 reward.pays-for-leaving:
   name: The reward pays for leaving the line
   why: The car has no reason to stay on the line if driving off earns as much, or ends a run of fines sooner.
@@ -166,6 +169,9 @@ driving.wiggles:
 driving.turns-back:
   name: The car turns round
   why: A car that searches on the wrong side finds the line behind it. See in the replay whether its state could tell the side.
+driving.balks:
+  name: The car does not cross the finish mark
+  why: All three sensors read high there. See that driving on is what pays best in that state; a prize for completing helps.
 driving.dawdles:
   name: The car is too slow
   why: It spends its steps on turns that it does not need. Make turns cost a little.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from environments.linecar.physics import CORRIDOR, Drive, Move, Track
+from environments.linecar.physics import CORRIDOR, FINISH_MARK, Drive, Move, Track
 from environments.linecar.scene import floor_plan, picture, progress
 from environments.linecar.tracks import guide, set_down
 from graders.grading.work import Work
@@ -32,16 +32,19 @@ class Outing:
         return [move for _, move in self.again()]
 
     def habit(self) -> str:
-        """How the drive ended: "completed", "turns-back", "wiggles", "dawdles" or "loses-line"."""
+        """How the drive ended: "completed", "turns-back", "wiggles", "balks", "dawdles" or "loses-line"."""
         seen = [(d.covered, d.covered - d.along, abs(d.offset) <= CORRIDOR, d.terminated) for d, _ in self.again()]
         if self.completed:
             return "completed"
         if any(behind > _BACK and is_near for _, behind, is_near, _ in seen):
             return "turns-back"
         covered, _, is_near, left_canvas = zip(*seen[-_STANDING_STEPS:], strict=True)
-        if left_canvas[-1] or not all(is_near):
-            return "loses-line"
-        return "wiggles" if covered[-1] - covered[0] < _BACK / 2 else "dawdles"
+        stays_near = all(is_near) and not left_canvas[-1]
+        if stays_near and covered[-1] - covered[0] < _BACK / 2:
+            return "wiggles"
+        if covered[-1] >= self.track.line.length - FINISH_MARK:
+            return "balks"
+        return "dawdles" if stays_near else "loses-line"
 
     def replay(self, title: str, caption: str = "", rewards: list[float] | None = None) -> Replay:
         """One frame for each step."""

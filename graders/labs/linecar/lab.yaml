@@ -45,7 +45,7 @@ checks:
     summary: The share of new tracks that your trained car completes on the clean floor.
     needs: &needs [motion, state, reward, buffer, targets, target-network]
     learning:
-      measure: share of clean tracks completed
+      measure: completion rate
       unit: per cent
       budget: &budget 40000
       budget_unit: training steps
@@ -59,7 +59,7 @@ checks:
     summary: The same for the same car on the real floor.
     needs: *needs
     learning:
-      measure: share of real tracks completed
+      measure: completion rate
       unit: per cent
       budget: *budget # the runs are those of `clean`
       budget_unit: training steps

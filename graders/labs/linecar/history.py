@@ -80,7 +80,7 @@ def check_state(work: Work) -> Iterator[Evidence]:
         )
         yield work.finding(what, "make_state", mistake)
         yield _two_moments()
-    elif lost_left == found_again:
+    elif lost_left == found_again and seen[0][-2] == seen[1][-2]:
         what = f"After the same earlier readings, {numbers(lost)} and {numbers(CENTRED)} give the same state."
         yield work.finding(what, "make_state", "state.newest-missing")
     if (largest := max(abs(value) for state in every for value in state)) > _LARGE:

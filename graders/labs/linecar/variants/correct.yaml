@@ -121,3 +121,7 @@
       def rescale(readings, calibration):
           low, high = calibration
           return np.clip(30 + 870 * (readings - low) / (high - low), 30, 900)
+
+- name: the middle sensor left out
+  replace:
+    'for readings in recent for value in readings]': 'for readings in recent for value in readings[::2]]'

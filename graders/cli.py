@@ -18,6 +18,9 @@ app = typer.Typer(
 
 LabName = Annotated[str, Argument(metavar="LAB", help="A lab's name, or the path of its folder.", show_default=False)]
 Jobs = Annotated[int | None, Option(min=1, help="How many cores to use. The default is all of them.")]
+Graded = Annotated[Path, Argument(metavar="DIR", help="The folder that `grade` wrote.", show_default=False)]
+Trusted = Annotated[bool, Option("--trusted", help="No sandbox: only for code that you would run anyway.")]
+_STUDENT = "An id from the class page, or a student's id, email or name."
 _STUDENTS, _STAFF = "For students", "For staff"
 _LAB_HAS_THE_OPTIONS = {
     "allow_extra_args": True,
@@ -67,17 +70,151 @@ def play(context: typer.Context, lab: LabName) -> None:
 @app.command(rich_help_panel=_STAFF)
 def grade(
     lab: LabName,
-    path: Annotated[Path, Argument(help="One submission, or a folder of them.", show_default=False)],
+    path: Annotated[Path, Argument(help="One submission, a folder of them, or a platform's zip.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="The folder for pages and results.", show_default=False)],
+    roster: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A gradebook or a list of students or groups. Can be repeated.")
+    ] = None,
+    round: Annotated[int | None, Option(min=1, max=99, help="2 for the first resubmission, and so on.")] = None,
+    only: Annotated[list[str] | None, Option(metavar="ID", help="Grade just this one, changed or not.")] = None,
+    use: Annotated[
+        list[str] | None, Option(metavar="FILE", help="With --only: the file to grade, where several could be it.")
+    ] = None,
+    drop: Annotated[list[str] | None, Option(metavar="ID", help="Set a hand-in aside. --only brings it back.")] = None,
     seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
     jobs: Jobs = None,
     settle: Annotated[bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")] = False,
-    trusted: Annotated[bool, Option("--trusted", help="No sandbox: only for code that you would run anyway.")] = False,
+    trusted: Trusted = False,
 ) -> None:
-    """Grade submissions, and write a page for each, a class page and results.json."""
-    from graders.commands.grade import grade
+    """Grade what is new or changed, and write a page for each submission, a class page and results.json."""
+    from graders.commands.grade import Request, grade
 
-    grade(lab, path, out, seed=seed, jobs=jobs, settle=settle, trusted=trusted)
+    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, only or [], use or [], drop or []))
+
+
+@app.command(rich_help_panel=_STAFF)
+def mark(
+    folder: Graded,
+    student: Annotated[str | None, Argument(metavar="[STUDENT]", help=_STUDENT, show_default=False)] = None,
+    entries: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[ITEM=VALUE]...",
+            help="QUESTION, QUESTION-comment, comment, submitted, due, override-CHECK or override-final. - clears one.",
+            show_default=False,
+        ),
+    ] = None,
+    reason: Annotated[str, Option(help="Why. An override needs it; students do not see it.", show_default=False)] = "",
+    new_sheet: Annotated[Path | None, Option(metavar="FILE", help="Write an .xlsx or .csv sheet to fill in.")] = None,
+    sheet: Annotated[Path | None, Option(metavar="FILE", help="Enter a filled sheet, or a table of times.")] = None,
+    time_column: Annotated[str | None, Option(metavar="HEADING", help="The sheet's column of hand-in times.")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Let the sheet replace marks that are newer.")] = False,
+    round: Annotated[int | None, Option(min=1, help="The round that times and overrides of checks are for.")] = None,
+    by: Annotated[str | None, Option(metavar="NAME", help="Who is marking. The default is your login.")] = None,
+) -> None:
+    """Enter marks, comments, overrides and extensions. With DIR alone, update the pages and say what is missing."""
+    from graders.commands import mark
+
+    if new_sheet and (student or sheet):
+        raise UserError("--new-sheet only writes a sheet. Enter marks with a command of their own.")
+    if new_sheet:
+        mark.new_sheet(folder, new_sheet, round)
+        return
+    mark.mark(
+        folder,
+        student,
+        entries or [],
+        reason=reason,
+        sheet=sheet,
+        time_column=time_column,
+        overwrite=overwrite,
+        round=round,
+        by=by,
+    )
+
+
+@app.command(rich_help_panel=_STAFF)
+def export(
+    folder: Graded,
+    format: Annotated[str, Argument(help="csv, canvas, moodle, moodle-feedback or junit.", show_default=False)],
+    out: Annotated[Path, Option(metavar="FILE", help="The file to write.", show_default=False)],
+    gradebook: Annotated[Path | None, Option(metavar="FILE", help="Your Canvas gradebook or Moodle worksheet.")] = None,
+    column: Annotated[str | None, Option(metavar="HEADING", help="The column to fill, or words from it.")] = None,
+    incomplete: Annotated[bool, Option("--incomplete", help="Also fill in grades that still lack something.")] = False,
+    absent_zero: Annotated[bool, Option("--absent-zero", help="Give 0 to those who handed in nothing.")] = False,
+) -> None:
+    """Write the grades for a spreadsheet, a gradebook or a CI server."""
+    from graders.commands.export import export
+
+    export(folder, format, out, gradebook=gradebook, column=column, incomplete=incomplete, absent_zero=absent_zero)
+
+
+@app.command(rich_help_panel=_STAFF)
+def publish(
+    folder: Graded,
+    out: Annotated[Path, Option(metavar="SITE", help="The folder for the web server.", show_default=False)],
+    url: Annotated[str, Option(help="Where SITE will be, for the list of addresses.", show_default=False)] = "",
+) -> None:
+    """Write the pages that students may see, each at an address that cannot be guessed."""
+    from graders.commands.publish import publish
+
+    publish(folder, out, url)
+
+
+@app.command(rich_help_panel=_STAFF)
+def similar(folder: Graded) -> None:
+    """Show submissions with much the same code side by side. No grade changes."""
+    from graders.commands.similar import similar
+
+    similar(folder)
+
+
+@app.command(rich_help_panel=_STAFF)
+def rerun(
+    folder: Graded,
+    student: Annotated[str, Argument(help=_STUDENT, show_default=False)],
+    check: Annotated[str | None, Option(metavar="ID", help="The default is the last learning check.")] = None,
+    run: Annotated[int | None, Option(min=1, help="Which of the graded runs. The default is the middle one.")] = None,
+    trusted: Trusted = False,
+) -> None:
+    """Repeat one of a student's graded training runs, and write a page on which to watch it."""
+    from graders.commands.rerun import rerun
+
+    raise typer.Exit(0 if rerun(folder, student, check=check, number=run, trusted=trusted) else 1)
+
+
+@app.command(rich_help_panel=_STAFF)
+def kit(
+    lab: LabName,
+    out: Annotated[Path, Option(metavar="FILE.zip", help="The file to write.", show_default=False)],
+    gradescope: Annotated[bool, Option("--gradescope", help="Build the autograder bundle.")],
+    deadline: Annotated[int, Option(min=1, metavar="SECONDS", help="Keep it below Gradescope's timeout.")] = 540,
+    seed_from: Annotated[
+        Path | None, Option(metavar="DIR", help="Use the seed of `grade --out DIR`, so that both give the same scores.")
+    ] = None,
+) -> None:
+    """Build the autograder zip for Gradescope."""
+    from graders.commands.kit import gradescope_kit
+
+    gradescope_kit(lab, out, deadline=deadline, seed_from=seed_from)
+
+
+@app.command(rich_help_panel=_STAFF)
+def hosted(
+    lab: LabName,
+    path: Annotated[Path, Argument(help="One submission.", show_default=False)],
+    host: Annotated[str, Option("--for", metavar="HOST", help="gradescope or prairielearn.", show_default=False)],
+    out: Annotated[Path, Option(metavar="FILE", help="The host's results.json.", show_default=False)],
+    deadline: Annotated[
+        float, Option(min=0, metavar="SECONDS", help="Then the results so far stand.", show_default=False)
+    ],
+    seed_from: Annotated[Path, Option(metavar="DIR", help="The folder with the course's .seed.", show_default=False)],
+    jobs: Annotated[int | None, Option(min=1, help="How many cores to use. The default is at most 2.")] = None,
+) -> None:
+    """Grade one submission into a hosted grader's result file, within a deadline."""
+    from graders.commands.hosted import hosted
+
+    hosted(lab, path, host=host, out=out, deadline=deadline, seed_from=seed_from, jobs=jobs)
 
 
 @app.command(rich_help_panel=_STAFF)

@@ -1,14 +1,15 @@
 """The course's secret, and the seeds of runs that come from it."""
 
 import hmac
-import os
+import re
 import secrets
 from pathlib import Path
 
 from graders.errors import UserError
+from graders.storage import FORMAT, require_format, write_whole
 
 PUBLIC = "public"
-_FILE = ".seed"
+FILE = ".seed"
 
 
 def run_seed(secret: str, *labels: object) -> int:
@@ -20,11 +21,21 @@ def course_secret(out: Path, typed: int | None) -> str:
     """The typed seed, or the secret kept in `out`, which is drawn on first use and never replaced."""
     if typed is not None:
         return str(typed)
-    file = out / _FILE
+    if not (out / FILE).exists():
+        write_whole(out / FILE, new_secret(), precious=True, private=True)
+    return kept_secret(out)
+
+
+def new_secret() -> str:
+    return f"{FORMAT}-{secrets.token_hex(16)}"
+
+
+def kept_secret(folder: Path) -> str:
+    file = folder / FILE
     if not file.exists():
-        with open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-            stream.write(secrets.token_hex(16))
-    secret = file.read_text().strip()
-    if len(secret) < 32:
+        raise UserError(f"{folder} has no {FILE}. `grade` draws one into its --out folder, unless --seed is given.")
+    found = re.fullmatch(r"(\d+)-[0-9a-f]{32,}", file.read_text(errors="replace").strip())
+    if not found:
         raise UserError(f"{file} is damaged. Restore it, or delete it to draw a new seed, which moves scores.")
-    return secret
+    require_format(file, int(found[1]))
+    return found[0]

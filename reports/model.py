@@ -80,6 +80,40 @@ class CheckResult(Struct):
     substituted: list[str] = []  # functions that the textbook's stood in for
 
 
+class Member(Struct):
+    id: str
+    name: str = ""
+    email: str = ""
+
+
+class Answer(Struct):
+    """A written question, with its mark."""
+
+    id: str
+    text: str
+    points: float | None  # None until it is marked
+    max_points: float
+    comment: str
+
+
+class Grade(Struct):
+    """The final grade, and how it comes about."""
+
+    value: float
+    scale: float
+    waiting: list[str]  # what is still missing; the value is final once this is empty
+    automatic: float = 0  # the score, with overrides
+    written: list[Answer] = []
+    written_share: float = 0  # of the grade, in per cent
+    overrides: dict[str, float] = {}  # by check id
+    set_by_staff: bool = False
+    days_late: int = 0
+    penalty: float = 0  # in per cent of what was earned
+    passed: bool | None = None  # None where the course has no pass mark or required check
+    unmet: list[str] = []  # required checks
+    comment: str = ""
+
+
 class SubmissionResult(Struct):
     id: str
     score: float
@@ -91,6 +125,10 @@ class SubmissionResult(Struct):
     notes: list[Note]
     printed: str
     page: str = ""
+    name: str = ""
+    members: list[Member] = []
+    round: int = 1
+    grade: Grade | None = None
 
 
 class ClassResult(Struct):
@@ -99,6 +137,15 @@ class ClassResult(Struct):
     title: str
     isolation: str
     submissions: list[SubmissionResult]
+    absent: list[Member] = []  # on the roster, with nothing handed in
+
+
+class Trained(Struct):
+    """What it takes to repeat the runs of a learning check, and what each of them reached."""
+
+    values: list[float]
+    substitutes: list[str]
+    avoid: list[str]
 
 
 class Feedback(Struct):
@@ -106,3 +153,4 @@ class Feedback(Struct):
 
     result: SubmissionResult
     figures: dict[str, list[Figure]]
+    trained: dict[str, Trained] = {}

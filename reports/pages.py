@@ -1,4 +1,4 @@
-"""Renders the student's page and the class page. Each is one file that needs no network."""
+"""Renders the pages. Each is one file that needs no network."""
 
 import hashlib
 import re
@@ -11,10 +11,13 @@ import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports import layout
-from reports.figures import Chart, Series
-from reports.model import ClassResult, Feedback, SubmissionResult
-from reports.text import place_text
+from reports import layout, source
+from reports.figures import Chart, Figure, Series
+from reports.model import CheckResult, ClassResult, Feedback, SubmissionResult
+from reports.text import grade_text, place_text
+
+_FEWEST_FOR_A_SUMMARY = 10
+_FEWEST_WHO_ERRED = 3
 
 
 @cache
@@ -27,7 +30,13 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(layout=layout, place_text=place_text)
+    environment.globals.update(
+        layout=layout,
+        place_text=place_text,
+        grade_text=grade_text,
+        staff_path=staff_path,
+        coloured=source.coloured_lines,
+    )
     environment.filters.update(g=lambda number: f"{number:g}", script_data=_script_data)
     return environment
 
@@ -46,42 +55,80 @@ def page_path(id: str) -> str:
     )
 
 
+def staff_path(result: SubmissionResult) -> str:
+    return result.page.replace("students/", "staff/", 1)
+
+
+def drawn(figures: dict[str, list[Figure]]) -> dict[str, str]:
+    """Each check's figures as HTML, which is how they are stored."""
+    macros: Any = _templates().get_template("figures.html").module
+    return {id: str(macros.all(some)) for id, some in figures.items() if some}
+
+
 def student_page(title: str, feedback: Feedback) -> str:
-    losing = [check for check in feedback.result.checks if check.status in ("failed", "partial")]
+    return feedback_page(title, feedback.result, drawn(feedback.figures))
+
+
+def feedback_page(title: str, result: SubmissionResult, figures: dict[str, str], *, summary: str = "") -> str:
+    """`summary` is the address of the class summary, where there is one."""
+    overridden = result.grade.overrides if result.grade else {}
+    losing = [c for c in result.checks if c.status in ("failed", "partial") and overridden.get(c.id) != c.max_points]
     return render(
         "student.html",
         title=title,
-        result=feedback.result,
-        figures=feedback.figures,
+        result=result,
+        figures={id: Markup(html) for id, html in figures.items()},
         first=next(iter(losing), None),
+        summary=summary,
     )
 
 
-def class_page(results: ClassResult) -> str:
+def class_page(results: ClassResult, *, has_similarity: bool = False) -> str:
     submissions = results.submissions
-    scores = [submission.score for submission in submissions]
-    statuses: dict[tuple[str, str, float], list[Any]] = {}
-    for submission in submissions:
-        for check in submission.checks:
-            statuses.setdefault((check.id, check.title, check.max_points), []).append(check)
     return render(
         "class.html",
-        title=results.title,
         results=results,
-        mean=round(fmean(scores), 1),
-        median=round(median(scores), 1),
-        distribution=_distribution(scores, submissions[0].max_score),
-        checks=[
+        flagged=[submission for submission in submissions if submission.flags],
+        complete=sum(bool(submission.grade and not submission.grade.waiting) for submission in submissions),
+        has_similarity=has_similarity,
+        **_statistics(results),
+    )
+
+
+def summary_page(results: ClassResult) -> str:
+    """For students. Its template gets counts only, and none so small that it could point at someone."""
+    if len(results.submissions) < _FEWEST_FOR_A_SUMMARY:
+        return render("summary.html", title=results.title, count=0)
+    statistics = _statistics(results)
+    mistakes = [(name, why, len(who)) for _, name, why, who in statistics["mistakes"] if len(who) >= _FEWEST_WHO_ERRED]
+    return render("summary.html", **(statistics | {"mistakes": mistakes}))
+
+
+def _statistics(results: ClassResult) -> dict[str, Any]:
+    submissions = results.submissions
+    scores = [submission.score for submission in submissions]
+    by_id: dict[str, list[CheckResult]] = {}
+    for submission in submissions:
+        for check in submission.checks:
+            by_id.setdefault(check.id, []).append(check)
+    return {
+        "title": results.title,
+        "count": len(submissions),
+        "mean": round(fmean(scores), 1),
+        "median": round(median(scores), 1),
+        "distribution": _distribution(scores, submissions[0].max_score),
+        "checks": [
             (
-                *key,
+                id,
+                checks[0].title,
+                checks[0].max_points,
                 Counter(check.status for check in checks),
                 round(fmean(check.points for check in checks), 1),
             )
-            for key, checks in statuses.items()
+            for id, checks in by_id.items()
         ],
-        mistakes=_mistakes(submissions),
-        flagged=[submission for submission in submissions if submission.flags],
-    )
+        "mistakes": _mistakes(submissions),
+    }
 
 
 def _distribution(scores: list[float], most: float) -> Chart:

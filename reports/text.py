@@ -1,6 +1,6 @@
 """Results as plain text."""
 
-from reports.model import Finding, Place
+from reports.model import Finding, Grade, Place
 
 
 def place_text(place: Place) -> str:
@@ -16,3 +16,10 @@ def finding_text(finding: Finding) -> str:
         lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
     lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
     return "\n".join([*lines, *map(place_text, finding.trace)])
+
+
+def grade_text(grade: Grade) -> str:
+    text = f"{grade.value:g} / {grade.scale:g}"
+    if grade.waiting:
+        return f"{text} so far; it needs {', '.join(grade.waiting)}"
+    return text if grade.passed is None else f"{text}, {'passed' if grade.passed else 'not passed'}"

@@ -1,59 +1,79 @@
 """`bellmark grade`."""
 
 from concurrent.futures import Executor
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from graders import seeds
+from graders.classbook import policy
+from graders.classbook.fingerprints import grader_fingerprint
+from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
+from graders.classbook.pages import refresh
+from graders.classbook.receiving import keep_known_ids, named, receive
+from graders.commands.status import print_list, print_status
 from graders.commands.terminal import console, progress_bar
-from graders.errors import UserError
+from graders.errors import UserError, unknown
 from graders.grading import pipeline
 from graders.grading.pools import cores, in_parallel, pool
 from graders.grading.work import Job
-from graders.intake.folders import Entry, find_submissions
-from graders.lab import COURSE, PACKAGE, Lab, find_lab
+from graders.intake.folders import Entry, find_download
+from graders.intake.roster import Person, merged, people_in
+from graders.intake.tables import read_table
+from graders.lab import COURSE, PACKAGE, Lab, find_lab, read_yaml
 from graders.sandbox import isolation
 from graders.sandbox.launchers import Method
-from graders.storage import write_whole
-from reports.model import FORMAT, ClassResult, SubmissionResult
-from reports.pages import class_page, page_path, student_page
+from graders.storage import digest, write_whole
+from reports.pages import drawn
 
 
-def grade(
-    lab_name: str, path: Path, out: Path, *, seed: int | None, jobs: int | None, settle: bool, trusted: bool
-) -> None:
-    lab, jobs = find_lab(lab_name), jobs or cores()
-    entries = find_submissions(lab, path, skip=out.resolve())
-    method: Method = "none" if trusted else isolation.strongest()
-    previous = _previous_results(lab, out)
-    out.mkdir(parents=True, exist_ok=True, mode=0o700)
-    options = pipeline.Options(seeds.course_secret(out, seed), "settle" if settle else "normal")
-    protected = protected_paths(lab, path, out)
-    kept = {result.id: result for result in previous if settle and "unsettled" not in result.flags}
+@dataclass
+class Request:
+    path: Path
+    out: Path
+    seed: int | None = None
+    jobs: int | None = None
+    settle: bool = False
+    trusted: bool = False
+    rosters: list[Path] = field(default_factory=list)
+    round: int | None = None
+    only: list[str] = field(default_factory=list)
+    use: list[str] = field(default_factory=list)
+    drop: list[str] = field(default_factory=list)
 
-    def result_of(entry: Entry, executor: Executor) -> SubmissionResult:
-        if entry.id in kept:
-            return kept[entry.id]
-        feedback = pipeline.grade(Job(lab.address, entry.read(), method, protected), executor, options)
-        feedback.result.page = page_path(entry.id)
-        write_whole(out / feedback.result.page, student_page(lab.settings.title, feedback))
-        return feedback.result
 
-    results = []
-    with pool(method, jobs) as executor, progress_bar() as progress:
-        bar = progress.add_task("Grading", total=len(entries))
-        for result in in_parallel(lambda entry: result_of(entry, executor), entries, jobs):
-            flags = f"  flagged: {', '.join(result.flags)}" if result.flags else ""
-            console.print(f"{result.score:5g}  {result.id}{flags}", soft_wrap=True)
-            progress.advance(bar)
-            results.append(result)
-
-    results.sort(key=lambda result: result.id)
-    whole = ClassResult(FORMAT, lab.name, lab.settings.title, isolation.DESCRIPTIONS[method], results)
-    write_whole(out / "results.json", msgspec.json.format(msgspec.json.encode(whole)))
-    write_whole(out / "index.html", class_page(whole))
-    console.print(f"Graded {len(results)}. The class page is {out / 'index.html'}", soft_wrap=True)
+def grade(lab_name: str, request: Request) -> None:
+    lab, folder = find_lab(lab_name), Folder(request.out)
+    download = find_download(lab, request.path, skip=request.out.resolve())
+    roster: list[Person] = []
+    for file in request.rosters:
+        roster = merged(roster, people_in(read_table(file)))
+    method: Method = "none" if request.trusted else isolation.strongest()
+    request.out.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if not folder.has_ledger and any((request.out / name).exists() for name in ("index.html", "results.json")):
+        raise UserError(
+            f"{request.out} has an index.html or results.json that is not Bellmark's. Choose another --out."
+        )
+    with folder.locked("grading"):
+        ledger = _ledger_for(lab, folder)
+        ledger.roster = roster or ledger.roster
+        if not (request.out / policy.FILE).exists():
+            write_whole(request.out / policy.FILE, policy.TEMPLATE)
+        count = policy.read_policy(request.out, ledger.checks).count  # a mistake in it shows now, not after the wait
+        before = {(one.id, one.round): one.result for one in ledger.hand_ins}
+        taken = _take_in(folder, ledger, download.entries, request, count)
+        grading = _Grading(lab, folder, method, request)
+        ledger.grader = grading.fingerprint
+        moved = grading.run(taken if request.only else ledger.hand_ins, before)
+        folder.save_ledger(ledger)
+        book = refresh(folder)
+    print_list("Scores that moved", moved, most=None)
+    print_list("Not part of any submission, so not graded", download.ignored)
+    if not request.only:
+        ids, rounds = {one.id for one in taken}, {one.round for one in taken}
+        kept = [one.id for one in ledger.hand_ins if one.round in rounds and one.id not in ids]
+        print_list("Kept from an earlier download (--drop ID sets one aside)", kept)
+    print_status(book)
+    console.print(f"{grading.summary} The class page is {request.out / 'index.html'}", soft_wrap=True)
 
 
 def protected_paths(lab: Lab, *others: Path) -> list[str]:
@@ -69,14 +89,124 @@ def protected_paths(lab: Lab, *others: Path) -> list[str]:
     return [str(path.resolve()) for path in paths]
 
 
-def _previous_results(lab: Lab, out: Path) -> list[SubmissionResult]:
-    file = out / "results.json"
-    if not file.exists():
-        return []
-    try:
-        previous = msgspec.json.decode(file.read_bytes(), type=ClassResult)
-    except msgspec.DecodeError as error:
-        raise UserError(f"{file} is not a result file of Bellmark's ({error}). Choose another --out.") from None
-    if previous.lab != lab.name:
-        raise UserError(f"{out} holds results of the lab {previous.lab}. Choose another --out.")
-    return previous.submissions
+def _ledger_for(lab: Lab, folder: Folder) -> Ledger:
+    ledger = folder.ledger() if folder.has_ledger else Ledger(lab.name, lab.address)
+    if ledger.lab != lab.name:
+        raise UserError(f"{folder.path} holds results of the lab {ledger.lab}. Choose another --out.")
+    settings, answers = lab.settings, lab.folder / "answers.yaml"
+    ledger.address, ledger.title, ledger.questions = lab.address, settings.title, settings.questions
+    ledger.checks = {check.id: check.points for check in settings.checks}
+    ledger.answers = read_yaml(answers, dict[str, str]) if answers.exists() else {}
+    return ledger
+
+
+def _take_in(folder: Folder, ledger: Ledger, entries: list[Entry], request: Request, count: str) -> list[HandIn]:
+    """Adds the download to the ledger, and returns its hand-ins."""
+    source, rounds = str(request.path.resolve()), {one.round for one in ledger.hand_ins}
+    known_round = ledger.sources.get(source)
+    round = request.round or known_round or 1
+    if not request.round and not known_round and rounds - {1}:
+        raise UserError(f"{request.out} has {max(rounds)} rounds. Say which one {request.path} is, with --round.")
+    ledger.sources[source] = round
+    keep_known_ids(entries, ledger)
+    current = {(one.id, one.round): one for one in ledger.hand_ins}
+    for id in request.drop:
+        if (id, round) not in {*current, *ledger.dropped} and all(entry.id != id for entry in entries):
+            raise UserError(f"There is no hand-in '{id}' in round {round} to drop. Use an id from the class page.")
+        ledger.dropped.append((id, round))
+        ledger.replaced += [current.pop((id, round))] if (id, round) in current else []
+    if request.only:
+        entries = [named(text, entries) for text in dict.fromkeys(request.only)]
+        ledger.dropped = [pair for pair in ledger.dropped if all(pair != (entry.id, round) for entry in entries)]
+    if request.use:
+        _pick(ledger, entries, request)
+
+    taken, dropped = [], set(ledger.dropped)
+    for entry in (entry for entry in entries if (entry.id, round) not in dropped):
+        new, old = receive(folder, entry, round, ledger.picked.get(entry.id, [])), current.get((entry.id, round))
+        if old and old.content != new.content:
+            # If this is a resubmission, replacing the first hand-in could lose the better grade.
+            if count == "best" and not request.round and not known_round:
+                raise UserError(
+                    f"{request.path} has other work by {entry.id}, and the best round counts. "
+                    "Add --round 2 for a resubmission, or --round 1 to replace the first."
+                )
+            ledger.replaced.append(old)
+        current[entry.id, round] = new
+        taken.append(new)
+    if not current:
+        raise UserError("That would leave no submission. Nothing was changed.")
+    ledger.hand_ins = list(current.values())
+    return taken
+
+
+def _pick(ledger: Ledger, entries: list[Entry], request: Request) -> None:
+    if len(request.only) != 1:
+        raise UserError("--use needs one --only ID, to say whose file it is.")
+    paths = [file.path for file in entries[0].contents().files if ".py" in file.name.lower()]
+    for path in request.use:
+        if path not in paths:
+            raise unknown(f"file of {entries[0].id} called", path, map(ascii, paths[:30]))
+    ledger.picked[entries[0].id] = request.use
+
+
+class _Grading:
+    def __init__(self, lab: Lab, folder: Folder, method: Method, request: Request) -> None:
+        self.lab, self.folder, self.method, self.request = lab, folder, method, request
+        self.secret = seeds.course_secret(request.out, request.seed)
+        own_files = [path.resolve() for path in (request.path, request.out, *request.rosters)]
+        self.fingerprint = grader_fingerprint(lab, self.secret, method, own_files)
+        self.protected = protected_paths(lab, request.path, request.out)
+        self.summary = ""
+
+    def run(self, hand_ins: list[HandIn], before: dict[tuple[str, int], str]) -> list[str]:
+        """Gives each hand-in a result. Returns a line for each score that moved."""
+        same_work: dict[str, list[HandIn]] = {}
+        for hand_in in hand_ins:
+            hand_in.grader, hand_in.result = self.fingerprint, digest([self.fingerprint, hand_in.work])
+            same_work.setdefault(hand_in.result, []).append(hand_in)
+        stored = {name: self.folder.graded_if_whole(name) for name in {*before.values(), *same_work}}
+        old = {name: graded.result.score for name, graded in stored.items() if graded}
+        new = dict(old)
+        due = [(name, self._should_settle(stored[name])) for name in same_work if self._is_due(stored[name])]
+        if due:
+            jobs = self.request.jobs or cores()
+            with pool(self.method, jobs) as executor, progress_bar() as progress:
+                bar = progress.add_task("Grading", total=len(due))
+                for name, graded in in_parallel(lambda d: self._grade(same_work[d[0]][0], d[1], executor), due, jobs):
+                    result, new[name] = graded.result, graded.result.score
+                    flags = f"  flagged: {', '.join(result.flags)}" if result.flags else ""
+                    for hand_in in same_work[name]:
+                        console.print(f"{result.score:5g}  {hand_in.id}{flags}", soft_wrap=True)
+                    progress.advance(bar)
+        count = sum(len(same_work[name]) for name, _ in due)
+        self.summary = f"Graded {count}" + (
+            f", and {len(hand_ins) - count} were unchanged." if count < len(hand_ins) else "."
+        )
+        moved = []
+        for one in sorted(hand_ins, key=lambda one: one.id):
+            # A new round is compared with the one before it.
+            earlier = next((before[one.id, r] for r in range(one.round, 0, -1) if (one.id, r) in before), "")
+            if earlier in old and old[earlier] != new[one.result]:
+                round = f" (round {one.round})" * (one.round > 1)
+                moved.append(f"{one.id}{round}: {old[earlier]:g} → {new[one.result]:g}")
+        return moved
+
+    def _is_due(self, graded: Graded | None) -> bool:
+        # The grader's own failure may have been the machine's doing, so it is tried again.
+        if graded is None or self.request.only or graded.result.provisional:
+            return True
+        return self.request.settle and "unsettled" in graded.result.flags and not graded.settled
+
+    def _should_settle(self, graded: Graded | None) -> bool:
+        """Once settled, always settled: grading it again must not take its extra runs away."""
+        return self.request.settle or bool(graded and graded.settled)
+
+    def _grade(self, hand_in: HandIn, settle: bool, executor: Executor) -> tuple[str, Graded]:
+        job = Job(self.lab.address, self.folder.work(hand_in), self.method, self.protected)
+        feedback = pipeline.grade(job, executor, pipeline.Options(self.secret, "settle" if settle else "normal"))
+        graded = Graded(
+            feedback.result, feedback.trained, isolation.DESCRIPTIONS[self.method], self.request.seed, settle
+        )
+        self.folder.save_graded(hand_in.result, graded, drawn(feedback.figures))
+        return hand_in.result, graded

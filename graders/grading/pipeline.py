@@ -18,7 +18,7 @@ from graders.lab import find_lab
 from graders.settings import CheckSettings
 from graders.starters import starter
 from reports.figures import Chart, Figure, Replay, Table
-from reports.model import CheckResult, Feedback, Finding, Flag, Note, Status, SubmissionResult
+from reports.model import CheckResult, Feedback, Finding, Flag, Note, Status, SubmissionResult, Trained
 from reports.text import finding_text
 
 T = TypeVar("T")
@@ -48,6 +48,7 @@ class _Grading:
         self.standing = Standing()
         self.results: dict[str, CheckResult] = {}
         self.figures: dict[str, list[Figure]] = {}
+        self.trained: dict[str, Trained] = {}
         self.flags = list(job.submission.flags)
         self.outcomes: list[Outcome] = []
         self.loads: dict[str, Outcome] = {}
@@ -78,7 +79,7 @@ class _Grading:
             notes=[*self.job.submission.notes, *_of(Note, extras)],
             printed=next((_whole_lines(outcome.printed) for outcome in self.outcomes if outcome.printed), ""),
         )
-        return Feedback(result, self.figures)
+        return Feedback(result, self.figures, self.trained)
 
     def _check(self, check: CheckSettings) -> CheckResult:
         try:
@@ -109,7 +110,8 @@ class _Grading:
                     f"Importing {file} starts training ({where.replace(':', ', line ')}). "
                     "It was stopped, at no cost to you."
                 )
-                outcome.evidence.append(work.finding(what, "", "code.trains-on-import", cost=0))
+                finding = work.finding(what, "", "code.trains-on-import", cost=0)
+                outcome = replace(outcome, evidence=[*outcome.evidence, finding])
         if outcome.ending != "done":
             submission.sources[file] = starter(self.lab)[file]  # so that files which import it can still be checked
         return outcome
@@ -141,6 +143,9 @@ class _Grading:
         scored = learning.score(trainer, self.standing, self.options.effort, figures=self.options.figures)
         self.outcomes += trainer.outcomes
         summary, substitutes = scored.summary, self.standing.substitutes
+        if scored.measure:
+            values = [float(run.value) for run in trainer.runs(scored.measure.runs, self.standing)]
+            self.trained[check.id] = Trained(values, list(substitutes), list(self.standing.avoid))
         if substitutes:
             summary += (
                 f" It was trained with the textbook's {' and '.join(substitutes)} "

@@ -1,128 +1,181 @@
 """Picks the lab's files, their helpers and their data out of everything that a student handed in."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePosixPath
 
-import charset_normalizer
-
+from graders.intake.listing import MOST_FILES, File, Refused, decoded
 from graders.lab import Lab
 from graders.sandbox.faults import plain
 from graders.starters import starter
 from graders.submission import Submission
 from reports.model import Flag, Note
 
-MOST_FILES = 5000
 _LARGEST_SOURCE = 2**20
 _MOST_SOURCE_BYTES = _MOST_DATA_BYTES = 4 * 2**20
 _MOST_DATA_FILES = 50
+_MOST_CANDIDATES = 20
 _DATA_SUFFIXES = (".json", ".txt", ".csv", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".npy", ".npz", ".pkl")
-_LITTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules")
+# What browsers, file managers and Canvas add to a repeated name.
+_COPY_MARK = re.compile(
+    r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|( -)? copy( \d+)?)+(?=\.[^/]*$)", re.I
+)
+WRONG_KINDS = {
+    ".ipynb": "is a notebook, and notebooks are not graded. Hand in the code as",
+    ".java": "is Java, and this lab is graded in Python. Hand in",
+    ".rar": "is a RAR archive, which cannot be opened here. Hand in a zip with",
+    ".7z": "is a 7z archive, which cannot be opened here. Hand in a zip with",
+}
 
 
 @dataclass
-class File:
-    path: str
-    size: int
-    read: Callable[[], bytes] | None  # None for a link, a pipe or a device
+class Contents:
+    """One student's files, with archives opened."""
 
-
-def is_litter(name: str) -> bool:
-    return name.startswith(".") or name in _LITTER
+    files: list[File]
+    refusals: list[str] = field(default_factory=list)
 
 
 def expected_name(name: str, lab: Lab) -> str | None:
     """The lab's file that this name stands for, whatever its case, separators and copy number."""
-    return next((file for file in lab.settings.files if _bare(file) == _bare(name)), None)
+    bare = _bare(name)
+    return next((file for file in lab.settings.files if _bare(file) == bare), None)
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"\(\d+\)|-\d+(?=\.)|[\W_]", "", name.lower())
+    unmarked = _COPY_MARK.sub("", name[-255:].lower())
+    return re.sub(r"[\W_]", "", re.sub(r"\.py\.(py|txt)$", ".py", unmarked))
 
 
-def decoded(content: bytes) -> str | None:
-    """The text of a source file, with Unix line ends; None if it is no text."""
-    guess = charset_normalizer.from_bytes(content).best()
-    return None if guess is None else str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def assemble(lab: Lab, id: str, files: list[File]) -> Submission:
+def assemble(lab: Lab, id: str, contents: Contents, picked: Collection[str] = ()) -> Submission:
+    """`picked` holds the paths that staff chose, where several files could be the same one of the lab's."""
+    if len(contents.files) > MOST_FILES:
+        contents = Contents([], [f"The submission has more than {MOST_FILES} files."])
     submission = Submission(id)
-    if len(files) > MOST_FILES:
-        submission.missing = dict.fromkeys(lab.settings.files, f"The submission has more than {MOST_FILES} files.")
-        submission.flags.append(Flag("refused", f"It has more than {MOST_FILES} files."))
-        return submission
+    submission.flags += [Flag("refused", reason) for reason in contents.refusals[:5]]
     homes = []
     for name in lab.settings.files:
-        if chosen := _choose(lab, name, files, submission):
+        if chosen := _choose(lab, name, contents, picked, submission):
             homes.append(PurePosixPath(chosen.path).parent)
+    if not submission.missing:
+        submission.notes += [Note("files.refused", reason) for reason in contents.refusals[:5]]
     for home in dict.fromkeys(homes):
-        _add_neighbours(submission, lab, home, files)
+        _add_neighbours(submission, lab, home, contents.files)
     return submission
 
 
-def _choose(lab: Lab, name: str, files: list[File], submission: Submission) -> File | None:
-    candidates = [file for file in files if expected_name(PurePosixPath(file.path).name, lab) == name]
-    candidates.sort(key=lambda file: (file.path.count("/"), PurePosixPath(file.path).name != name, file.path))
-    versions: dict[str, File] = {}
-    for file in candidates[:20]:
-        if (text := _source(file)) is not None:
-            versions.setdefault(text, file)
-    if not versions:
-        submission.missing[name] = _unusable(candidates[0]) if candidates else _absent(name, files)
+def _choose(lab: Lab, name: str, contents: Contents, picked: Collection[str], submission: Submission) -> File | None:
+    files = sorted(contents.files, key=lambda file: (file.path.count("/"), file.name != name, file.path))
+    named = [file for file in files if expected_name(file.name, lab) == name]
+    blank = _starter(lab)[name]
+    found = _texts(named)
+    # Under another name, only a file with the starter's functions can be it. Beside real work, it must be a namesake.
+    has_work = any(_essence(text) != _essence(blank) for _, text in found)
+    others = [
+        file
+        for file in files
+        if file.suffix == ".py"
+        and not expected_name(file.name, lab)
+        and (not has_work or file.path in picked or _bare(name).removesuffix("py") in _bare(file.name))
+    ]
+    found += [(file, text) for file, text in _texts(others) if _defines_most_of(blank, text)]
+    if not found:
+        submission.missing[name] = _unusable(named[0]) if named else _absent(name, contents)
         return None
-    if len(versions) > 1:
-        versions.pop(starter(lab)[name], None)
+    edited = [(file, text) for file, text in found if _essence(text) != _essence(blank)]
+    chosen_by_staff = [(file, text) for file, text in found if file.path in picked]
+    versions: dict[str, File] = {}
+    for file, text in chosen_by_staff or edited or found[:1]:
+        versions.setdefault(text, file)
     text, chosen = next(iter(versions.items()))
     if len(versions) > 1:
-        paths = ", ".join(plain(file.path, 100) for file in versions.values())
+        paths = ", ".join(file.shown for file in versions.values())
         message = f"Several files could be {name}: {paths}. The first was graded."
-        submission.flags.append(Flag("ambiguous-file", message))
+        submission.flags.append(Flag("ambiguous-file", f"{message} `grade --only ID --use FILE` takes another."))
         submission.notes.append(Note("files.several", message))
+    elif chosen not in named:
+        submission.notes.append(Note("files.renamed", f"{chosen.shown} was graded as {name}."))
+        if not chosen_by_staff:
+            submission.flags.append(Flag("renamed-file", f"{chosen.shown} has the functions of {name}, and stood in."))
     submission.sources[name] = text
     return chosen
 
 
+@cache
+def _starter(lab: Lab) -> dict[str, str]:
+    return starter(lab)
+
+
+def _essence(source: str) -> bytes:
+    """What stays of a file that an editor has only opened and saved."""
+    return b" ".join(source.replace("?", "").encode("ascii", "ignore").split())
+
+
+def _defines_most_of(blank: str, source: str) -> bool:
+    wanted, defined = (set(re.findall(r"^[ \t]*def (\w+)", text, re.MULTILINE)) for text in (blank, source))
+    return 3 * len(wanted & defined) >= 2 * len(wanted) > 0
+
+
+def _texts(files: list[File]) -> list[tuple[File, str]]:
+    return [(file, text) for file in files[:_MOST_CANDIDATES] if (text := _source(file)) is not None]
+
+
 def _source(file: File) -> str | None:
-    if file.read is None or file.size > _LARGEST_SOURCE:
-        return None
-    try:
-        return decoded(file.read())
-    except OSError:
-        return None
+    content = file.content(_LARGEST_SOURCE)
+    return None if content is None else decoded(content)
 
 
 def _unusable(file: File) -> str:
     if file.read is None:
-        return f"{plain(file.path, 100)} is a link or a special file. Hand in the file itself."
+        return f"{file.shown} is a link or a special file. Hand in the file itself."
     if file.size > _LARGEST_SOURCE:
-        return (
-            f"{plain(file.path, 100)} has {file.size:,} bytes, and the limit for a source file is {_LARGEST_SOURCE:,}."
-        )
-    return f"{plain(file.path, 100)} cannot be read as text. Save it as plain text, in UTF-8."
+        return f"{file.shown} has {file.size:,} bytes, and the limit for a source file is {_LARGEST_SOURCE:,}."
+    try:
+        file.read()
+    except (Refused, OSError) as reason:
+        return f"{file.shown} cannot be read: {plain(str(reason), 200)}."
+    return f"{file.shown} cannot be read as text. Save it as plain text, in UTF-8."
 
 
-def _absent(name: str, files: list[File]) -> str:
+def _absent(name: str, contents: Contents) -> str:
+    files = contents.files
+    if contents.refusals:
+        return contents.refusals[0]
     if not files:
         return f"{name} is missing: the submission is empty."
-    names = ", ".join(plain(file.path, 100) for file in files[:8]) + (", …" if len(files) > 8 else "")
+    if wrong := next((file for file in files if file.suffix in WRONG_KINDS), None):
+        return f"{wrong.shown} {WRONG_KINDS[wrong.suffix]} {name}."
+    names = ", ".join(file.shown for file in files[:8]) + (", …" if len(files) > 8 else "")
     return f"{name} is missing. The submission holds: {names}."
 
 
 def _add_neighbours(submission: Submission, lab: Lab, home: PurePosixPath, files: list[File]) -> None:
     """Helper modules and small data files, nearest first, as far as the limits allow."""
     source_room, data_room = _MOST_SOURCE_BYTES, _MOST_DATA_BYTES
-    for file in sorted(files, key=lambda file: (file.path.count("/"), file.size)):
+    paths = {file.path for file in files}
+    for file in sorted(files, key=lambda file: (file.path.count("/"), file.size, file.path)):
         path = PurePosixPath(file.path)
-        if file.read is None or not path.is_relative_to(home) or plain(file.path, 200) != file.path:
+        if not path.is_relative_to(home) or plain(file.path, 200) != file.path:
             continue
         name = path.relative_to(home).as_posix()
         if name in lab.settings.files or "\\" in name or ":" in name:
             continue
-        if path.suffix == ".py" and file.size <= source_room and (text := _source(file)) is not None:
-            submission.sources.setdefault(name, text)
+        # The code still asks for helpers.py, where a platform has made it helpers-1.py.
+        names = [name] if _COPY_MARK.sub("", file.path) in paths else [_COPY_MARK.sub("", name), name]
+        is_data = file.suffix in _DATA_SUFFIXES and len(submission.data) < _MOST_DATA_FILES
+        if file.suffix == ".py" and file.size <= source_room and (text := _source(file)) is not None:
+            if not _is_spare_copy(name, text, submission, lab):
+                submission.sources.setdefault(names[0], text)
             source_room -= file.size
-        elif path.suffix in _DATA_SUFFIXES and file.size <= data_room and len(submission.data) < _MOST_DATA_FILES:
-            submission.data[name] = file.read()
-            data_room -= file.size
+        elif is_data and (content := file.content(data_room // len(names))) is not None:
+            submission.data = dict.fromkeys(names, content) | submission.data
+            data_room -= file.size * len(names)
+
+
+def _is_spare_copy(name: str, text: str, submission: Submission, lab: Lab) -> bool:
+    """Another version of one of the lab's files, which no source imports under this name."""
+    imported = re.compile(rf"^[ \t]*(from|import) .*\b{re.escape(name[:-3])}\b", re.MULTILINE)
+    graded = [submission.sources.get(file, "") for file in lab.settings.files]
+    return bool(expected_name(name, lab) or (text and text in graded)) and not any(map(imported.search, graded))

@@ -1,79 +1,142 @@
-"""Submissions that are plain folders or single files."""
+"""Finds the submissions in a folder, an archive or a platform's download."""
 
-import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from graders.errors import UserError
-from graders.intake.files import MOST_FILES, File, assemble, expected_name, is_litter
+from graders.intake.archives import download_members, is_archive, without_archive_suffix
+from graders.intake.files import WRONG_KINDS, Contents, assemble, expected_name
+from graders.intake.listing import Refused, file_at, files_in
+from graders.intake.nodes import Node, contents_of, in_archive, on_disk
+from graders.intake.platforms import Origin, Parcel, recognised
 from graders.lab import Lab
 from graders.sandbox.faults import plain
 from graders.submission import Submission
 
-_DEEPEST = 12
+_MOST_WRAPPERS = 4
 
 
 @dataclass
 class Entry:
     """A submission that has not been read yet."""
 
+    lab: Lab
     id: str
-    read: Callable[[], Submission]
+    contents: Callable[[], Contents]
+    origin: Origin
+
+    def read(self) -> Submission:
+        return assemble(self.lab, self.id, self.contents())
+
+
+@dataclass
+class Download:
+    entries: list[Entry]
+    ignored: list[str] = field(default_factory=list)  # files that are nobody's submission
 
 
 def find_submissions(lab: Lab, path: Path, skip: Path | None = None) -> list[Entry]:
-    """`path` is one submission if it is a file or holds one of the lab's files, and otherwise a folder of them."""
+    return find_download(lab, path, skip).entries
+
+
+def find_download(lab: Lab, path: Path, skip: Path | None = None) -> Download:
+    """`path` is a platform's download, one submission if it holds one of the lab's files, or a folder of them."""
     if not path.exists():
         raise UserError(f"{path} does not exist.")
-    children = [path] if path.is_file() else sorted(path.iterdir())
-    own = [child for child in children if child.is_file() and expected_name(child.name, lab)]
-    folders = [child for child in children if child.is_dir() and not is_litter(child.name) and child.resolve() != skip]
-    # A starter left beside the students' folders must not turn the class into one submission.
-    if path.is_file() or (own and sum(_holds_lab_file(lab, folder) for folder in folders) < 2):
+    levels = _levels(path, skip)
+    for nodes in levels:
+        if not any(_is_lab_file(lab, node) for node in nodes) and (found := recognised(nodes)):
+            return _download(lab, *found)
+    if path.is_dir():
+        # A starter left beside the students' folders must not turn the class into one submission.
+        is_class = not any(_is_lab_file(lab, node) for node in levels[0]) or _has_several(lab, levels[0])
+    else:
+        is_class = _has_several(lab, levels[-1])
+    if not is_class:
         name = plain(path.resolve().name, 200)
-        return [Entry(name, partial(read_submission, lab, path, name))]
-    loose = [child for child in children if child.suffix.lower() in (".py", ".zip", ".ipynb") and child.is_file()]
-    found = sorted([*folders, *(child for child in loose if child not in own and not is_litter(child.name))])
-    if not found:
+        return Download([Entry(lab, name, partial(_contents_at, lab, path), _origin(name, is_file=path.is_file()))])
+    download = _download(lab, {}, levels[0 if path.is_dir() else -1])
+    if not download.entries:
         raise UserError(f"{path} holds no submission: there is no {lab.settings.files[0]} and no folder in it.")
-    names = [plain(child.name, 300) for child in found]
-    return [Entry(name, partial(read_submission, lab, child, name)) for name, child in zip(names, found, strict=True)]
+    return download
 
 
 def read_submission(lab: Lab, path: Path, id: str) -> Submission:
     if not path.exists() and not path.is_symlink():
         raise UserError(f"{path} does not exist.")
+    return assemble(lab, id, _contents_at(lab, path))
+
+
+def _levels(path: Path, skip: Path | None) -> list[list[Node]]:
+    """What is in `path`, then what is in that for as long as it is one folder or one zip."""
+    children = on_disk(path, skip).children
+    levels = [children() if children else _opened(path)]
+    while len(levels[-1]) == 1 and len(levels) <= _MOST_WRAPPERS:
+        only = levels[-1][0]
+        if only.children:
+            levels.append(only.children())
+            continue
+        if len(levels) == 1 and path.is_dir() and not (path / only.name).is_symlink():
+            with suppress(UserError):  # then it is one student's, whose page says what is wrong with it
+                levels.append(_opened(path / only.name))
+                continue
+        break
+    return levels
+
+
+def _opened(path: Path) -> list[Node]:
+    try:
+        return in_archive(download_members(path)) if is_archive(path.name) else []
+    except Refused as reason:
+        raise UserError(f"{path} cannot be opened: {reason}.") from None
+
+
+def _download(lab: Lab, parcels: dict[str, Parcel], rest: list[Node]) -> Download:
+    download = Download([Entry(lab, id, partial(contents_of, p.nodes), p.origin) for id, p in parcels.items()])
+    taken = set(parcels)
+    for node in rest:
+        name, suffix = plain(node.name, 300), PurePosixPath(node.name).suffix.lower()
+        if node.children or is_archive(name) or suffix in WRONG_KINDS:
+            nodes = [node]
+        elif suffix == ".py" and not _is_lab_file(lab, node):
+            nodes = [node.renamed(lab.settings.files[-1])]
+        else:
+            download.ignored.append(name)
+            continue
+        origin = _origin(name, is_file=not node.children)
+        while name in taken:
+            name += " (again)"
+        taken.add(name)
+        download.entries.append(Entry(lab, name, partial(contents_of, nodes), origin))
+    return download
+
+
+def _origin(name: str, *, is_file: bool) -> Origin:
+    stem = without_archive_suffix(name) if is_archive(name) else PurePosixPath(name).stem
+    return Origin(key=stem if is_file else name)
+
+
+def _contents_at(lab: Lab, path: Path) -> Contents:
     if path.is_file() and path.suffix.lower() == ".py":
         # A lone file is the lab's file whatever its name; beside its namesakes, it brings its helpers along.
         if expected_name(path.name, lab) == path.name:
-            return assemble(lab, id, _files(path.parent, depth=1))
-        return assemble(lab, id, [_file(path, expected_name(path.name, lab) or lab.settings.files[-1])])
-    return assemble(lab, id, _files(path) if path.is_dir() else [_file(path, path.name)])
+            return Contents(files_in(path.parent, depth=1))
+        return Contents([file_at(path, expected_name(path.name, lab) or lab.settings.files[-1])])
+    return contents_of([on_disk(path)])
 
 
-def _holds_lab_file(lab: Lab, folder: Path) -> bool:
-    return any(expected_name(file.path.rpartition("/")[2], lab) for file in _files(folder))
+def _is_lab_file(lab: Lab, node: Node) -> bool:
+    return not node.children and bool(expected_name(node.name, lab))
 
 
-def _files(folder: Path, depth: int = _DEEPEST) -> list[File]:
-    """Links are listed but never followed: one could point at the reference."""
-    found: list[File] = []
-    for parent, folders, names in os.walk(folder):
-        inside = Path(parent).relative_to(folder)
-        if "pyvenv.cfg" in names and inside.parts:
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if not is_litter(name) and len(inside.parts) + 1 < depth)
-        found += [
-            _file(Path(parent, name), (inside / name).as_posix()) for name in sorted(names) if not is_litter(name)
-        ]
-        if len(found) > MOST_FILES:
-            break
-    return found
-
-
-def _file(path: Path, name: str) -> File:
-    is_regular = path.is_file() and not path.is_symlink()
-    return File(name, path.lstat().st_size, path.read_bytes if is_regular else None)
+def _has_several(lab: Lab, nodes: list[Node]) -> bool:
+    holders = (
+        node
+        for node in nodes
+        if (node.children or is_archive(node.name))
+        and any(expected_name(file.name, lab) or is_archive(file.name) for file in node.files())
+    )
+    return all(next(holders, None) for _ in range(2))

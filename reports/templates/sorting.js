@@ -9,10 +9,22 @@ headers.forEach((header, column) => {
     const keyed = [...body.rows].map(row => [row.cells[column].dataset.value ?? row.cells[column].textContent, row]);
     keyed.sort(([a], [b]) => direction * (isNumber ? a - b : collator.compare(a, b)));
     body.replaceChildren(...keyed.map(([, row]) => row));
+    show();
   };
 });
 
-document.querySelector("#search").oninput = event => {
-  const wanted = event.target.value.trim().toLowerCase();
-  for (const row of body.rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
-};
+// Laying out thousands of rows takes seconds, so the rest wait behind a button.
+const search = document.querySelector("#search"), more = document.querySelector("#more");
+let most = 300;
+
+function show() {
+  const wanted = search.value.trim().toLowerCase();
+  let matches = 0;
+  for (const row of [...body.rows]) row.hidden = !row.textContent.toLowerCase().includes(wanted) || ++matches > most;
+  more.hidden = matches <= most;
+  more.textContent = `Show all ${matches}`;
+}
+
+search.oninput = show;
+more.onclick = onbeforeprint = () => { most = Infinity; show(); };
+show();

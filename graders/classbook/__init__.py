@@ -1,0 +1,1 @@
+"""What `grade` keeps in its output folder, and the final grades that follow from it."""

@@ -1,0 +1,126 @@
+"""The record of a class: who handed in what, and where its result is.
+
+Work and results are stored under a digest and never changed. The ledger that points at them is written last,
+in one step, so an interruption at any moment leaves a whole class and loses no finished result.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from graders.errors import UserError
+from graders.intake.platforms import Origin
+from graders.intake.roster import Person
+from graders.settings import Question
+from graders.storage import digest, load, store
+from graders.submission import Submission
+from reports.model import SubmissionResult, Trained
+
+
+class HandIn(Struct, omit_defaults=True):
+    id: str
+    round: int
+    origin: Origin
+    work: str  # the digest of its code
+    documents: dict[str, str] = {}  # the stored file for each report or picture, by its path
+    listing: list[str] = []  # its files
+    result: str = ""  # the digest of everything that the result depends on
+    grader: str = ""  # the part of that which the whole class shares
+
+    @property
+    def content(self) -> str:
+        return digest([self.work, sorted(self.documents.values())])
+
+
+class Graded(Struct):
+    result: SubmissionResult
+    trained: dict[str, Trained]
+    isolation: str
+    typed_seed: int | None
+    settled: bool  # whether --settle has had its turn
+
+
+class Ledger(Struct):
+    lab: str
+    address: str
+    title: str = ""
+    checks: dict[str, float] = {}  # points, by id
+    questions: list[Question] = []
+    answers: dict[str, str] = {}
+    grader: str = ""
+    roster: list[Person] = []
+    hand_ins: list[HandIn] = []
+    replaced: list[HandIn] = []  # by a later download, or dropped
+    dropped: list[tuple[str, int]] = []
+    picked: dict[str, list[str]] = {}  # by id: the files that staff chose
+    sources: dict[str, int] = {}  # the round that each path was graded as
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def has_ledger(self) -> bool:
+        return self._ledger.exists()
+
+    @property
+    def _ledger(self) -> Path:
+        return self.path / "store" / "class.json"
+
+    def ledger(self) -> Ledger:
+        if not self.has_ledger:
+            raise UserError(f"{self.path} holds no graded class. Name the folder that `grade` had as --out.")
+        return load(self._ledger, Ledger)
+
+    def save_ledger(self, ledger: Ledger) -> None:
+        store(self._ledger, ledger, precious=True)
+
+    def work(self, hand_in: HandIn) -> Submission:
+        return load(self._file("work", hand_in.work), Submission)
+
+    def save_work(self, submission: Submission) -> str:
+        name = digest(submission)
+        if not self._file("work", name).exists():
+            store(self._file("work", name), submission)
+        return name
+
+    def graded(self, name: str) -> Graded:
+        return load(self._file("results", name), Graded)
+
+    def graded_if_whole(self, name: str) -> Graded | None:
+        with suppress(OSError, UserError):
+            return self.graded(name) if self._file("figures", name).stat().st_size else None
+        return None
+
+    def figures(self, name: str) -> dict[str, str]:
+        return load(self._file("figures", name), dict[str, str])
+
+    def save_graded(self, name: str, graded: Graded, figures: dict[str, str]) -> None:
+        store(self._file("figures", name), figures)
+        store(self._file("results", name), graded)
+
+    def document(self, name: str) -> Path:
+        return self.path / "staff" / "files" / name
+
+    @contextmanager
+    def locked(self, what: str) -> Iterator[None]:
+        """The system frees a lock when its process ends, however that comes about."""
+        (self.path / "store").mkdir(exist_ok=True)
+        lock = FileLock(self.path / "store" / f"{what}.lock")
+        try:
+            lock.acquire(timeout=2)
+        except Timeout:
+            print(f"Waiting for another command that is busy with the {what} in {self.path}", flush=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _file(self, kind: str, name: str) -> Path:
+        return self.path / "store" / kind / f"{name}.json"

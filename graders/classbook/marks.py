@@ -1,0 +1,112 @@
+"""What staff enter: marks, comments, overrides and times. It is a log, so no entry is ever lost."""
+
+import getpass
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from graders.classbook.ledger import Folder, Ledger
+from graders.classbook.policy import Policy
+from graders.errors import UserError
+from graders.intake.values import bare, moment, number
+from graders.sandbox.faults import plain
+from graders.storage import load, store
+
+CLEAR = "-"
+COMMENT, DUE, SUBMITTED, FINAL = "comment", "due", "submitted", "override-final"
+_FILE = "marks.json"
+_LONGEST_COMMENT = 20_000
+
+
+class Change(Struct, omit_defaults=True):
+    id: str
+    item: str
+    value: str  # in its item's standard spelling; empty when it is cleared
+    by: str
+    at: str
+    reason: str = ""
+    round: int = 0  # for an item that belongs to one round's work
+    seen: str = ""  # the digest of the hand-in that staff had before them
+
+
+@dataclass
+class Item:
+    """Something that can be entered. Its name is both a word for `mark` and a column of the sheet."""
+
+    name: str
+    kind: Literal["points", "override", "text", "deadline", "time"]
+    most: float = 0
+    is_per_round: bool = False
+
+    def value_of(self, text: str, policy: Policy) -> str:
+        text = text.strip()
+        if text == CLEAR:
+            return ""
+        if self.kind == "text":
+            if len(text) > _LONGEST_COMMENT:
+                raise UserError(f"a comment can have {_LONGEST_COMMENT:,} characters at most.")
+            return plain(text.replace("\r\n", "\n").replace("\r", "\n"), _LONGEST_COMMENT)
+        if self.kind in ("deadline", "time"):
+            return moment(text, policy.dates, is_deadline=self.kind == "deadline").isoformat(" ", "minutes")
+        return f"{number(text, self.most):.10g}"
+
+
+def comment_on(question: str) -> str:
+    return f"{question}-comment"
+
+
+def override_of(check: str) -> str:
+    return f"override-{check}"
+
+
+def items(ledger: Ledger, policy: Policy) -> dict[str, Item]:
+    """By their bare name."""
+    found = []
+    for question in ledger.questions:
+        found += [Item(question.id, "points", question.points), Item(comment_on(question.id), "text")]
+    found += [Item(COMMENT, "text"), Item(SUBMITTED, "time", is_per_round=True), Item(DUE, "deadline")]
+    found += [Item(override_of(id), "override", most, is_per_round=True) for id, most in ledger.checks.items()]
+    found.append(Item(FINAL, "override", policy.scale))
+    names = [*(bare(item.name) for item in found), "id", "name", "automatic", "reason", "version"]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise UserError(f"The lab's questions and checks give two columns called {twice}. Change that id in lab.yaml.")
+    return {bare(item.name): item for item in found}
+
+
+def read_marks(folder: Folder) -> list[Change]:
+    file = folder.path / _FILE
+    return load(file, list[Change]) if file.exists() else []
+
+
+def save_marks(folder: Folder, log: list[Change]) -> None:
+    """Read, add and save under `folder.locked("marks")`."""
+    store(folder.path / _FILE, log, precious=True)
+
+
+def signature(by: str | None) -> tuple[str, str]:
+    try:
+        by = by or getpass.getuser()
+    except (KeyError, OSError):
+        raise UserError("This account has no name. Say who is marking with --by.") from None
+    return plain(by, 100), datetime.now().astimezone().isoformat(" ", "minutes")
+
+
+class Marks:
+    """The log, by student."""
+
+    def __init__(self, log: list[Change]) -> None:
+        self._by_id: dict[str, list[tuple[int, Change]]] = {}
+        for position, change in enumerate(log):
+            self._by_id.setdefault(change.id, []).append((position, change))
+
+    def history(self, aliases: list[str], before: int | None = None) -> list[Change]:
+        entries = sorted(entry for id in aliases for entry in self._by_id.get(id, []))
+        return [change for position, change in entries if before is None or position < before]
+
+
+def in_force(history: list[Change], round: int) -> dict[str, Change]:
+    """The last entry for each item, leaving out those that were cleared or belong to another round."""
+    latest = {change.item: change for change in history if change.round in (0, round)}
+    return {item: change for item, change in latest.items() if change.value}

@@ -1,0 +1,68 @@
+"""Takes a download's submissions into the output folder, so that nothing later needs the download."""
+
+from collections import Counter
+
+from graders.classbook.ledger import Folder, HandIn, Ledger
+from graders.errors import UserError
+from graders.intake.files import assemble
+from graders.intake.folders import Entry
+from graders.intake.listing import File, decoded
+from graders.intake.values import bare, key, quoted
+from graders.sandbox.faults import plain
+from graders.storage import digest, write_whole
+
+_MOST_DOCUMENTS = 30
+_MOST_LISTED = 100
+_MOST_DOCUMENT_BYTES = 100 * 2**20
+_LARGEST_TEXT = 2**20
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif")
+_TEXTS = (".md", ".txt", ".tex", ".html", ".htm", ".ipynb")  # kept as .txt, so that a browser runs nothing in them
+_KINDS = (*_DOCUMENTS, *_TEXTS, *_PICTURES)  # the likeliest to be the report first
+
+
+def keep_known_ids(entries: list[Entry], ledger: Ledger) -> None:
+    """A student whose name has changed on the platform is still the same student."""
+    known: dict[tuple[str, str], set[str]] = {}
+    for hand_in in ledger.hand_ins:
+        known.setdefault((hand_in.origin.platform, hand_in.origin.key), set()).add(hand_in.id)
+    counts = Counter(entry.origin.key for entry in entries)
+    for entry in entries:
+        origin = entry.origin
+        ids = known.get((origin.platform, origin.key), set())
+        if origin.platform in ("canvas", "moodle") and origin.key and counts[origin.key] == len(ids) == 1:
+            entry.id = min(ids)
+
+
+def named(text: str, entries: list[Entry]) -> Entry:
+    found = [entry for entry in entries if entry.id == text] or [
+        entry for entry in entries if key(text) == key(entry.origin.key) or bare(text) == (bare(entry.origin.name) or 0)
+    ]
+    if len(found) != 1:
+        fits = f"fits {', '.join(entry.id for entry in found)}" if found else "is not among these submissions"
+        raise UserError(f"{quoted(text)} {fits}. Use an id from the class page.")
+    return found[0]
+
+
+def receive(folder: Folder, entry: Entry, round: int, picked: list[str]) -> HandIn:
+    contents = entry.contents()
+    # Without its id, so that the same code is graded once.
+    work = folder.save_work(assemble(entry.lab, "", contents, picked))
+    listing = [plain(file.path, 200) for file in contents.files[:_MOST_LISTED]]
+    return HandIn(entry.id, round, entry.origin, work, _keep_documents(folder, contents.files), listing)
+
+
+def _keep_documents(folder: Folder, files: list[File]) -> dict[str, str]:
+    wanted = [file for file in files if file.suffix in _KINDS and file.name not in ("handout.md", "handout.html")]
+    wanted.sort(key=lambda file: (_KINDS.index(file.suffix), file.path))
+    documents, room = {}, _MOST_DOCUMENT_BYTES
+    for file in wanted[:_MOST_DOCUMENTS]:
+        is_text = file.suffix in _TEXTS
+        if (content := file.content(_LARGEST_TEXT if is_text else room)) is None:
+            continue
+        room -= len(content)
+        name = digest(content) + (".txt" if is_text else file.suffix)
+        if not folder.document(name).exists():
+            write_whole(folder.document(name), f"\ufeff{decoded(content) or ''}" if is_text else content)
+        documents[plain(file.path, 200)] = name
+    return documents

@@ -1,0 +1,120 @@
+"""`bellmark export`."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+from graders.classbook import gradebooks
+from graders.classbook.grades import Classbook, Record
+from graders.classbook.ledger import Folder
+from graders.classbook.site import final_page
+from graders.commands.status import print_list, print_status
+from graders.commands.terminal import console
+from graders.errors import UserError, unknown
+from graders.intake.roster import Person, people_in
+from graders.intake.tables import Table, read_table
+from graders.storage import write_whole
+from reports.junit import junit_xml
+from reports.spreadsheets import Cell, csv_text
+
+_PLAIN = ("csv", "junit")
+_FROM_GRADEBOOK = ("canvas", "moodle", "moodle-feedback")
+_NEED_A_LOOK = ("ambiguous-file", "refused", "changed-since-marking", "outdated", "unsettled", "group-differs")
+
+
+def export(
+    out: Path, kind: str, file: Path, *, gradebook: Path | None, column: str | None, incomplete: bool, absent_zero: bool
+) -> None:
+    kind, folder = kind.lower(), Folder(out)
+    if kind not in (*_PLAIN, *_FROM_GRADEBOOK):
+        raise unknown("format", kind, (*_PLAIN, *_FROM_GRADEBOOK))
+    if file.resolve().is_relative_to((out / "store").resolve()) or (
+        file.resolve().parent == out.resolve() and file.suffix in (".json", ".yaml", ".html", "")
+    ):
+        raise UserError(f"{file} could replace one of Bellmark's own files. Choose another --out.")
+    if kind in _PLAIN:
+        book = Classbook(folder)
+        write_whole(file, csv_text(_rows(book)) if kind == "csv" else junit_xml(book.results()))
+        print_status(book)
+        console.print(f"Wrote {file}", soft_wrap=True)
+        return
+    if gradebook is None:
+        raise UserError(
+            f"{kind} needs --gradebook: the Canvas gradebook or Moodle grading worksheet that you downloaded."
+        )
+    table = read_table(gradebook)
+    if file.exists() and file.samefile(gradebook):
+        raise UserError(f"--out would replace {gradebook}. Name another file, so that the original stays.")
+    book = Classbook(folder, people_in(table))
+    if kind == "moodle-feedback":
+        _feedback_zip(book, table, file)
+        return
+    chosen = (gradebooks.canvas_column if kind == "canvas" else gradebooks.moodle_column)(table, column)
+    filled = gradebooks.fill(book, table, chosen, incomplete=incomplete, absent_zero=absent_zero)
+    print_list("Left as they were", filled.left)
+    print_list(f"Graded, but not found in {gradebook}", filled.unplaced, most=None)
+    print_list("Grades that were replaced", filled.replaced, most=None)
+    results = [record.result for record in book.records if record.result]
+    doubts = [f"{result.id}: {flag}" for result in results for flag in result.flags if flag in _NEED_A_LOOK]
+    print_list("Worth a look before you upload", doubts)
+    if not filled.count:
+        raise UserError("No grade could be filled in, so nothing was written. --incomplete takes grades as they stand.")
+    write_whole(file, gradebooks.table_bytes(table))
+    console.print(f"Wrote {filled.count} grades under '{table.headings[chosen.index]}' in {file}", soft_wrap=True)
+
+
+def _rows(book: Classbook) -> list[list[Cell]]:
+    checks, questions = list(book.ledger.checks), [question.id for question in book.ledger.questions]
+    totals = ["grade", "scale", "passed", "needs", "round", "automatic"]
+    rest = ["days late", "penalty %", "flags", "comment"]
+    written = [f"written {id}" for id in questions]
+    rows: list[list[Cell]] = [["id", "name", "email", "submission", *totals, *checks, *written, *rest]]
+    for record in book.records:
+        party = record.party
+        for member in party.members or [Person(party.id, party.name)]:
+            rows.append([member.id, member.name, member.email, *_cells(record, checks, questions)])
+    return rows
+
+
+def _cells(record: Record, checks: list[str], questions: list[str]) -> list[Cell]:
+    grade, result = record.grade, record.result
+    points = {check.id: check.points for check in (result.checks if result else [])} | grade.overrides
+    written = {answer.id: answer.points for answer in grade.written}
+    return [
+        result.id if result else None,
+        None if grade.waiting else grade.value,
+        grade.scale,
+        None if grade.waiting or grade.passed is None else "yes" if grade.passed else "no",
+        ", ".join(grade.waiting),
+        *((result.round, grade.automatic) if result else (None, None)),
+        *map(points.get, checks),
+        *map(written.get, questions),
+        grade.days_late,
+        grade.penalty,
+        ", ".join(result.flags if result else []),
+        grade.comment,
+    ]
+
+
+def _feedback_zip(book: Classbook, table: Table, file: Path) -> None:
+    """Moodle goes by the participant's number in a folder's name, also in a team, and splits that name at _."""
+    gradebooks.require_worksheet(table)
+    placed, stream, count = gradebooks.rows_and_records(book, table), io.BytesIO(), 0
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for row, person, record in placed:
+            if record.result:
+                name = re.sub(r"[\W_]+", " ", person.name).strip() or "Participant"
+                number = table.spellings(table.cell(row, table.id_column))[-1]
+                if not number.isdecimal():
+                    raise UserError(f"{table.file}, row {row + 1}: its id does not end in a participant's number.")
+                archive.writestr(
+                    f"{name}_{number}_assignsubmission_file/feedback.html", final_page(book, record, person)
+                )
+                count += 1
+    print_list(f"Graded, but not found in {table.file}", gradebooks.unplaced(book, placed), most=None)
+    if not count:
+        raise UserError(f"No submission belongs to anyone in {table.file}, so nothing was written.")
+    write_whole(file, stream.getvalue())
+    print_status(book)
+    console.print(f"Wrote feedback for {count} students in {file}", soft_wrap=True)

@@ -1,0 +1,70 @@
+"""`bellmark mark`."""
+
+from pathlib import Path
+
+from graders.classbook.entering import Entering
+from graders.classbook.grades import Classbook, Record
+from graders.classbook.ledger import Folder
+from graders.classbook.marks import save_marks, signature
+from graders.classbook.pages import refresh
+from graders.commands.status import print_list, print_status
+from graders.commands.terminal import console
+from graders.errors import UserError
+from graders.intake.tables import read_table
+from graders.storage import write_whole
+from reports.spreadsheets import csv_text, workbook
+from reports.text import grade_text
+
+
+def mark(
+    out: Path,
+    student: str | None,
+    words: list[str],
+    *,
+    reason: str,
+    sheet: Path | None,
+    time_column: str | None,
+    overwrite: bool,
+    round: int | None,
+    by: str | None,
+) -> None:
+    folder = Folder(out)
+    folder.ledger()
+    if sheet and student:
+        raise UserError("Give either a student or --sheet.")
+    if sheet or words:
+        table = read_table(sheet) if sheet else None
+        with folder.locked("marks"):
+            entering = Entering(Classbook(folder), signature(by), round)
+            if table:
+                entering.from_sheet(table, time_column=time_column, overwrite=overwrite)
+            else:
+                entering.from_words(student or "", words, reason)
+            save_marks(folder, entering.book.log + entering.changes)
+        print_list("Take note", entering.remarks)
+        console.print(f"Entered {len(entering.changes)}.")
+    book = refresh(folder)
+    if student:
+        _print_record(book.find(student))
+    else:
+        print_status(book)
+        console.print(f"The class page is {out / 'index.html'}", soft_wrap=True)
+
+
+def new_sheet(out: Path, file: Path, round: int | None) -> None:
+    if file.suffix.lower() not in (".xlsx", ".csv"):
+        raise UserError(f"The sheet's name must end in .xlsx or .csv, and {file} does not.")
+    if file.exists():
+        raise UserError(f"{file} exists, and may hold marks. Choose another name.")
+    rows = Entering(Classbook(Folder(out)), ("", ""), round).sheet()
+    write_whole(file, workbook(rows) if file.suffix.lower() == ".xlsx" else csv_text(rows))
+    console.print(f"Fill in {file}, then enter it with --sheet.", soft_wrap=True)
+
+
+def _print_record(record: Record) -> None:
+    party = record.party
+    members = f", for {', '.join(m.name or m.id for m in party.members)}" * (len(party.members) > 1)
+    console.print(f"{party.id}{members}: {grade_text(record.grade)}", soft_wrap=True)
+    for change in record.history:
+        reason = f" ({change.reason})" * bool(change.reason)
+        console.print(f"  {change.at}  {change.by}: {change.item} = {change.value or '–'}{reason}", soft_wrap=True)

@@ -1,0 +1,76 @@
+"""`bellmark rerun`: one graded training run again, for an appeal."""
+
+from pathlib import Path
+
+from graders import seeds
+from graders.classbook.grades import Classbook
+from graders.classbook.ledger import Folder
+from graders.commands.grade import protected_paths
+from graders.commands.terminal import console
+from graders.errors import UserError, unknown
+from graders.grading import tasks
+from graders.grading.curves import learning_chart
+from graders.grading.experiment import Run
+from graders.grading.pools import pool
+from graders.grading.runs import GraderError, Trainer
+from graders.grading.work import Job, Standing
+from graders.lab import find_lab
+from graders.sandbox import isolation
+from graders.sandbox.launchers import Method
+from graders.storage import write_whole
+from reports.figures import Chart, Figure, Replay, Table
+from reports.pages import page_path, render
+
+
+class _Repeater(Trainer):
+    def one(self, index: int, standing: Standing) -> Run:
+        return self.run_of(self._collect(self._submit(tasks.train, standing, self._seed(index))))
+
+
+def rerun(out: Path, student: str, *, check: str | None, number: int | None, trusted: bool) -> bool:
+    """Returns whether the run reached what it did when it was graded."""
+    folder = Folder(out)
+    book = Classbook(folder)
+    record, lab = book.find(student), find_lab(book.ledger.address)
+    if record.counted is None or not record.counted.graded.trained:
+        raise UserError(f"{record.party.id} has no graded training run to repeat.")
+    graded = record.counted.graded
+    check = check or list(graded.trained)[-1]
+    if check not in graded.trained:
+        raise unknown("check with training runs called", check, graded.trained)
+    trained = graded.trained[check]
+    values = trained.values
+    if number and number > len(values):
+        raise UserError(f"{check} was graded on runs 1 to {len(values)}.")
+    index = number - 1 if number else sorted(range(len(values)), key=values.__getitem__)[len(values) // 2]
+
+    secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
+    method: Method = "none" if trusted else isolation.strongest()
+    job = Job(lab.address, folder.work(record.counted.hand_in), method, protected_paths(lab, out))
+    standing = Standing(trained.substitutes, trained.avoid)
+    with pool(method, 1) as executor:
+        trainer = _Repeater(job, check, secret, executor, lambda done, planned: None)
+        try:
+            run = trainer.one(index, standing)
+        except GraderError as error:
+            raise UserError(f"The grader failed:\n{error}") from None
+        evidence = trainer.inspect(index, standing, struggling=trainer.learning.share(run.value) < 1).evidence
+    figures: list[Figure] = [item for item in evidence if isinstance(item, Replay)]
+    figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
+    figures += [item for item in evidence if isinstance(item, Chart | Table)]
+
+    is_same = run.value == values[index]
+    verdict = (
+        "as when it was graded"
+        if is_same
+        else (
+            f"but {values[index]:g} when it was graded. Either the lab, the grader or the seed has changed, "
+            "or the code takes its randomness from the clock or the system"
+        )
+    )
+    summary = f"Run {index + 1} of {len(values)} in {check} reached {run.value:g} {trainer.learning.unit}, {verdict}."
+    page = out / "reruns" / f"{Path(page_path(record.party.id)).stem}-{check}-{index + 1}.html"
+    details = {"who": record.party.name or record.party.id, "trained": trained, "index": index, "run": run}
+    write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))
+    console.print(f"{summary}\nWatch it in {page}", soft_wrap=True)
+    return is_same

@@ -1,0 +1,1 @@
+"""Grading one submission on Gradescope or PrairieLearn."""

@@ -45,7 +45,7 @@ def one(tmp_path, files, lab=LAB):
 def test_canvas_names(tmp_path, name, id, key, late):
     [entry] = entries(zipped({name: REFERENCE}, tmp_path / "download.zip")).values()
     assert (entry.id, entry.origin.key, entry.origin.late) == (id, key, late)
-    assert entry.read().sources == {NAME: REFERENCE}
+    assert entry.read().sources[NAME] == REFERENCE
 
 
 def test_a_helper_gets_back_the_name_that_canvas_changed(tmp_path):
@@ -114,7 +114,7 @@ def test_a_folder_of_repositories_archives_and_loose_files(tmp_path):
 
 def test_the_names_of_the_java_original_are_understood(tmp_path):
     source = (ROOT / "reference/rocket/state_and_reward.py").read_text()
-    assert one(tmp_path, {"StateAndReward.py": source}, find_lab("rocket")).sources == {"state_and_reward.py": source}
+    assert one(tmp_path, {"StateAndReward.py": source}, find_lab("rocket")).sources["state_and_reward.py"] == source
 
 
 @pytest.mark.parametrize(

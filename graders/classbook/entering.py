@@ -116,7 +116,7 @@ class Entering:
         )
         if value == now:
             return False
-        if value == then and not overwrite:
+        if value == then and (version or not overwrite):
             self.remarks.append(f"{record.party.id}, {item.name}: kept {quoted(now)}, which is newer than this sheet.")
             return False
         if version and item.is_per_round and round != str(self._round(record)):

@@ -48,6 +48,7 @@ class Ledger(Struct):
     lab: str
     address: str
     title: str = ""
+    files: list[str] = []
     checks: dict[str, float] = {}  # points, by id
     questions: list[Question] = []
     answers: dict[str, str] = {}

@@ -56,6 +56,7 @@ def _staff_page(book: Classbook, record: Record, result: SubmissionResult, count
         "staff.html",
         title=book.ledger.title,
         result=result,
+        lab_files=book.ledger.files,
         answers=book.ledger.answers,
         attempts=record.attempts,
         counted=counted,

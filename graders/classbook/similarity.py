@@ -5,21 +5,21 @@ Names, comments and layout do not count. Nor does what is in the starter or the 
 
 import ast
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from copydetect.utils import filter_code, hashed_kgrams
 
-_STRETCH = 20  # characters of filtered code in one fingerprint, in which a name is one character
+_STRETCH = 16  # characters of filtered code in one fingerprint, in which a name is one character
 _FEWEST_SHARED = 60
 _LEAST_SHARE = 0.75
 _COMMON_SHARE, _COMMON_COUNT = 0.25, 10
 _MOST_CHARACTERS = 100_000
 
 Line = tuple[str, int]  # a file, and a line number
+Span = tuple[int, int]  # a first and a last line
 
 
 @dataclass
@@ -41,10 +41,10 @@ class Code:
         self.places: dict[int, list[tuple[str, int, int]]] = {}  # for each fingerprint: file, first and last line
         room = _MOST_CHARACTERS
         for file, source in sources.items():
-            lines = [(number, _filtered(line)) for number, line in _code_lines(source[:room])]
-            numbers = [number for number, line in lines for _ in line]
-            for start, mark in enumerate(hashed_kgrams("".join(line for _, line in lines), _STRETCH).tolist()):
-                self.places.setdefault(mark, []).append((file, numbers[start], numbers[start + _STRETCH - 1]))
+            for block in _blocks(source[:room]):
+                spans = [span for span, text in block for _ in text]
+                for start, mark in enumerate(hashed_kgrams("".join(text for _, text in block), _STRETCH).tolist()):
+                    self.places.setdefault(mark, []).append((file, spans[start][0], spans[start + _STRETCH - 1][1]))
             room = max(0, room - len(source))
 
     def lines(self, marks: Iterable[int]) -> set[Line]:
@@ -73,15 +73,28 @@ def similar_pairs(codes: list[Code], given: list[Code]) -> list[Pair]:
     return sorted(pairs, key=lambda pair: -pair.share)
 
 
-def _code_lines(source: str) -> list[tuple[int, str]]:
-    """Without docstrings and imports, which are easily changed and much alike."""
-    skipped: set[int] = set()
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        for node in ast.walk(ast.parse(source)):
-            is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-            if isinstance(node, ast.stmt) and (is_docstring or isinstance(node, ast.Import | ast.ImportFrom)):
-                skipped.update(range(node.lineno, (node.end_lineno or 0) + 1))
-    return [(number, line.strip()) for number, line in enumerate(source.split("\n"), 1) if number not in skipped]
+def _blocks(source: str) -> list[list[tuple[Span, str]]]:
+    """Filtered code, one function at a time, so that their order does not matter."""
+    try:
+        lines = list(_statements(ast.parse(source)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        lines = [((number, number), line.strip()) for number, line in enumerate(source.split("\n"), 1)]
+    blocks: list[list[tuple[Span, str]]] = [[]]
+    for span, line in lines:
+        blocks += [[]] if line.startswith(("def ", "class ", "if __name__")) else []
+        blocks[-1].append((span, _filtered(line)))
+    return blocks
+
+
+def _statements(parent: ast.AST) -> Iterator[tuple[Span, str]]:
+    """Each in a standard layout. Docstrings and imports are left out: they are easily changed, and much alike."""
+    for node in ast.iter_child_nodes(parent):
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if isinstance(node, ast.stmt) and not is_docstring and not isinstance(node, ast.Import | ast.ImportFrom):
+            last = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
+            yield (node.lineno, last), ast.unparse(node).partition("\n")[0]
+        if not isinstance(node, ast.expr):
+            yield from _statements(node)
 
 
 @cache

@@ -95,7 +95,7 @@ def _ledger_for(lab: Lab, folder: Folder) -> Ledger:
         raise UserError(f"{folder.path} holds results of the lab {ledger.lab}. Choose another --out.")
     settings, answers = lab.settings, lab.folder / "answers.yaml"
     ledger.address, ledger.title, ledger.questions = lab.address, settings.title, settings.questions
-    ledger.checks = {check.id: check.points for check in settings.checks}
+    ledger.files, ledger.checks = settings.files, {check.id: check.points for check in settings.checks}
     ledger.answers = read_yaml(answers, dict[str, str]) if answers.exists() else {}
     return ledger
 

@@ -166,16 +166,8 @@ def _add_neighbours(submission: Submission, lab: Lab, home: PurePosixPath, files
         names = [name] if _COPY_MARK.sub("", file.path) in paths else [_COPY_MARK.sub("", name), name]
         is_data = file.suffix in _DATA_SUFFIXES and len(submission.data) < _MOST_DATA_FILES
         if file.suffix == ".py" and file.size <= source_room and (text := _source(file)) is not None:
-            if not _is_spare_copy(name, text, submission, lab):
-                submission.sources.setdefault(names[0], text)
+            submission.sources.setdefault(names[0], text)
             source_room -= file.size
         elif is_data and (content := file.content(data_room // len(names))) is not None:
             submission.data = dict.fromkeys(names, content) | submission.data
             data_room -= file.size * len(names)
-
-
-def _is_spare_copy(name: str, text: str, submission: Submission, lab: Lab) -> bool:
-    """Another version of one of the lab's files, which no source imports under this name."""
-    imported = re.compile(rf"^[ \t]*(from|import) .*\b{re.escape(name[:-3])}\b", re.MULTILINE)
-    graded = [submission.sources.get(file, "") for file in lab.settings.files]
-    return bool(expected_name(name, lab) or (text and text in graded)) and not any(map(imported.search, graded))

@@ -125,7 +125,8 @@ def _sheets(file: Path) -> Iterator[Table]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read_bytes()))
-        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        opened = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
+        sheets = [sheet.to_python(skip_empty_area=False) for sheet in opened]
     except CalamineError as error:
         raise UserError(f"{file} cannot be read as a workbook: {error}") from None
     for sheet in sheets:

@@ -96,7 +96,7 @@ def test_a_deadline_leaves_a_provisional_result(tmp_path):
 
 
 def test_a_grader_that_is_stopped_in_training_leaves_the_rule_checks(tmp_path):
-    slow = REFERENCE + "def exploration_rate(episode):\n    sum(range(50_000))\n    return 1\n"
+    slow = REFERENCE + "def exploration_rate(episode):\n    sum(range(200_000))\n    return 1\n"
     with psutil.Popen([*COMMAND, *map(str, hosted(tmp_path, "gradescope", {"q_learning.py": slow}))]) as command:
         eventually(lambda: (tmp_path / "results/results.json").exists() and result_in(tmp_path)["score"] >= 60)
         command.children()[0].kill()  # as the deadline does

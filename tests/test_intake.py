@@ -244,3 +244,10 @@ def test_what_could_mean_two_things_is_refused():
     ):
         with pytest.raises(UserError, match=words):
             read(text)
+
+
+def test_an_emoji_does_not_garble_utf_8(tmp_path):
+    source = "α = 0.5  # 👩‍🎨 ✅\n"
+    assert one(tmp_path, {NAME: source}).sources[NAME] == source
+    table = read_table(write_files(tmp_path, {"r.csv": "id,name\n1,Titu 👩‍🎨 ✅\n"}) / "r.csv")
+    assert people_in(table)[0].name == "Titu 👩‍🎨 ✅"

@@ -2,10 +2,13 @@
 
 import shutil
 
+import msgspec
 import pytest
 from support import ROOT, bellmark, grade, write_variant
 
 from graders.lab import built_in_labs
+from reports.model import ClassResult
+from reports.pages import class_page
 
 # The lowest contrast between any text and what is behind it, as WCAG defines it.
 LOWEST_CONTRAST = """() => {
@@ -109,7 +112,7 @@ def test_the_class_page_counts_mistakes_and_passes(site, visit):
     assert page.get_by_role("img", name="Score distribution").is_visible()
 
 
-@pytest.mark.parametrize("file", ["index.html", "students/s11.html", "started/handout.html"])
+@pytest.mark.parametrize("file", ["index.html", "students/s11.html", "staff/s11.html", "started/handout.html"])
 def test_pages_are_readable_in_light_dark_print_and_on_a_phone(site, visit, file):
     page = visit(site / file, viewport={"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -129,3 +132,17 @@ def test_every_labs_page_has_a_replay_and_fits_a_phone(graded_reference, visit, 
     before = replay.locator("output").inner_text()
     replay.get_by_role("button", name="One step forward").click()
     assert replay.locator("output").inner_text() != before
+
+
+def test_a_long_class_table_shows_300_rows_and_searches_them_all(site, visit, tmp_path):
+    results = msgspec.json.decode((site / "results.json").read_bytes(), type=ClassResult)
+    results.submissions = [msgspec.structs.replace(results.submissions[0], id=f"n{n}") for n in range(320)]
+    (tmp_path / "index.html").write_text(class_page(results))
+    page = visit(tmp_path / "index.html")
+    rows = page.locator("#submissions tbody tr:visible")
+    assert rows.count() == 300
+    page.get_by_role("searchbox").fill("n319")
+    assert rows.count() == 1
+    page.get_by_role("searchbox").fill("")
+    page.get_by_role("button", name="Show all 320").click()
+    assert rows.count() == 320

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from downloads import CANVAS_GRADEBOOK, PDF, REFERENCE, STARTER, canvas_week, moodle_week, read_rows
+from downloads import CANVAS_GRADEBOOK, PDF, REFERENCE, STARTER, canvas_week, moodle_week, read_rows, zipped
 from support import ROOT, bellmark, results_in
 
 from graders.lab import find_lab, read_yaml
@@ -194,3 +194,20 @@ def test_an_appeal_repeats_a_graded_run_and_shows_it(canvas, visit):
     page.get_by_role("button", name="One step forward").click()
     assert page.inner_text(".replay output").startswith("Step 1 ")
     assert "textbook's update" in page.inner_text("main")
+
+
+def test_a_roster_that_comes_late_moves_no_mark_or_address(tmp_path):
+    canvas_week(tmp_path)
+    zipped({"alderada_1001_7_q_learning.py": STARTER}, tmp_path / "submissions.zip")
+    grading = ("grade", "cartpole", "submissions.zip", "--out", "lab6")
+    for command in (
+        grading,
+        ("mark", "lab6", "1001", "experiments=12", "behaviour=0"),
+        ("publish", "lab6", "--out", "site"),
+    ):
+        bellmark(*command, cwd=tmp_path)
+    before = pages_of(tmp_path)["alderada_1001"]
+    bellmark(*grading, "--roster", "gradebook.csv", cwd=tmp_path)
+    bellmark("publish", "lab6", "--out", "site", cwd=tmp_path)
+    assert pages_of(tmp_path)["1001"] == before
+    assert "Final grade: 10 / 100" in before.read_text()

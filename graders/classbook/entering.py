@@ -61,7 +61,7 @@ class Entering:
                 item = columns[column]
                 try:
                     with table.at(row, column):
-                        record = self.book.find(*table.spellings(unguarded(id)))
+                        record = self.book.find(unguarded(id))
                         value = item.value_of(text, self.book.policy)
                         if item.kind == "time" and not record.attempts:
                             continue  # Moodle dates an empty draft too

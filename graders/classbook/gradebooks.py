@@ -12,7 +12,7 @@ from graders.intake.tables import Table
 from graders.intake.values import bare, key, number, quoted
 from reports.spreadsheets import guarded
 
-_ASSIGNMENT = re.compile(r".*\(\d+\)")
+_ASSIGNMENT = re.compile(r".*[(（]\d+[)）]")
 _EXCUSED = ("ex", "na")
 _HARMLESS = re.compile(r"-|[+-]?[\d.,]+%?")
 
@@ -53,22 +53,20 @@ def require_worksheet(table: Table) -> None:
 
 
 def _chosen(table: Table, wanted: str | None, columns: list[int]) -> int:
-    names = {index: bare(table.headings[index]) for index in columns}
-    found = [
-        index
-        for index in columns
-        if bare(wanted or "") in (names[index], bare(table.headings[index].rpartition("(")[0]) or None)
-    ]
-    found = found or [index for index in columns if _has_words(table.headings[index], wanted or "")]
+    found = columns
+    if wanted:
+        titles = {index: (table.headings[index], table.headings[index].rpartition("(")[0]) for index in columns}
+        found = [index for index in columns if bare(wanted) in map(bare, titles[index])]
+        found = found or [index for index in columns if _has_words(table.headings[index], wanted)]
     if len(found) != 1:
-        choices = ", ".join(quoted(table.headings[index]) for index in found or columns)
+        choices = ", ".join(quoted(table.headings[index]) for index in found or columns) or "none"
         raise UserError(f"Say which column of {table.file} to fill, with --column. The choices are: {choices}.")
     return found[0]
 
 
 def _has_words(heading: str, wanted: str) -> bool:
     """Lab 1 is not part of Lab 10."""
-    return bool(re.search(rf"(?<!\w){re.escape(wanted.strip())}(?!\w)", heading, re.IGNORECASE)) or not wanted
+    return bool(re.search(rf"(?<!\w){re.escape(wanted.strip())}(?!\w)", heading, re.IGNORECASE))
 
 
 def rows_and_records(book: Classbook, table: Table) -> list[tuple[int, Person, Record]]:
@@ -141,4 +139,4 @@ def _scaled(table: Table, row: int, column: Column, share: float) -> str:
 def table_bytes(table: Table) -> bytes:
     stream = io.StringIO()
     csv.writer(stream, delimiter=table.separator, lineterminator=table.line_end).writerows(table.rows)
-    return stream.getvalue().encode(table.encoding)
+    return table.byte_order_mark + stream.getvalue().encode(table.encoding)

@@ -78,9 +78,9 @@ class Classbook:
     def _finder(self) -> tuple[Finder, dict[int, Record]]:
         return Finder([record.party for record in self.records]), {id(record.party): record for record in self.records}
 
-    def find(self, *spellings: str) -> Record:
+    def find(self, text: str) -> Record:
         finder, records = self._finder
-        return records[id(finder.find(*spellings))]
+        return records[id(finder.find(text))]
 
     def results(self) -> ClassResult:
         isolations = {record.counted.graded.isolation for record in self.records if record.counted}

@@ -119,12 +119,11 @@ class Finder:
                 for text in filter(None, texts):
                     index.setdefault(text, {})[id(party)] = party
 
-    def find(self, *spellings: str) -> Party:
-        for text in spellings:
-            for index, form in zip(self._indexes, (text, *[key(text)] * 3, bare(text)), strict=True):
-                found = list(index.get(form, {}).values())
-                if len(found) == 1:
-                    return found[0]
-                if found:
-                    raise UserError(f"{quoted(text)} fits {', '.join(party.id for party in found)}. Use one of those.")
-        raise UserError(f"{quoted(spellings[0])} has no hand-in and is on no roster.")
+    def find(self, text: str) -> Party:
+        for index, form in zip(self._indexes, (text, *[key(text)] * 3, bare(text)), strict=True):
+            found = list(index.get(form, {}).values())
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise UserError(f"{quoted(text)} fits {', '.join(party.id for party in found)}. Use one of those.")
+        raise UserError(f"{quoted(text)} has no hand-in and is on no roster.")

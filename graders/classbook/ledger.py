@@ -57,7 +57,7 @@ class Ledger(Struct):
     hand_ins: list[HandIn] = []
     replaced: list[HandIn] = []  # by a later download, or dropped
     dropped: list[tuple[str, int]] = []
-    picked: dict[str, list[str]] = {}  # by id: the files that staff chose
+    picked: dict[int, dict[str, list[str]]] = {}  # by round and id: the files that staff chose
     sources: dict[str, int] = {}  # the round that each path was graded as
 
 

@@ -35,9 +35,9 @@ def keep_known_ids(entries: list[Entry], ledger: Ledger) -> None:
 
 
 def named(text: str, entries: list[Entry]) -> Entry:
-    found = [entry for entry in entries if entry.id == text] or [
-        entry for entry in entries if key(text) == key(entry.origin.key) or bare(text) == (bare(entry.origin.name) or 0)
-    ]
+    found = [entry for entry in entries if entry.id == text]
+    found = found or [entry for entry in entries if key(text) == key(entry.origin.key)]
+    found = found or [entry for entry in entries if entry.origin.name and bare(text) == bare(entry.origin.name)]
     if len(found) != 1:
         fits = f"fits {', '.join(entry.id for entry in found)}" if found else "is not among these submissions"
         raise UserError(f"{quoted(text)} {fits}. Use an id from the class page.")

@@ -16,13 +16,13 @@ class Addresses(Struct):
     pages: dict[str, str] = {}  # by a student's or a hand-in's id
 
     def page_of(self, person: Person, party: Party, taken: set[str]) -> str:
-        """The same as before, also once a roster has given the student another id."""
-        ids = [person.id, *(party.aliases if len(party.members) < 2 else [])]
-        known = (self.pages[id] for id in ids if id in self.pages and self.pages[id] not in taken)
-        page = next(known, None) or f"{secrets.token_hex(16)}.html"
-        self.pages |= dict.fromkeys(ids, page)
-        taken.add(page)
-        return page
+        """The same as before, also once a roster has put a name to a hand-in. No address passes to another person."""
+        id = f"{person.id}/{party.id}" if self.pages.get(person.id) in taken else person.id
+        if id not in self.pages:
+            earlier = [one.id for one in party.hand_ins if one.id in self.pages and len(party.members) == 1]
+            self.pages[id] = self.pages.pop(earlier[0]) if earlier else f"{secrets.token_hex(16)}.html"
+        taken.add(self.pages[id])
+        return self.pages[id]
 
 
 def final_page(book: Classbook, record: Record, person: Person, *, summary: str = "") -> str:

@@ -118,12 +118,13 @@ def _take_in(folder: Folder, ledger: Ledger, entries: list[Entry], request: Requ
     if request.only:
         entries = [named(text, entries) for text in dict.fromkeys(request.only)]
         ledger.dropped = [pair for pair in ledger.dropped if all(pair != (entry.id, round) for entry in entries)]
+    picked = ledger.picked.setdefault(round, {})
     if request.use:
-        _pick(ledger, entries, request)
+        picked[entries[0].id] = _files_to_use(entries, request)
 
     taken, dropped = [], set(ledger.dropped)
     for entry in (entry for entry in entries if (entry.id, round) not in dropped):
-        new, old = receive(folder, entry, round, ledger.picked.get(entry.id, [])), current.get((entry.id, round))
+        new, old = receive(folder, entry, round, picked.get(entry.id, [])), current.get((entry.id, round))
         if old and old.content != new.content:
             # If this is a resubmission, replacing the first hand-in could lose the better grade.
             if count == "best" and not request.round and not known_round:
@@ -140,14 +141,14 @@ def _take_in(folder: Folder, ledger: Ledger, entries: list[Entry], request: Requ
     return taken
 
 
-def _pick(ledger: Ledger, entries: list[Entry], request: Request) -> None:
+def _files_to_use(entries: list[Entry], request: Request) -> list[str]:
     if len(request.only) != 1:
         raise UserError("--use needs one --only ID, to say whose file it is.")
     paths = [file.path for file in entries[0].contents().files if ".py" in file.name.lower()]
     for path in request.use:
         if path not in paths:
             raise unknown(f"file of {entries[0].id} called", path, map(ascii, paths[:30]))
-    ledger.picked[entries[0].id] = request.use
+    return request.use
 
 
 class _Grading:

@@ -39,6 +39,7 @@ def hosted(
 
     out.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     report(not_started(lab))
+    nothing_yet = out.read_bytes()
     protected = protected_paths(lab, path, seed_from / seeds.FILE)
     # In a process of its own, which can be ended at any point; the processes that it starts end with it.
     grader = multiprocessing.get_context("fork").Process(
@@ -50,11 +51,11 @@ def hosted(
         grader.kill()
         grader.join()
         print(f"The deadline came, so {out} has the results so far.")
-    elif grader.exitcode and grader.exitcode > 0:
+    elif grader.exitcode and out.read_bytes() == nothing_yet:
         out.unlink()  # so that the host reports a broken grader, not a score of 0
         raise UserError("The grader failed, and wrote no result.")
     else:
-        print(f"Wrote {out}")
+        print(f"The grader stopped early, so {out} has the results so far." if grader.exitcode else f"Wrote {out}")
 
 
 def _grade(

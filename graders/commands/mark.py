@@ -10,6 +10,7 @@ from graders.classbook.pages import refresh
 from graders.commands.status import print_list, print_status
 from graders.commands.terminal import console
 from graders.errors import UserError
+from graders.intake.roster import people_in
 from graders.intake.tables import read_table
 from graders.storage import write_whole
 from reports.spreadsheets import csv_text, workbook
@@ -34,8 +35,10 @@ def mark(
         raise UserError("Give either a student or --sheet.")
     if sheet or words:
         table = read_table(sheet) if sheet else None
+        # Only the worksheet can tell a participant's number from a team's.
+        people = people_in(table) if table and table.is_worksheet else None
         with folder.locked("marks"):
-            entering = Entering(Classbook(folder), signature(by), round)
+            entering = Entering(Classbook(folder, people), signature(by), round)
             if table:
                 entering.from_sheet(table, time_column=time_column, overwrite=overwrite)
             else:

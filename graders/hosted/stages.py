@@ -12,7 +12,9 @@ from graders.lab import Lab, find_lab
 from graders.storage import digest
 from reports.model import CheckResult, SubmissionResult
 
-_NOT_REACHED = "The time limit came before this check could finish. Ask the staff to grade it."
+_NOT_REACHED = (
+    "The grader was stopped, as by its time limit, before this check could finish. Ask the staff to grade it."
+)
 _ESTIMATE = "The time limit came before all training runs were done, so this is an estimate from the first few."
 
 

@@ -71,16 +71,8 @@ def _choose(lab: Lab, name: str, contents: Contents, picked: Collection[str], su
     named = [file for file in files if expected_name(file.name, lab) == name]
     blank = _starter(lab)[name]
     found = _texts(named)
-    # Under another name, only a file with the starter's functions can be it. Beside real work, it must be a namesake.
     has_work = any(_essence(text) != _essence(blank) for _, text in found)
-    others = [
-        file
-        for file in files
-        if file.suffix == ".py"
-        and not expected_name(file.name, lab)
-        and (not has_work or file.path in picked or _bare(name).removesuffix("py") in _bare(file.name))
-    ]
-    found += [(file, text) for file, text in _texts(others) if _defines_most_of(blank, text)]
+    found += _under_other_names(lab, name, files, picked, only_namesakes=has_work)
     if not found:
         submission.missing[name] = _unusable(named[0]) if named else _absent(name, contents)
         return None
@@ -113,9 +105,30 @@ def _essence(source: str) -> bytes:
     return b" ".join(source.replace("?", "").encode("ascii", "ignore").split())
 
 
-def _defines_most_of(blank: str, source: str) -> bool:
-    wanted, defined = (set(re.findall(r"^[ \t]*def (\w+)", text, re.MULTILINE)) for text in (blank, source))
-    return 3 * len(wanted & defined) >= 2 * len(wanted) > 0
+def _under_other_names(
+    lab: Lab, name: str, files: list[File], picked: Collection[str], *, only_namesakes: bool
+) -> list[tuple[File, str]]:
+    """Files with most of the starter's functions. Where it has few, that says little, so the name must fit too."""
+    wanted, stem = _functions(_starter(lab)[name]), _bare(name).removesuffix("py")
+    only_namesakes = only_namesakes or len(wanted) < 3
+    others = [
+        file
+        for file in files
+        if file.suffix == ".py"
+        and not expected_name(file.name, lab)
+        and file.name not in _starter(lab)
+        and (not only_namesakes or file.path in picked or stem in _bare(file.name))
+    ]
+    return [
+        (file, text)
+        for file, text in _texts(others)
+        if 3 * len(wanted & _functions(text)) >= 2 * len(wanted) > 0
+        or (file.path in picked and len(lab.settings.files) == 1)
+    ]
+
+
+def _functions(source: str) -> set[str]:
+    return set(re.findall(r"^[ \t]*def (\w+)", source, re.MULTILINE))
 
 
 def _texts(files: list[File]) -> list[tuple[File, str]]:

@@ -57,7 +57,9 @@ def find_download(lab: Lab, path: Path, skip: Path | None = None) -> Download:
         is_class = _has_several(lab, levels[-1])
     if not is_class:
         name = plain(path.resolve().name, 200)
-        return Download([Entry(lab, name, partial(_contents_at, lab, path), _origin(name, is_file=path.is_file()))])
+        return Download(
+            [Entry(lab, name, partial(_contents_at, lab, path, skip), _origin(name, is_file=path.is_file()))]
+        )
     download = _download(lab, {}, levels[0 if path.is_dir() else -1])
     if not download.entries:
         raise UserError(f"{path} holds no submission: there is no {lab.settings.files[0]} and no folder in it.")
@@ -119,13 +121,13 @@ def _origin(name: str, *, is_file: bool) -> Origin:
     return Origin(key=stem if is_file else name)
 
 
-def _contents_at(lab: Lab, path: Path) -> Contents:
+def _contents_at(lab: Lab, path: Path, skip: Path | None = None) -> Contents:
     if path.is_file() and path.suffix.lower() == ".py":
         # A lone file is the lab's file whatever its name; beside its namesakes, it brings its helpers along.
         if expected_name(path.name, lab) == path.name:
             return Contents(files_in(path.parent, depth=1))
         return Contents([file_at(path, expected_name(path.name, lab) or lab.settings.files[-1])])
-    return contents_of([on_disk(path)])
+    return contents_of([on_disk(path, skip)])
 
 
 def _is_lab_file(lab: Lab, node: Node) -> bool:

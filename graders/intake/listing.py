@@ -1,11 +1,12 @@
 """What a student handed in, as a list of files that are read only when they are needed."""
 
+import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from graders.sandbox.faults import plain
 
@@ -13,6 +14,8 @@ MOST_FILES = 5000
 DEEPEST = 20  # folders
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _LITTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
+
+logging.getLogger("bs4.dammit").disabled = True  # it warns about every empty file
 
 
 class Refused(Exception):
@@ -49,13 +52,18 @@ def is_litter(name: str) -> bool:
     return (name.startswith(".") and name != "..") or name in _LITTER
 
 
+def as_text(content: bytes) -> UnicodeDammit:
+    """A guess from the text's looks alone would misread UTF-8 that has an emoji in it."""
+    return UnicodeDammit(content, user_encodings=["utf-8"])
+
+
 def decoded(content: bytes) -> str | None:
     """The text of a file, with Unix line ends; None if it is no text."""
-    guess = charset_normalizer.from_bytes(content).best()
-    return None if guess is None else str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = as_text(content).unicode_markup or ""
+    return None if "\0" in text else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def files_in(folder: Path, depth: int = DEEPEST) -> list[File]:
+def files_in(folder: Path, depth: int = DEEPEST, skip: Path | None = None) -> list[File]:
     """Links are listed but never followed: one could point at the reference."""
     found: list[File] = []
     for parent, folders, names in os.walk(folder):
@@ -64,6 +72,7 @@ def files_in(folder: Path, depth: int = DEEPEST) -> list[File]:
             # A student may have made the environment around their own files.
             folders[:] = [name for name in folders if not is_part_of_environment(name)]
         folders[:] = sorted(name for name in folders if not is_litter(name) and len(inside.parts) + 1 < depth)
+        folders[:] = [name for name in folders if Path(parent, name).resolve() != skip]
         found += [
             file_at(Path(parent, name), (inside / name).as_posix()) for name in sorted(names) if not is_litter(name)
         ]

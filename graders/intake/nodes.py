@@ -30,7 +30,7 @@ def on_disk(path: Path, skip: Path | None = None) -> Node:
         inside = sorted(child for child in path.iterdir() if not is_litter(child.name) and child.resolve() != skip)
         return [on_disk(child, skip) for child in inside]
 
-    return Node(path.name, partial(files_in, path), children)
+    return Node(path.name, partial(files_in, path, skip=skip), children)
 
 
 def in_archive(members: list[File]) -> list[Node]:

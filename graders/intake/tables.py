@@ -10,9 +10,8 @@ from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 
-import charset_normalizer
-
 from graders.errors import UserError
+from graders.intake.listing import as_text
 from graders.intake.values import bare, quoted
 
 # The first that a table has is its id.
@@ -34,6 +33,7 @@ class Table:
     id_column: int
     separator: str = ","
     encoding: str = "utf-8"
+    byte_order_mark: bytes = b""
     line_end: str = "\r\n"
 
     @property
@@ -44,6 +44,8 @@ class Table:
     def is_worksheet(self) -> bool:
         """Whether it is Moodle's, in any language."""
         heading = bare(self.headings[self.id_column])
+        if "version" in map(bare, self.headings):
+            return False  # a sheet of marks, whose ids may happen to look like Moodle's
         return heading == "identifier" or (len(self.headings) > 5 and _lists_participants(self.rows, self.top))
 
     def column(self, *names: str) -> int | None:
@@ -105,11 +107,10 @@ def read_table(file: Path) -> Table:
 
 
 def _readings(file: Path) -> Iterator[Table]:
-    guess = charset_normalizer.from_bytes(file.read_bytes()).best()
-    if guess is None:
-        raise UserError(f"{file} is not text. Save it as CSV or .xlsx.")
-    text = str(guess).removeprefix("\ufeff")
-    encoding = "utf-8-sig" if guess.bom and guess.encoding == "utf_8" else guess.encoding
+    content = file.read_bytes()
+    guess = as_text(content)
+    text, encoding = guess.unicode_markup or "", guess.original_encoding or "utf-8"
+    mark = content[: len(content) - len(guess.detector.markup)]
     csv.field_size_limit(_LARGEST)
     for separator in ",;\t|":
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
@@ -117,7 +118,7 @@ def _readings(file: Path) -> Iterator[Table]:
         if f'{separator} "' in text:
             rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
         for top, column in _heading_rows(rows):
-            yield Table(file, rows, top, column, separator, encoding, "\r\n" if "\r\n" in text else "\n")
+            yield Table(file, rows, top, column, separator, encoding, mark, "\r\n" if "\r\n" in text else "\n")
 
 
 def _sheets(file: Path) -> Iterator[Table]:
@@ -126,7 +127,7 @@ def _sheets(file: Path) -> Iterator[Table]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read_bytes()))
         opened = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
-        sheets = [sheet.to_python(skip_empty_area=False) for sheet in opened]
+        sheets = [sheet.to_python(skip_empty_area=False, preserve_errors=True) for sheet in opened]
     except CalamineError as error:
         raise UserError(f"{file} cannot be read as a workbook: {error}") from None
     for sheet in sheets:

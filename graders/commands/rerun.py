@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from graders import seeds
 from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
@@ -55,7 +57,8 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
         except GraderError as error:
             raise UserError(f"The grader failed:\n{error}") from None
         evidence = trainer.inspect(index, standing, struggling=trainer.learning.share(run.value) < 1).evidence
-    figures: list[Figure] = [item for item in evidence if isinstance(item, Replay)]
+    replays = [item for item in evidence if isinstance(item, Replay)]
+    figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
     figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
     figures += [item for item in evidence if isinstance(item, Chart | Table)]
 

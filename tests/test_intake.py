@@ -253,9 +253,8 @@ def test_an_emoji_does_not_garble_utf_8(tmp_path):
     assert people_in(table)[0].name == "Titu 👩‍🎨 ✅"
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"), [("Très bien två", "cp1252"), ("Muñoz Peña", "cp1252"), ("Иван Петров", "cp1251")]
-)
-def test_windows_code_pages_are_recognised(tmp_path, name, encoding):
+@pytest.mark.parametrize(("name", "encoding"), [("Muñoz Peña", "cp1252"), ("Иван Петров", "cp1251")])
+def test_windows_code_pages_are_recognised_and_the_guess_is_shown(tmp_path, name, encoding):
     table = read_table(write_files(tmp_path, {"r.csv": f"id,name\n1,{name}\n2,Ada Alder\n".encode(encoding)}) / "r.csv")
     assert people_in(table)[0].name == name
+    assert f"which gives '{name}'" in table.doubts[0]

@@ -51,6 +51,7 @@ class Entering:
     def from_sheet(self, table: Table, *, time_column: str | None, overwrite: bool) -> None:
         """Only cells that were changed in the sheet count, so an old sheet cannot undo a colleague's work."""
         columns, problems = self._columns(table, time_column), []
+        self.remarks += table.doubts
         reasons, versions = table.column("reason"), table.column("version")
         entered: dict[tuple[str, str], str] = {}
         for row, id in table.students():

@@ -45,8 +45,9 @@ def grade(lab_name: str, request: Request) -> None:
     lab, folder = find_lab(lab_name), Folder(request.out)
     download = find_download(lab, request.path, skip=request.out.resolve())
     roster: list[Person] = []
-    for file in request.rosters:
-        roster = merged(roster, people_in(read_table(file)))
+    tables = list(map(read_table, request.rosters))
+    for table in tables:
+        roster = merged(roster, people_in(table))
     method: Method = "none" if request.trusted else isolation.strongest()
     request.out.mkdir(parents=True, exist_ok=True, mode=0o700)
     if not folder.has_ledger and any((request.out / name).exists() for name in ("index.html", "results.json")):
@@ -66,6 +67,7 @@ def grade(lab_name: str, request: Request) -> None:
         moved = grading.run(taken if request.only else ledger.hand_ins, before)
         folder.save_ledger(ledger)
         book = refresh(folder)
+    print_list("Take note", [doubt for table in tables for doubt in table.doubts])
     print_list("Scores that moved", moved, most=None)
     print_list("Not part of any submission, so not graded", download.ignored)
     if not request.only:

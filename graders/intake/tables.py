@@ -48,6 +48,15 @@ class Table:
             return False  # a sheet of marks, whose ids may happen to look like Moodle's
         return heading == "identifier" or (len(self.headings) > 5 and _lists_participants(self.rows, self.top))
 
+    @property
+    def doubts(self) -> list[str]:
+        """A file does not say which code page it is in, and a few letters may not show it."""
+        if self.encoding.startswith("utf"):
+            return []
+        sample = next((cell for row in self.rows for cell in row if not cell.isascii()), "")
+        advice = "If that looks wrong, save it as UTF-8 or .xlsx and give it again."
+        return [f"{self.file} is not UTF-8. It was read as {self.encoding}, which gives {quoted(sample)}. {advice}"]
+
     def column(self, *names: str) -> int | None:
         """The column with the first of these headings."""
         headings = list(map(bare, self.headings))

@@ -77,3 +77,9 @@ def test_a_killed_run_is_carried_on(tmp_path):
     assert "Graded 1, and 11 were unchanged." in bellmark(*command[len(COMMAND) :])
     (out / "store/class.json").write_text('{"format": 2}')
     assert "has format 2" in bellmark("mark", out, status=2)
+
+
+def test_an_output_folder_within_the_submission_is_no_part_of_it(tmp_path):
+    write_files(tmp_path, {"q_learning.py": STARTER})
+    graded("cartpole", tmp_path, tmp_path / "out")
+    assert "Graded 0, and 1 were unchanged." in graded("cartpole", tmp_path, tmp_path / "out")

@@ -112,7 +112,7 @@ class Folder:
     def locked(self, what: str) -> Iterator[None]:
         """The system frees a lock when its process ends, however that comes about."""
         (self.path / "store").mkdir(exist_ok=True)
-        lock = FileLock(self.path / "store" / f"{what}.lock")
+        lock = FileLock(self.path / "store" / f"{what}.lock", mode=0o666)  # assistants may have accounts of their own
         try:
             lock.acquire(timeout=2)
         except Timeout:

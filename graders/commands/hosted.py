@@ -37,7 +37,6 @@ def hosted(
     def report(result: SubmissionResult) -> None:
         write_whole(out, msgspec.json.encode(HOSTS[host](result, isolation.DESCRIPTIONS[method])))
 
-    out.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     report(not_started(lab))
     nothing_yet = out.read_bytes()
     protected = protected_paths(lab, path, seed_from / seeds.FILE)

@@ -10,9 +10,7 @@ from graders.classbook.ledger import Folder
 from graders.commands.grade import protected_paths
 from graders.commands.terminal import console
 from graders.errors import UserError, unknown
-from graders.grading import tasks
 from graders.grading.curves import learning_chart
-from graders.grading.experiment import Run
 from graders.grading.pools import pool
 from graders.grading.runs import GraderError, Trainer
 from graders.grading.work import Job, Standing
@@ -25,8 +23,12 @@ from reports.pages import page_path, render
 
 
 class _Repeater(Trainer):
-    def one(self, index: int, standing: Standing) -> Run:
-        return self.run_of(self._collect(self._submit(tasks.train, standing, self._seed(index))))
+    """Its first run is run number `start`, counting from 0."""
+
+    start = 0
+
+    def _seed(self, label: object) -> int:
+        return super()._seed(self.start + label if isinstance(label, int) else label)
 
 
 def rerun(out: Path, student: str, *, check: str | None, number: int | None, trusted: bool) -> bool:
@@ -52,11 +54,12 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     standing = Standing(trained.substitutes, trained.avoid)
     with pool(method, 1) as executor:
         trainer = _Repeater(job, check, secret, executor, lambda done, planned: None)
+        trainer.start = index
         try:
-            run = trainer.one(index, standing)
+            [run] = trainer.runs(1, standing)
         except GraderError as error:
             raise UserError(f"The grader failed:\n{error}") from None
-        evidence = trainer.inspect(index, standing, struggling=trainer.learning.share(run.value) < 1).evidence
+        evidence = trainer.inspect(0, standing, struggling=trainer.learning.share(run.value) < 1).evidence
     replays = [item for item in evidence if isinstance(item, Replay)]
     figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
     figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -74,20 +75,30 @@ def time_in_browser(page_file: Path) -> str:
     except ImportError:
         return "not measured: it needs the dev extra"
     painted = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+    steps = {
+        "load": lambda page: page.goto(page_file.as_uri()),
+        "sort": lambda page: page.evaluate("document.querySelector('th button').click()"),
+        "filter": lambda page: page.evaluate("search.value = '12'; search.oninput()"),
+    }
+    taken: dict[str, list[tuple[float, float]]] = {name: [] for name in steps}
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        steps = {
-            "load": lambda: page.goto(page_file.as_uri()),
-            "sort": lambda: page.evaluate("document.querySelector('th button').click()"),
-            "filter": lambda: page.evaluate("search.value += '2'; search.oninput()"),
-        }
-        best = dict.fromkeys(steps, float("inf"))
-        for name, step in [*steps.items()] * 3:
-            began = time.perf_counter()
-            step()
-            page.evaluate(painted)
-            best[name] = min(best[name], time.perf_counter() - began)
-    return ", ".join(f"{name} {seconds:.2f} s" for name, seconds in best.items())
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for page in [browser.new_page() for _ in range(3)]:
+            for name, step in steps.items():
+                before, began = cpu_by_process(), time.perf_counter()
+                step(page)
+                page.evaluate(painted)
+                wall = time.perf_counter() - began
+                taken[name].append((sum(cpu - before.get(pid, 0) for pid, cpu in cpu_by_process().items()), wall))
+    return ", ".join("{} {:.2f} ({:.2f})".format(name, *min(times)) for name, times in taken.items())
+
+
+def cpu_by_process() -> dict[int, float]:
+    found = {}
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            found[process.pid] = sum(process.cpu_times()[:2])
+    return found
 
 
 def verdict(is_met: bool) -> str:
@@ -108,7 +119,10 @@ def main() -> None:
         for what in few:
             ratio = f"{many[what] / few[what]:.1f}× (target 12×, {verdict(many[what] <= 12 * few[what])})"
             print(f"{what}: {few[what]:.2f} CPU-seconds at {SMALL}, {many[what]:.2f} at {LARGE}, {ratio}", flush=True)
-        print(f"The class page of {LARGE} in Chromium, by the clock: {time_in_browser(large / 'out/index.html')}")
+        print(
+            f"The class page of {LARGE} in Chromium, CPU-seconds (and by the clock): "
+            f"{time_in_browser(large / 'out/index.html')}"
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import gc
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -247,6 +249,8 @@ def _hand_to_lab(context: typer.Context, lab: str, command: str) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
+    gc.set_threshold(20_000)  # the default spends a tenth of a short command on freshly imported modules
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
@@ -254,3 +258,5 @@ def main() -> None:
     except (UserError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the collection at exit

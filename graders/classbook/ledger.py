@@ -124,4 +124,4 @@ class Folder:
             lock.release()
 
     def _file(self, kind: str, name: str) -> Path:
-        return self.path / "store" / kind / f"{name}.json"
+        return self.path / f"store/{kind}/{name}.json"

@@ -27,7 +27,9 @@ def refresh(folder: Folder) -> Classbook:
                 stale.unlink()
         results = book.results()
         write_whole(folder.path / "results.json", msgspec.json.format(msgspec.json.encode(results)))
-        write_whole(folder.path / "index.html", class_page(results, has_similarity=(folder.path / SIMILARITY).exists()))
+        has_similarity = (folder.path / SIMILARITY).exists()
+        page = partial(class_page, results, has_similarity=has_similarity)
+        _write_if_changed(folder.path / "index.html", [results, has_similarity], page)
     return book
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from graders.intake.listing import MOST_FILES, File, Refused, decoded
@@ -44,6 +44,7 @@ def expected_name(name: str, lab: Lab) -> str | None:
     return next((file for file in lab.settings.files if _bare(file) == bare), None)
 
 
+@lru_cache(1024)
 def _bare(name: str) -> str:
     unmarked = _COPY_MARK.sub("", name[-255:].lower())
     return re.sub(r"[\W_]", "", re.sub(r"\.py\.(py|txt)$", ".py", unmarked))

@@ -1,4 +1,5 @@
 const table = document.querySelector("#submissions"), body = table.tBodies[0], headers = [...table.tHead.rows[0].cells];
+const rows = [...body.rows, ...(document.querySelector("#rest")?.content.children ?? [])];
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 headers.forEach((header, column) => {
@@ -6,9 +7,9 @@ headers.forEach((header, column) => {
     const direction = header.ariaSort === "ascending" ? -1 : 1, isNumber = header.classList.contains("number");
     headers.forEach(other => other.removeAttribute("aria-sort"));
     header.ariaSort = direction > 0 ? "ascending" : "descending";
-    const keyed = [...body.rows].map(row => [row.cells[column].dataset.value ?? row.cells[column].textContent, row]);
+    const keyed = rows.map(row => [row.cells[column].dataset.value ?? row.cells[column].textContent, row]);
     keyed.sort(([a], [b]) => direction * (isNumber ? a - b : collator.compare(a, b)));
-    body.replaceChildren(...keyed.map(([, row]) => row));
+    keyed.forEach(([, row], index) => rows[index] = row);
     show();
   };
 });
@@ -19,10 +20,10 @@ let most = 300;
 
 function show() {
   const wanted = search.value.trim().toLowerCase();
-  let matches = 0;
-  for (const row of [...body.rows]) row.hidden = !row.textContent.toLowerCase().includes(wanted) || ++matches > most;
-  more.hidden = matches <= most;
-  more.textContent = `Show all ${matches}`;
+  const matches = rows.filter(row => !wanted || row.textContent.toLowerCase().includes(wanted));
+  body.replaceChildren(...matches.slice(0, most));
+  more.hidden = matches.length <= most;
+  more.textContent = `Show all ${matches.length}`;
 }
 
 search.oninput = show;

@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from functools import cache
 from statistics import fmean, median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from reports import layout, source
@@ -16,12 +15,17 @@ from reports.figures import Chart, Figure, Series
 from reports.model import CheckResult, ClassResult, Feedback, SubmissionResult
 from reports.text import grade_text, place_text
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 _FEWEST_FOR_A_SUMMARY = 10
 _FEWEST_WHO_ERRED = 3
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader("reports"),
         autoescape=True,

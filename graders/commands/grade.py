@@ -13,9 +13,6 @@ from graders.classbook.receiving import keep_known_ids, named, receive
 from graders.commands.status import print_list, print_status
 from graders.commands.terminal import console, progress_bar
 from graders.errors import UserError, unknown
-from graders.grading import pipeline
-from graders.grading.pools import cores, in_parallel, pool
-from graders.grading.work import Job
 from graders.intake.folders import Entry, find_download
 from graders.intake.roster import Person, merged, people_in
 from graders.intake.tables import read_table
@@ -173,6 +170,8 @@ class _Grading:
         new = dict(old)
         due = [(name, self._should_settle(stored[name])) for name in same_work if self._is_due(stored[name])]
         if due:
+            from graders.grading.pools import cores, in_parallel, pool  # an unchanged class needs none of it
+
             jobs = self.request.jobs or cores()
             with pool(self.method, jobs) as executor, progress_bar() as progress:
                 bar = progress.add_task("Grading", total=len(due))
@@ -206,7 +205,9 @@ class _Grading:
         return self.request.settle or bool(graded and graded.settled)
 
     def _grade(self, hand_in: HandIn, settle: bool, executor: Executor) -> tuple[str, Graded]:
-        job = Job(self.lab.address, self.folder.work(hand_in), self.method, self.protected)
+        from graders.grading import pipeline, work
+
+        job = work.Job(self.lab.address, self.folder.work(hand_in), self.method, self.protected)
         feedback = pipeline.grade(job, executor, pipeline.Options(self.secret, "settle" if settle else "normal"))
         graded = Graded(
             feedback.result, feedback.trained, isolation.DESCRIPTIONS[self.method], self.request.seed, settle

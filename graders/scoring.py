@@ -6,6 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
+from graders.settings import Runs
+
 _CONFIDENCE_Z = 1.959964
 _UNSETTLED = 1.2  # times the wanted standard error
 
@@ -42,10 +44,10 @@ def points_interval(points: Sequence[float], max_points: float) -> tuple[float, 
     return max(min(low, centre - least), 0.0), min(max(high, centre + least), max_points)
 
 
-def gather(first: Callable[[int], list[float]], pilot: int, most: int, target_error: float) -> list[float]:
+def gather(first: Callable[[int], list[float]], plan: Runs, most: int) -> list[float]:
     """The points of as many runs as the score needs. `first(n)` gives those of the first n runs."""
-    points = first(min(pilot, most))
-    while (wanted := _runs_wanted(points, target_error, most)) > len(points):
+    points = first(min(plan.pilot, most))
+    while (wanted := _runs_wanted(points, plan, most)) > len(points):
         points = first(wanted)
     return points
 
@@ -54,13 +56,13 @@ def is_settled(points: Sequence[float], target_error: float) -> bool:
     return standard_error(points) <= _UNSETTLED * target_error
 
 
-def _runs_wanted(points: Sequence[float], target_error: float, most: int) -> int:
+def _runs_wanted(points: Sequence[float], plan: Runs, most: int) -> int:
     """The total to have before looking again. It equals len(points) when that is enough.
 
     Each look plans the whole remainder, since looking after every run would stop on lucky streaks.
     """
     n = len(points)
-    if max(points) - min(points) <= target_error:
+    if max(points) - min(points) <= plan.standard_error:
         return n
-    needed = max(n * (standard_error(points) / target_error) ** 2, 16)
+    needed = max(n * (standard_error(points, plan.caution) / plan.standard_error) ** 2, 16)
     return n if needed <= n else max(n, min(most, 4 * n, 8 * math.ceil(needed / 8)))

@@ -24,6 +24,7 @@ class Runs(Struct, forbid_unknown_fields=True):
     most: RunCount = 128
     settle: RunCount = 512
     standard_error: Positive = 0.9  # in points; runs are added until it is this small
+    caution: Positive = 1.0  # more is slower to trust a streak, for a lab whose runs tend to earn all or nothing
 
 
 class Learning(Struct, forbid_unknown_fields=True):

@@ -7,6 +7,7 @@ from graders import scoring
 from graders.calibration.verdicts import upper_bound
 from graders.lab import find_lab
 from graders.seeds import run_seed
+from graders.settings import Runs
 
 POINTS = st.lists(st.floats(0, 40), min_size=4, max_size=64)
 
@@ -35,7 +36,7 @@ def test_the_interval_holds_the_score(points):
 
 
 def test_runs_that_agree_stop_at_the_pilot():
-    assert len(scoring.gather(lambda count: [40.0] * count, 8, 128, 0.9)) == 8
+    assert len(scoring.gather(lambda count: [40.0] * count, Runs(), 128)) == 8
 
 
 @pytest.mark.parametrize(("centre", "spread"), [(20, 3), (25, 8), (38, 10), (2, 8), (44, 10)])
@@ -45,7 +46,7 @@ def test_intervals_cover_the_long_run_with_the_stopping_rule_on(centre, spread):
     covered = 0
     for draws in random.normal(centre, spread, (400, 128)).clip(0, 40):
         low, high = scoring.points_interval(
-            scoring.gather(lambda count, draws=draws: draws[:count].tolist(), 8, 128, 0.9), 40
+            scoring.gather(lambda count, draws=draws: draws[:count].tolist(), Runs(), 128), 40
         )
         covered += low <= truth <= high
     assert covered / 400 >= 0.93

@@ -25,6 +25,7 @@ from graders.lab import Lab
 from graders.sandbox.faults import Fault
 from reports.figures import Chart, Table
 from reports.model import Finding, Note
+from reports.spreadsheets import guarded
 
 R = TypeVar("R")
 Progress = Callable[[int], object]
@@ -164,7 +165,7 @@ class _ProgressLines:
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A student's text, such as a state, never becomes a spreadsheet formula."""
     with file.open("w", newline="", encoding="utf-8") as stream:
-        cells = ([f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t")) else c for c in row] for row in rows)
+        cells = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
         csv.writer(stream).writerows([header, *cells])
 
 

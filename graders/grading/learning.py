@@ -38,12 +38,11 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
     most = {"public": plan.public, "normal": plan.most, "settle": plan.settle}[effort]
     points = scoring.gather(
         lambda count: [most_points * learning.share(run.value) for run in trainer.runs(count, standing)],
-        plan.pilot,
+        plan,
         most,
-        plan.standard_error,
     )
     runs = trainer.runs(len(points), standing)
-    measure = _measure(runs, points, plan.standard_error)
+    measure = _measure(runs, points, most_points, plan.standard_error)
     scored = Scored(round(scoring.interquartile_mean(points), 1), _summary(learning, measure), measure)
     if not measure.settled and effort != "public":
         advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
@@ -64,10 +63,10 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
     return scored
 
 
-def _measure(runs: list[Run], points: list[float], wanted_error: float) -> Measure:
+def _measure(runs: list[Run], points: list[float], max_points: float, wanted_error: float) -> Measure:
     values = [run.value for run in runs]
     low, high = scoring.interval(values)
-    points_low, points_high = scoring.interval(points)
+    points_low, points_high = scoring.points_interval(points, max_points)
     return Measure(
         value=round(scoring.interquartile_mean(values), 3),
         low=round(low, 3),
@@ -89,7 +88,7 @@ def _summary(learning: Learning, measure: Measure) -> str:
         text = f"Your {learning.measure} is {value} {runs} (95% interval {measure.low:.3g}–{measure.high:.3g})."
     reached = [t.name for t in learning.thresholds if t.name and learning.share(measure.value) >= t.share]
     tier = f" That counts as “{reached[-1]}”." if reached else ""
-    each = " Each run earns its own points." if measure.points_low < measure.points_high else ""
+    each = " Each run earns its own points." if not measure.at_least else ""
     return f"{text}{tier} Full marks are at {learning.full_marks:g}.{each}"
 
 

@@ -39,7 +39,7 @@ checks:
         - {value: 50, share: 0.5, name: great}
         - {value: 100, share: 0.8}
         - {value: 195, share: 1, name: solved}
-      runs: {public: 4, pilot: 8, most: 1280, settle: 4096, standard_error: 1.0}
+      runs: {public: 4, pilot: 8, most: 1280, settle: 4096, standard_error: 0.9, caution: 2}
 
 questions:
   - id: experiments

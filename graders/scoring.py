@@ -9,6 +9,7 @@ import numpy as np
 from graders.settings import Runs
 
 _CONFIDENCE_Z = 1.959964
+_RUNS_BEFORE_A_NEAR_MISS = 48  # full marks are not lost to a few unlucky runs
 _UNSETTLED = 1.2  # times the wanted standard error
 
 
@@ -44,10 +45,10 @@ def points_interval(points: Sequence[float], max_points: float) -> tuple[float, 
     return max(min(low, centre - least), 0.0), min(max(high, centre + least), max_points)
 
 
-def gather(first: Callable[[int], list[float]], plan: Runs, most: int) -> list[float]:
+def gather(first: Callable[[int], list[float]], plan: Runs, most: int, max_points: float) -> list[float]:
     """The points of as many runs as the score needs. `first(n)` gives those of the first n runs."""
     points = first(min(plan.pilot, most))
-    while (wanted := _runs_wanted(points, plan, most)) > len(points):
+    while (wanted := _runs_wanted(points, plan, most, max_points)) > len(points):
         points = first(wanted)
     return points
 
@@ -56,12 +57,15 @@ def is_settled(points: Sequence[float], target_error: float) -> bool:
     return standard_error(points) <= _UNSETTLED * target_error
 
 
-def _runs_wanted(points: Sequence[float], plan: Runs, most: int) -> int:
+def _runs_wanted(points: Sequence[float], plan: Runs, most: int, max_points: float) -> int:
     """The total to have before looking again. It equals len(points) when that is enough.
 
     Each look plans the whole remainder, since looking after every run would stop on lucky streaks.
     """
     n = len(points)
+    may_deserve_all = round(interquartile_mean(points), 1) < max_points <= points_interval(points, max_points)[1]
+    if may_deserve_all and n < _RUNS_BEFORE_A_NEAR_MISS:
+        return min(most, _RUNS_BEFORE_A_NEAR_MISS)
     if max(points) - min(points) <= plan.standard_error:
         return n
     needed = max(n * (standard_error(points, plan.caution) / plan.standard_error) ** 2, 16)

@@ -36,7 +36,12 @@ def test_the_interval_holds_the_score(points):
 
 
 def test_runs_that_agree_stop_at_the_pilot():
-    assert len(scoring.gather(lambda count: [40.0] * count, Runs(), 128)) == 8
+    assert len(scoring.gather(lambda count: [40.0] * count, Runs(), 128, 40)) == 8
+
+
+def test_a_near_miss_of_full_marks_gets_more_runs():
+    runs = [39.2] * 3 + [40.0] * 125
+    assert scoring.interquartile_mean(scoring.gather(lambda count: runs[:count], Runs(), 128, 40)) == 40
 
 
 @pytest.mark.parametrize(("centre", "spread"), [(20, 3), (25, 8), (38, 10), (2, 8), (44, 10)])
@@ -46,7 +51,7 @@ def test_intervals_cover_the_long_run_with_the_stopping_rule_on(centre, spread):
     covered = 0
     for draws in random.normal(centre, spread, (400, 128)).clip(0, 40):
         low, high = scoring.points_interval(
-            scoring.gather(lambda count, draws=draws: draws[:count].tolist(), Runs(), 128), 40
+            scoring.gather(lambda count, draws=draws: draws[:count].tolist(), Runs(), 128, 40), 40
         )
         covered += low <= truth <= high
     assert covered / 400 >= 0.93

@@ -78,7 +78,7 @@ class _Pool:
         """One simulated grading: points, runs, whether it settled, and whether each interval covers the long run."""
         drawn = random.integers(len(self.points), size=self.plan.settle)
         most = self.plan.settle if settle else self.plan.most
-        points = scoring.gather(lambda count: self.points[drawn[:count]].tolist(), self.plan, most)
+        points = scoring.gather(lambda count: self.points[drawn[:count]].tolist(), self.plan, most, self.check.points)
         low, high = scoring.points_interval(points, self.check.points)
         least, greatest = scoring.interval(self.values[drawn[: len(points)]].tolist())
         return (

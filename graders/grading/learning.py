@@ -40,6 +40,7 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
         lambda count: [most_points * learning.share(run.value) for run in trainer.runs(count, standing)],
         plan,
         most,
+        most_points,
     )
     runs = trainer.runs(len(points), standing)
     measure = _measure(runs, points, most_points, plan.standard_error)

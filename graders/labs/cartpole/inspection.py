@@ -47,7 +47,7 @@ def inspect(
     seen = np.array([observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode])
     edges = [survey.edges(axis) for axis in range(len(VARIABLES))]
     if struggling:
-        yield from _reasons(work, survey, watched, played)
+        yield from list(_reasons(work, survey, watched, played)) or _still_improving(work, watched, played)
     yield _replay(work, greedy_log)
     yield _policy(work, edges)
     numbers = list(map(float, range(1, len(played) + 1)))
@@ -160,6 +160,12 @@ def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Poi
             "so a pole that swings back looks like one that falls."
         )
         yield work.finding(what, "discretize", "learning.state-too-coarse", cost=0)
+    yield from _reward_reasons(work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
+
+
+def _still_improving(work: Work, watched: Watched, played: list[list[Point]]) -> Iterator[Finding]:
+    """Said only where nothing more particular explains the result."""
+    ends = list(accumulate(len(episode) - 1 for episode in played))
     middle = bisect_left(ends, ends[-1] // 2)
     halfway, last = (fmean(len(episode) - 1 for episode in played[: end + 1][-100:]) for end in (middle, len(played)))
     if last > 1.25 * halfway:
@@ -168,7 +174,6 @@ def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Poi
             f"by when it had met {len(watched.visits):,} states."
         )
         yield work.finding(what, "discretize", "learning.too-slow", cost=0)
-    yield from _reward_reasons(work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
 
 
 def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:

@@ -119,7 +119,7 @@ class Navigating(Experiment):
 
 
 def inspection(work: Work, trials: list[Trial], budget: int, *, struggling: bool) -> Iterator[Evidence]:
-    """The trials have been trained in this session."""
+    """The trials have been trained in this process."""
     worst = min(trials, key=lambda trial: (trial.share(), not trial.best.backtracks, -len(trial.maze.hearts)))
     if struggling:
         found = next(filter(None, (_needs_memory(work, trial) for trial in trials if trial.share() < 100)), None)

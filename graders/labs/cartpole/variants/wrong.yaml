@@ -364,7 +364,7 @@
     max(0.1, 0.5 * 0.99**episode): '2.5'
   expect: {learning: [learning.values-diverge, learning.steps-too-large]}
 
-- name: gamma of a half
+- name: gamma 0.3
   replace:
     GAMMA = 0.999: GAMMA = 0.3
   expect: {learning: [learning.short-sighted]}

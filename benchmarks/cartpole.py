@@ -13,10 +13,11 @@ from benchmarks.timing import ROOT, STEPS, gymnasium_steps, report, side_by_side
 from environments.cartpole.physics import CARTPOLE
 from graders.calibration.variants import REFERENCE
 from graders.grading.verified import Verified
-from graders.grading.work import Job, Standing, Work, close_launchers
+from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
 from graders.labs.cartpole import experiment
 from graders.sandbox.isolation import strongest
+from graders.sandbox.shelf import close_launchers
 
 BUDGET = 100_000
 AGENT = SimpleNamespace(**runpy.run_path(str(ROOT / "reference/cartpole/q_learning.py")))

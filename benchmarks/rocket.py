@@ -8,10 +8,11 @@ from benchmarks.timing import STEPS, cost_of_examples, gymnasium_steps, report, 
 from environments.rocket import flights
 from environments.rocket.physics import Rocket
 from graders.calibration.variants import REFERENCE
-from graders.grading.work import Job, Standing, Work, close_launchers
+from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
 from graders.labs.rocket.schooling import Schooling
 from graders.sandbox.isolation import strongest
+from graders.sandbox.shelf import close_launchers
 
 
 class _Idle:

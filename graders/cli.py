@@ -52,6 +52,10 @@ def check(
     ] = None,
 ) -> None:
     """Run the grader's checks on your own code, with a public seed and fewer runs."""
+    from graders.lab import find_lab
+    from graders.sandbox import shelf
+
+    shelf.warm_up(shelf.Setup.of(find_lab(lab), "none"))  # while the rest is imported
     from graders.commands.check import check
 
     raise typer.Exit(0 if check(lab, path, only or [], page) else 1)
@@ -86,12 +90,14 @@ def grade(
     seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
     jobs: Jobs = None,
     settle: Annotated[bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")] = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     trusted: Trusted = False,
 ) -> None:
     """Grade what is new or changed, and write a page for each submission, a class page and results.json."""
     from graders.commands.grade import Request, grade
 
-    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, only or [], use or [], drop or []))
+    chosen = (only or [], use or [], drop or [])
+    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, *chosen, scheduler))
 
 
 @app.command(rich_help_panel=_STAFF)

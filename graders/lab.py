@@ -43,6 +43,10 @@ class Lab:
         return self.folder.name
 
     @property
+    def is_built_in(self) -> bool:
+        return self.folder.parent == _BUILT_IN
+
+    @property
     def address(self) -> str:
         """What `find_lab` takes to find this lab, in any process."""
         return self.name if self.folder.parent == _BUILT_IN else str(self.folder)

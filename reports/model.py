@@ -146,6 +146,7 @@ class Trained(Struct):
     values: list[float]
     substitutes: list[str]
     avoid: list[str]
+    spent: int  # of the budget, by all of the runs together
 
 
 class Feedback(Struct):

@@ -15,7 +15,10 @@ def finding_text(finding: Finding) -> str:
         yours, rule = ("".join(text for text, _ in runs) for runs in (finding.formula.yours, finding.formula.rule))
         lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
     lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
-    return "\n".join([*lines, *map(place_text, finding.trace)])
+    lines += map(place_text, finding.trace)
+    if finding.mistake.startswith("code.") and finding.trace and finding.trace[-1].line:
+        lines.append(f"    {finding.trace[-1].line}")
+    return "\n".join(lines)
 
 
 def grade_text(grade: Grade) -> str:

@@ -44,6 +44,11 @@ def pages_fingerprint() -> str:
     return digest([file.read_bytes() for file in files])
 
 
+def grading_files(lab: Lab, skip: Collection[Path]) -> list[tuple[str, bytes]]:
+    """What it takes to grade with a lab's folder elsewhere."""
+    return [("lab.yaml", (lab.folder / "lab.yaml").read_bytes()), *_contents(lab.folder, skip)]
+
+
 def _contents(folder: Path, skip: Collection[Path]) -> list[tuple[str, bytes]]:
     def counts(parent: str, name: str) -> bool:
         is_read = not name.startswith(".") and name not in _NOT_GRADING and not name.endswith(_NOT_READ)

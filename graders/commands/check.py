@@ -1,5 +1,6 @@
 """`bellmark check`."""
 
+import gc
 from pathlib import Path
 
 from graders.commands.terminal import console, print_check, print_indented, print_remark, progress_bar
@@ -16,6 +17,8 @@ _MOST_JOBS = 4  # as many as there are public runs
 
 def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
     job = Job(lab.address, read_submission(lab, path, path.resolve().name), "none")
+    lab.module("checks")
+    gc.freeze()  # Hypothesis starts with a full collection
     with pool("none", min(cores(), _MOST_JOBS)) as executor:
         return grade(job, executor, options)
 

@@ -10,15 +10,15 @@ from graders.classbook.fingerprints import grader_fingerprint
 from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
 from graders.classbook.pages import refresh
 from graders.classbook.receiving import keep_known_ids, named, receive
+from graders.commands.judges import Judges
 from graders.commands.status import print_list, print_status
 from graders.commands.terminal import console, progress_bar
 from graders.errors import UserError, unknown
 from graders.intake.folders import Entry, find_download
 from graders.intake.roster import Person, merged, people_in
 from graders.intake.tables import read_table
-from graders.lab import COURSE, PACKAGE, Lab, find_lab, read_yaml
+from graders.lab import Lab, find_lab, read_yaml
 from graders.sandbox import isolation
-from graders.sandbox.launchers import Method
 from graders.storage import digest, write_whole
 from reports.pages import drawn
 
@@ -36,6 +36,7 @@ class Request:
     only: list[str] = field(default_factory=list)
     use: list[str] = field(default_factory=list)
     drop: list[str] = field(default_factory=list)
+    scheduler: str | None = None
 
 
 def grade(lab_name: str, request: Request) -> None:
@@ -45,7 +46,7 @@ def grade(lab_name: str, request: Request) -> None:
     tables = list(map(read_table, request.rosters))
     for table in tables:
         roster = merged(roster, people_in(table))
-    method: Method = "none" if request.trusted else isolation.strongest()
+    judges = Judges(request.scheduler, request.jobs, trusted=request.trusted)
     request.out.mkdir(parents=True, exist_ok=True, mode=0o700)
     if not folder.has_ledger and any((request.out / name).exists() for name in ("index.html", "results.json")):
         raise UserError(
@@ -59,7 +60,7 @@ def grade(lab_name: str, request: Request) -> None:
         count = policy.read_policy(request.out, ledger.checks).count  # a mistake in it shows now, not after the wait
         before = {(one.id, one.round): one.result for one in ledger.hand_ins}
         taken = _take_in(folder, ledger, download.entries, request, count)
-        grading = _Grading(lab, folder, method, request)
+        grading = _Grading(lab, folder, judges, request)
         ledger.grader = grading.fingerprint
         moved = grading.run(taken if request.only else ledger.hand_ins, before)
         folder.save_ledger(ledger)
@@ -73,19 +74,6 @@ def grade(lab_name: str, request: Request) -> None:
         print_list("Kept from an earlier download (--drop ID sets one aside)", kept)
     print_status(book)
     console.print(f"{grading.summary} The class page is {request.out / 'index.html'}", soft_wrap=True)
-
-
-def protected_paths(lab: Lab, *others: Path) -> list[str]:
-    """What student code must be unable to read."""
-    paths = [
-        lab.material("reference"),
-        lab.material("examples"),
-        lab.folder,
-        PACKAGE / "rules",
-        COURSE / ".git",
-        *others,
-    ]
-    return [str(path.resolve()) for path in paths]
 
 
 def _ledger_for(lab: Lab, folder: Folder) -> Ledger:
@@ -151,12 +139,12 @@ def _files_to_use(entries: list[Entry], request: Request) -> list[str]:
 
 
 class _Grading:
-    def __init__(self, lab: Lab, folder: Folder, method: Method, request: Request) -> None:
-        self.lab, self.folder, self.method, self.request = lab, folder, method, request
+    def __init__(self, lab: Lab, folder: Folder, judges: Judges, request: Request) -> None:
+        self.lab, self.folder, self.judges, self.request = lab, folder, judges, request
         self.secret = seeds.course_secret(request.out, request.seed)
-        own_files = [path.resolve() for path in (request.path, request.out, *request.rosters)]
-        self.fingerprint = grader_fingerprint(lab, self.secret, method, own_files)
-        self.protected = protected_paths(lab, request.path, request.out)
+        self.own_files = [path.resolve() for path in (request.path, request.out, *request.rosters)]
+        self.fingerprint = grader_fingerprint(lab, self.secret, judges.method, self.own_files)
+        self.protected = isolation.protected_paths(lab, request.path, request.out)
         self.summary = ""
 
     def run(self, hand_ins: list[HandIn], before: dict[tuple[str, int], str]) -> list[str]:
@@ -170,10 +158,10 @@ class _Grading:
         new = dict(old)
         due = [(name, self._should_settle(stored[name])) for name in same_work if self._is_due(stored[name])]
         if due:
-            from graders.grading.pools import cores, in_parallel, pool  # an unchanged class needs none of it
+            from graders.grading.pools import in_parallel  # an unchanged class needs none of it
 
-            jobs = self.request.jobs or cores()
-            with pool(self.method, jobs) as executor, progress_bar() as progress:
+            jobs = self.judges.cores
+            with self.judges.pool(self.lab, self.own_files) as executor, progress_bar() as progress:
                 bar = progress.add_task("Grading", total=len(due))
                 for name, graded in in_parallel(lambda d: self._grade(same_work[d[0]][0], d[1], executor), due, jobs):
                     result, new[name] = graded.result, graded.result.score
@@ -207,10 +195,10 @@ class _Grading:
     def _grade(self, hand_in: HandIn, settle: bool, executor: Executor) -> tuple[str, Graded]:
         from graders.grading import pipeline, work
 
-        job = work.Job(self.lab.address, self.folder.work(hand_in), self.method, self.protected)
+        job = work.Job(self.lab.address, self.folder.work(hand_in), self.judges.method, self.protected)
         feedback = pipeline.grade(job, executor, pipeline.Options(self.secret, "settle" if settle else "normal"))
         graded = Graded(
-            feedback.result, feedback.trained, isolation.DESCRIPTIONS[self.method], self.request.seed, settle
+            feedback.result, feedback.trained, isolation.DESCRIPTIONS[self.judges.method], self.request.seed, settle
         )
         self.folder.save_graded(hand_in.result, graded, drawn(feedback.figures))
         return hand_in.result, graded

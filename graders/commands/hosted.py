@@ -10,7 +10,6 @@ import msgspec
 import psutil
 
 from graders import seeds
-from graders.commands.grade import protected_paths
 from graders.errors import UserError, unknown
 from graders.grading.pools import cores, pool
 from graders.grading.work import Job
@@ -39,7 +38,7 @@ def hosted(
 
     report(not_started(lab))
     nothing_yet = out.read_bytes()
-    protected = protected_paths(lab, path, seed_from / seeds.FILE)
+    protected = isolation.protected_paths(lab, path, seed_from / seeds.FILE)
     # In a process of its own, which can be ended at any point; the processes that it starts end with it.
     grader = multiprocessing.get_context("fork").Process(
         target=_grade, args=(lab, path, method, protected, secret, jobs or min(cores(), _MOST_JOBS), report)

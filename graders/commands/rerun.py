@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from graders import seeds
 from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
-from graders.commands.grade import protected_paths
 from graders.commands.terminal import console
 from graders.errors import UserError, unknown
 from graders.grading.curves import learning_chart
 from graders.grading.pools import pool
-from graders.grading.runs import GraderError, Trainer
+from graders.grading.runs import Trainer
+from graders.grading.tasks import GraderError
 from graders.grading.work import Job, Standing
 from graders.lab import find_lab
 from graders.sandbox import isolation
@@ -50,7 +50,7 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
 
     secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
     method: Method = "none" if trusted else isolation.strongest()
-    job = Job(lab.address, folder.work(record.counted.hand_in), method, protected_paths(lab, out))
+    job = Job(lab.address, folder.work(record.counted.hand_in), method, isolation.protected_paths(lab, out))
     standing = Standing(trained.substitutes, trained.avoid)
     with pool(method, 1) as executor:
         trainer = _Repeater(job, check, secret, executor, lambda done, planned: None)

@@ -43,6 +43,8 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
         most_points,
     )
     runs = trainer.runs(len(points), standing)
+    if not any(points) and all(run.fault for run in runs):
+        return Scored(0, "", evidence=[run.fault for run in runs[:1] if run.fault])
     measure = _measure(runs, points, most_points, plan.standard_error)
     scored = Scored(round(scoring.interquartile_mean(points), 1), _summary(learning, measure), measure)
     if not measure.settled and effort != "public":

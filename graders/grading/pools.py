@@ -11,8 +11,8 @@ from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-from graders.grading.work import close_launchers
 from graders.sandbox.launchers import Method
+from graders.sandbox.shelf import close_launchers
 
 T = TypeVar("T")
 R = TypeVar("R")

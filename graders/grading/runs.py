@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from graders.grading import tasks
 from graders.grading.experiment import Run
@@ -13,26 +12,26 @@ from graders.lab import find_lab
 from graders.seeds import run_seed
 from reports.model import Finding
 
-_Started = dict[tuple[int, bool, tuple[str, ...]], Future[Outcome]]
-
-# Runs that a later check will measure too. An entry holds on to its job, so that the job's id stays its own.
-_handed_on: WeakKeyDictionary[Executor, dict[tuple[int, str, str], tuple[Job, _Started]]] = WeakKeyDictionary()
-
-
-class GraderError(Exception):
-    """Bellmark or the lab failed. It is never the student's loss."""
-
 
 class Trainer:
-    def __init__(self, job: Job, check: str, secret: str, pool: Executor, progress: Callable[[int, int], None]) -> None:
+    def __init__(
+        self,
+        job: Job,
+        check: str,
+        secret: str,
+        pool: Executor,
+        progress: Callable[[int, int], None],
+        earlier: "Trainer | None" = None,
+    ) -> None:
+        """`earlier` is the trainer of the check that this one is `trained_by`. Its runs are not made again."""
         self.lab = find_lab(job.lab)
         self.check = self.lab.check(check)
         assert self.check.learning
         self.learning = self.check.learning
         self.outcomes: list[Outcome] = []
-        self._job, self._secret, self._pool, self._progress = job, secret, pool, progress
+        self.job, self._secret, self._pool, self._progress = job, secret, pool, progress
         self._trained_by: str = self.lab.code_of(check).trained_by or check
-        self._started = self._shared_runs()
+        self._started: dict[tuple[int, bool, tuple[str, ...]], Future[Outcome]] = earlier._started if earlier else {}
 
     def train(self, count: int, standing: Standing, *, permuted: bool = False) -> list[Outcome]:
         """The first `count` runs. Run i has the same seed for every student, permuted or not."""
@@ -40,7 +39,7 @@ class Trainer:
         for key in keys:
             if key not in self._started:
                 self._started[key] = self._pool.submit(
-                    tasks.train, self._job, self._trained_by, standing, self._seed(key[0]), permuted
+                    tasks.train, self.job, self._trained_by, standing, self._seed(key[0]), permuted
                 )
         outcomes = []
         for key in keys:
@@ -64,27 +63,14 @@ class Trainer:
             return outcome.run.others.get(self.check.id, outcome.run)
         return Run(self.learning.thresholds[0].value, fault=fault)
 
-    def _shared_runs(self) -> _Started:
-        """The last of the checks that share a training takes its runs away, so that they do not pile up."""
-        sharing = [
-            check.id
-            for check in self.lab.settings.checks
-            if check.learning and self._trained_by in (check.id, self.lab.code_of(check.id).trained_by)
-        ]
-        waiting, key = _handed_on.setdefault(self._pool, {}), (id(self._job), self._secret, self._trained_by)
-        take = waiting.pop if self.check.id == sharing[-1] else waiting.setdefault
-        return take(key, (self._job, {}))[1]
-
     def _seed(self, label: object) -> int:
         return run_seed(self._secret, self.lab.name, self._trained_by, label)
 
     def _submit(self, task: Callable[..., Outcome], *arguments: Any) -> Future[Outcome]:
-        return self._pool.submit(task, self._job, self.check.id, *arguments)
+        return self._pool.submit(task, self.job, self.check.id, *arguments)
 
     def _collect(self, future: Future[Outcome]) -> Outcome:
-        outcome = future.result()
-        if outcome.ending == "error":
-            raise GraderError(outcome.reason)
+        outcome = future.result().checked()
         if outcome.events or not self.outcomes:
             self.outcomes.append(outcome)
         return outcome

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -11,7 +11,10 @@ from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Job, NotStarted, Skip, Standing, Work
 from graders.lab import find_lab
 from graders.sandbox.faults import Fault
-from graders.sandbox.launchers import LaunchError
+
+
+class GraderError(Exception):
+    """Bellmark or the lab failed. It is never the student's loss."""
 
 
 class Outcome(Struct):
@@ -22,35 +25,28 @@ class Outcome(Struct):
     printed: str = ""
     events: list[tuple[str, str]] = []
 
-
-def load(job: Job, check: str, file: str) -> Outcome:
-    def attempt(work: Work) -> Iterable[Evidence]:
-        work.session.run("load", file.removesuffix(".py"))
-        return ()
-
-    return _perform(Work(job, check, Standing()), attempt)
-
-
-def rule(job: Job, check: str, standing: Standing) -> Outcome:
-    return _perform(Work(job, check, standing), find_lab(job.lab).code_of(check))
+    def checked(self) -> Self:
+        if self.ending == "error":
+            raise GraderError(self.reason)
+        return self
 
 
 def train(job: Job, check: str, standing: Standing, seed: int, permuted: bool = False) -> Outcome:
     experiment = find_lab(job.lab).code_of(check)
-    return _perform(Work(job, check, standing, seed), lambda work: [experiment.run(work, permuted=permuted)])
+    return perform(Work(job, check, standing, seed), lambda work: [experiment.run(work, permuted=permuted)])
 
 
 def untrained(job: Job, check: str, seed: int) -> Outcome:
     experiment = find_lab(job.lab).code_of(check)
-    return _perform(Work(job, check, Standing(), seed), lambda work: [Run(experiment.untrained(work))])
+    return perform(Work(job, check, Standing(), seed), lambda work: [Run(experiment.untrained(work))])
 
 
 def inspect(job: Job, check: str, standing: Standing, seed: int, struggling: bool) -> Outcome:
     experiment = find_lab(job.lab).code_of(check)
-    return _perform(Work(job, check, standing, seed), lambda work: experiment.inspect(work, struggling=struggling))
+    return perform(Work(job, check, standing, seed), lambda work: experiment.inspect(work, struggling=struggling))
 
 
-def _perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> Outcome:
+def perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> Outcome:
     outcome = Outcome()
     try:
         with work:
@@ -67,8 +63,6 @@ def _perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> 
     except Fault as fault:
         outcome.ending = "not-started" if fault.kind in ("unwritten", "missing") else "fault"
         outcome.evidence.append(work.finding_for(fault))
-    except LaunchError as error:
-        raise UserError(f"No process could be started for student code:\n{error}") from None
     except UserError:
         raise
     except Exception:

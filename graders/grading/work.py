@@ -1,20 +1,18 @@
 """What a check is handed: one submission, a way to run it, and ways to say what it found."""
 
 import re
-import threading
 from contextlib import ExitStack
-from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from graders.inside.wire import Limits, Open
-from graders.lab import Lab, find_lab
-from graders.sandbox import isolation
+from graders.lab import find_lab
 from graders.sandbox.faults import Fault
-from graders.sandbox.launchers import Launcher, Method, launcher
+from graders.sandbox.launchers import Launcher, Method
 from graders.sandbox.session import Session
+from graders.sandbox.shelf import Setup, borrowed
 from graders.settings import Learning
 from graders.submission import Submission
 from reports.figures import Figure
@@ -23,7 +21,6 @@ from reports.model import Finding, Flag, Formula, Note
 Evidence = Finding | Note | Flag | Figure
 
 _RULES_SEED = 1  # rule checks do not depend on the course's seed
-_launchers: dict[tuple[object, ...], Launcher] = {}
 
 
 class Job(Struct):
@@ -34,6 +31,10 @@ class Job(Struct):
     method: Method
     protected: list[str] = []  # paths that the sandbox must be shown to hide
     limits: Limits | None = None  # in place of the lab's
+
+    def setup(self) -> Setup:
+        usual = Setup.of(find_lab(self.lab), self.method)
+        return usual._replace(limits=self.limits or usual.limits, protected=tuple(self.protected))
 
 
 class Standing(Struct):
@@ -56,18 +57,21 @@ class Skip(Exception):
 
 
 class Work:
-    def __init__(self, job: Job, check: str, standing: Standing, seed: int = _RULES_SEED) -> None:
+    def __init__(
+        self, job: Job, check: str, standing: Standing, seed: int = _RULES_SEED, *, launcher: Launcher | None = None
+    ) -> None:
         self.lab, self.submission, self.seed = find_lab(job.lab), job.submission, seed
         self.check, self.standing = self.lab.check(check), standing
         self.sessions: list[Session] = []
-        self._job, self._open = job, ExitStack()
+        self._job, self._launcher, self._open = job, launcher, ExitStack()
         self._session: Session | None = None
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.restart()
+    def __exit__(self, *error: Any) -> None:
+        self._open.__exit__(*error)
+        self._session = None
 
     @property
     def learning(self) -> Learning:
@@ -83,18 +87,15 @@ class Work:
             textbook = {
                 name: text for name, text in self.lab.textbook.items() if names and name not in self.check.textbook
             }
-            sources, data, source = (
-                self.submission.sources,
-                self.submission.data,
-                _launcher(self._job, self.lab),
-            )
+            sources, data = self.submission.sources, self.submission.data
+            source = self._launcher or self._open.enter_context(borrowed(self._job.setup()))
             opening = Open(sources, data, self.seed, source.limits, names, textbook, self.standing.avoid)
             self._session = self._open.enter_context(Session(source, opening))
             self.sessions.append(self._session)
         return self._session
 
     def restart(self) -> None:
-        """End the process. The next use of `session` starts a fresh one."""
+        """The next use of `session` imports the submission afresh."""
         self._open.close()
         self._session = None
 
@@ -132,22 +133,3 @@ class Work:
         found = self.finding(f"{fault.context}\n{fault.message}".strip(), function, mistake, cost=cost)
         found.trace = trace or found.trace
         return found
-
-
-def _launcher(job: Job, lab: Lab) -> Launcher:
-    key = (threading.get_ident(), job.lab, job.method, job.limits, *job.protected)
-    if key not in _launchers:
-        new = launcher(job.method, lab.folder / "harness.py", job.limits or lab.settings.limits)
-        try:
-            if job.method != "none":
-                isolation.prove(new, map(Path, job.protected))
-        except BaseException:
-            new.close()
-            raise
-        _launchers[key] = new
-    return _launchers[key]
-
-
-def close_launchers() -> None:
-    while _launchers:
-        _launchers.popitem()[1].close()

@@ -1,6 +1,7 @@
 """Answers the judge's calls by running a lab's harness on a submission."""
 
 import faulthandler
+import gc
 import os
 import runpy
 import sys
@@ -63,6 +64,7 @@ class Worker:
         self._console = Console(request.limits)
         self._console.install()
         self._code = Code(request, self._harness, self._ours)
+        gc.collect()  # an earlier session's tables must not count against this one's memory
         sys.argv[:] = ["submission"]
         for name, content in request.data.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -153,6 +155,7 @@ def main(harness_file: str) -> None:
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     worker = Worker(harness_file)
+    gc.freeze()
     outgoing.write(b"!")  # the judge's limits count from here
     outgoing.flush()
     worker.serve(incoming, outgoing)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from hypothesis import strategies as st
@@ -63,11 +63,11 @@ def defined(survey: Survey, beyond: tuple[Point, ...] = ()) -> Iterator[Finding]
         yield work.finding(what, survey.function, "state.not-repeatable")
 
 
-def recurring(survey: Survey, visited: Sequence[Point]) -> Iterator[Finding]:
-    """States come back during ordinary play. `visited` is such play, in order."""
-    for points in (visited[: len(visited) // 8], visited):
-        distinct = len(set(survey.states(points)))
-        if distinct <= len(points) / 2:
+def recurring(survey: Survey, play: Callable[[int], Sequence[Point]], steps: int) -> Iterator[Finding]:
+    """States come back within `steps` of ordinary play. `play(n)` gives its first n points."""
+    for visited in map(play, (steps // 8, steps)):
+        distinct = len(set(survey.states(visited)))
+        if distinct <= len(visited) / 2:
             return
     what = (
         f"{len(visited):,} steps of random play gave {distinct:,} different states, "

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from graders.errors import UserError
 from graders.inside.wire import Open
+from graders.lab import COURSE, PACKAGE, Lab
 from graders.sandbox.launchers import Launcher, Method
 from graders.sandbox.session import Session
 
@@ -37,6 +38,12 @@ def strongest() -> Method:
             f"or as root, which lets Bellmark use an unprivileged user. {_WAY_OUT}"
         ) from None
     return "landlock"
+
+
+def protected_paths(lab: Lab, *others: Path) -> list[str]:
+    """What student code must be unable to read."""
+    secrets = [lab.material("reference"), lab.material("examples"), lab.folder, PACKAGE / "rules", COURSE / ".git"]
+    return [str(path.resolve()) for path in (*secrets, *others)]
 
 
 def prove(launcher: Launcher, protected: Iterable[Path]) -> None:

@@ -13,6 +13,7 @@ from typing import IO, Any, Literal
 
 import msgspec
 
+from graders.errors import UserError
 from graders.inside.wire import Limits
 
 Method = Literal["landlock", "user", "none"]
@@ -28,8 +29,11 @@ _ENVIRONMENT = {
 }
 
 
-class LaunchError(RuntimeError):
-    """No process could be prepared. This is never a submission's doing."""
+class LaunchError(UserError):
+    """This is never a submission's doing."""
+
+    def __str__(self) -> str:
+        return f"No process could be started for student code:\n{self.args[0]}"
 
 
 @dataclass
@@ -64,7 +68,10 @@ class Launcher(ABC):
 
     @abstractmethod
     def release(self, child: Child, *, reusable: bool) -> int | None:
-        """Returns the exit status, if the process is ended."""
+        """A reusable process serves the next session too. Any other is ended, and its exit status returned."""
+
+    def reset(self) -> None:  # noqa: B027
+        """Have the next session see nothing of the earlier ones, as far as this launcher confines anything."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -85,6 +92,7 @@ class ForkLauncher(Launcher):
     def __init__(self, method: Method, harness: Path, limits: Limits) -> None:
         super().__init__(limits)
         self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-")).resolve()
+        self._kept: Child | None = None
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scratch = str(self._scratch)
         arguments = [str(harness), scratch, method, msgspec.json.encode(limits).decode()]
@@ -101,6 +109,9 @@ class ForkLauncher(Launcher):
             )
 
     def acquire(self) -> Child:
+        kept, self._kept = self._kept, None
+        if kept:
+            return kept
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         log = tempfile.TemporaryFile()  # noqa: SIM115
         child = Child(0, os.fdopen(requests, "wb", buffering=0), os.fdopen(replies, "rb"), log, self._scratch)
@@ -117,10 +128,17 @@ class ForkLauncher(Launcher):
         return child
 
     def release(self, child: Child, *, reusable: bool) -> int | None:
+        if reusable:
+            self._kept = child
+            return None
         self._socket.send(b"e")
         status = int(self._socket.recv(32))
         child.close()
         return status
+
+    def reset(self) -> None:
+        if self._kept:
+            self.release(self.acquire(), reusable=False)
 
     def close(self) -> None:
         self._socket.close()

@@ -25,7 +25,7 @@ class Session:
         self._child = launcher.acquire()
         self._watch = Watch(self._child.pid, self._child.scratch, launcher.limits)
         self._calls = 0
-        self._busy = self._closed = False
+        self._busy = self._closed = self._worn = False
         self._death: Fault | None = None
 
     def __enter__(self) -> Self:
@@ -107,6 +107,7 @@ class Session:
                 "Install Python and Bellmark where all users can."
             )
         if isinstance(reply, wire.Raised):
+            self._worn |= reply.kind in ("memory", "disk")  # what it used up must not count against the next session
             raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
         return reply
 
@@ -138,4 +139,4 @@ class Session:
             return None
         self._closed = True
         self._watch.stop()
-        return self._launcher.release(self._child, reusable=not self._busy and not self._watch.verdict)
+        return self._launcher.release(self._child, reusable=not (self._busy or self._worn or self._watch.verdict))

@@ -29,6 +29,8 @@ _exit = os._exit
 
 
 def main(harness_file: str, scratch_folder: str, method: str, limits_json: str) -> None:
+    # A batch system sends this to every process of a job. A child that died of it would be blamed for a crash.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     judge, scratch = socket.socket(fileno=os.dup(0)), Path(scratch_folder)
     try:
         for name in _PRELOADED.split():

@@ -25,11 +25,12 @@ from graders.calibration.variants import REFERENCE, Variant, variants
 from graders.grading import tasks
 from graders.grading.pools import pool
 from graders.grading.runs import Trainer
-from graders.grading.work import Job, Standing, Work, close_launchers
+from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
 from graders.labs.linecar.outings import guided
 from graders.labs.linecar.schooling import Schooling
 from graders.sandbox.isolation import strongest
+from graders.sandbox.shelf import close_launchers
 from reports.figures import Replay
 from reports.model import Finding
 
@@ -185,7 +186,8 @@ def test_the_reference_meets_its_targets_on_both_floors(graded_reference):
 def test_both_floors_are_measured_on_one_training(job):
     quick = job(with_code("def should_stop(rewards, completed):\n    return len(rewards) == 3"))
     with pool(strongest(), 1) as executor:
-        clean, real = (Trainer(quick, id, "1", executor, lambda *_: None) for id in ("clean", "real"))
+        clean = Trainer(quick, "clean", "1", executor, lambda *_: None)
+        real = Trainer(quick, "real", "1", executor, lambda *_: None, clean)
         [first], [second] = clean.train(1, Standing()), real.train(1, Standing())
         [alone] = Trainer(quick, "real", "1", executor, lambda *_: None).train(1, Standing())
     assert first is second

@@ -27,10 +27,9 @@ _AFTER_A_FALL = tuple(
 
 
 @cache
-def _random_play() -> list[Point]:
-    random = Random(0)
-    log = bytes(random.choices(range(CARTPOLE.actions), k=20_500))
-    return [observation for episode in observations(CARTPOLE, random, log) for observation in episode[:-1]][:20_000]
+def _random_play(steps: int) -> list[Point]:
+    log = bytes(Random(0).choices(range(CARTPOLE.actions), k=steps + CARTPOLE.max_steps))
+    return [observation for episode in observations(CARTPOLE, Random(1), log) for observation in episode[:-1]][:steps]
 
 
 def state(work: Work) -> Iterator[Evidence]:
@@ -41,7 +40,7 @@ def state(work: Work) -> Iterator[Evidence]:
     if any(finding.cost == 1 for finding in found):
         return
     if useless := list(states.informative(survey, stubs=("()", "None"))) or list(
-        states.recurring(survey, _random_play())
+        states.recurring(survey, _random_play, 20_000)
     ):
         yield from useless
         return

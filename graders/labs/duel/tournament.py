@@ -7,7 +7,6 @@ import msgspec
 from typer import Argument, Option
 
 from graders import seeds
-from graders.commands.grade import protected_paths
 from graders.commands.terminal import console, print_table, progress_bar
 from graders.errors import UserError
 from graders.grading.pools import cores, in_parallel, pool
@@ -54,7 +53,7 @@ def tournament(
     entries = find_submissions(lab, path, skip=out.resolve())
     method: Method = "none" if trusted else isolation.strongest()
     out.mkdir(parents=True, exist_ok=True, mode=0o700)
-    secret, protected = seeds.course_secret(out, seed), protected_paths(lab, path, out)
+    secret, protected = seeds.course_secret(out, seed), isolation.protected_paths(lab, path, out)
     entered: dict[str, Policy | str] = {}
     with pool(method, jobs) as executor, progress_bar() as progress:
 

@@ -52,7 +52,7 @@ def _state(survey: Survey, task: str) -> Iterator[Evidence]:
         return
     path = [(math.sin(step / 70), math.sin(step / 110), math.cos(step / 90)) for step in range(8000)]
     if useless := list(states.informative(survey, stubs=("'anywhere'", "None", "''"))) or list(
-        states.recurring(survey, path)
+        states.recurring(survey, lambda steps: path[:steps], len(path))
     ):
         yield from useless
         return

@@ -1,0 +1,68 @@
+"""Launchers that are ready for use. Starting one takes a fifth of a second, so judges borrow and return them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.inside.wire import Limits
+from graders.lab import Lab
+from graders.sandbox import isolation
+from graders.sandbox.launchers import Launcher, LaunchError, Method, launcher
+
+
+class Setup(NamedTuple):
+    method: Method
+    harness: Path
+    limits: Limits
+    protected: tuple[str, ...] = ()  # paths that the sandbox must be shown to hide
+
+    @classmethod
+    def of(cls, lab: Lab, method: Method) -> "Setup":
+        return cls(method, lab.folder / "harness.py", lab.settings.limits)
+
+
+_idle: defaultdict[Setup, list[Launcher]] = defaultdict(list)
+
+
+@contextmanager
+def borrowed(setup: Setup) -> Iterator[Launcher]:
+    """Its sessions share a process for as long as that stays sound. In the sandbox, the next borrower gets another."""
+    taken, is_sound = _take(setup), True
+    try:
+        yield taken
+    except LaunchError:
+        is_sound = False
+        raise
+    finally:
+        taken.reset()
+        if is_sound:
+            _idle[setup].append(taken)
+
+
+def warm_up(setup: Setup) -> None:
+    """Start one now. Without a sandbox, it gets ready while the caller goes on."""
+    _idle[setup].append(_take(setup))
+
+
+def _take(setup: Setup) -> Launcher:
+    with suppress(IndexError):
+        return _idle[setup].pop()
+    new = launcher(setup.method, setup.harness, setup.limits)
+    try:
+        if setup.method != "none":
+            isolation.prove(new, map(Path, setup.protected))
+            new.reset()
+    except BaseException:
+        new.close()
+        raise
+    return new
+
+
+def close_launchers() -> None:
+    """Ends those that nobody has borrowed."""
+    for launchers in list(_idle.values()):
+        with suppress(IndexError):
+            while True:
+                launchers.pop().close()

@@ -13,7 +13,7 @@ test: .venv/installed-dev
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
-	$(BIN)/ruff format --check --exclude examples .
+	$(BIN)/ruff format --check --exclude examples,benchmarks/class .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 

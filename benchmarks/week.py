@@ -6,8 +6,6 @@ result is copied to each submission, so that only intake, pages and export are t
 """
 
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 import zipfile
@@ -16,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.timing import ROOT
+from benchmarks.timing import BELLMARK, cost_of, verdict
 from graders.classbook.ledger import Folder
 from graders.intake.folders import find_submissions
 from graders.lab import find_lab
@@ -28,10 +26,7 @@ LAB = find_lab("cartpole")
 
 
 def cpu_of(*arguments: object) -> float:
-    before = sum(psutil.Process().cpu_times()[2:4])
-    command = [sys.executable, ROOT / "graders/run.py", *map(str, arguments)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return sum(psutil.Process().cpu_times()[2:4]) - before
+    return cost_of(*BELLMARK, *arguments).cpu
 
 
 def make_class(folder: Path, size: int) -> None:
@@ -99,10 +94,6 @@ def cpu_by_process() -> dict[int, float]:
         with suppress(psutil.Error):
             found[process.pid] = sum(process.cpu_times()[:2])
     return found
-
-
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "NOT MET"
 
 
 def main() -> None:

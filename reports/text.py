@@ -16,8 +16,8 @@ def finding_text(finding: Finding) -> str:
         lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
     lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
     lines += map(place_text, finding.trace)
-    if finding.mistake.startswith("code.") and finding.trace and finding.trace[-1].line:
-        lines.append(f"    {finding.trace[-1].line}")
+    if finding.mistake.startswith("code.") and finding.trace and finding.trace[-1].code:
+        lines.append(f"    {finding.trace[-1].code}")
     return "\n".join(lines)
 
 

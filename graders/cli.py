@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-LabName = Annotated[str, Argument(metavar="LAB", help="A lab's name, or the path of its folder.", show_default=False)]
+LabName = Annotated[str, Argument(metavar="LAB", help="A lab's name or folder, or a course file.", show_default=False)]
 Jobs = Annotated[int | None, Option(min=1, help="How many cores to use. The default is all of them.")]
 Graded = Annotated[Path, Argument(metavar="DIR", help="The folder that `grade` wrote.", show_default=False)]
 Trusted = Annotated[bool, Option("--trusted", help="No sandbox: only for code that you would run anyway.")]
@@ -247,11 +247,12 @@ def calibrate(
 
 
 def _hand_to_lab(context: typer.Context, lab: str, command: str) -> None:
+    """The lab's command finds the lab, with the course's changes, in `context.obj`."""
     from graders.lab import find_lab
 
-    own = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    own.command()(getattr(find_lab(lab).module(command), command))
-    own(args=context.args, prog_name=f"{context.command_path} {lab}")
+    own, found = typer.Typer(add_completion=False, pretty_exceptions_enable=False), find_lab(lab)
+    own.command()(getattr(found.module(command), command))
+    own(args=context.args, prog_name=f"{context.command_path} {lab}", obj=found)
 
 
 def main() -> None:

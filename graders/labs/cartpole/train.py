@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from environments.episodes import Streak
 from graders.commands.training import Training, write_csv
@@ -13,13 +13,13 @@ from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.verified import Verified
 from graders.grading.work import Evidence, Work
-from graders.lab import find_lab
 from graders.labs.cartpole import experiment, inspection
 from graders.sandbox.faults import plain
 from reports.figures import Table
 
 
 def train(
+    context: Context,
     paths: Annotated[
         list[Path] | None, Argument(help="Your folder, or several versions of the file to compare.")
     ] = None,
@@ -30,7 +30,7 @@ def train(
     dump_table: Annotated[bool, Option("--dump-table", help="Also write the first run's Q-table.")] = False,
 ) -> None:
     """Train for the whole budget, and write curves, histograms and a picture of the policy."""
-    training = Training(find_lab("cartpole"), "learning", paths or [Path()], out, seed)
+    training = Training(context.obj, "learning", paths or [Path()], out, seed)
     budget = steps or training.learning.budget
 
     def run(

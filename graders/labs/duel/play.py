@@ -3,15 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Context
 
 from environments.duel.game import DuelGame
 from environments.duel.sparring import completed
 from graders.commands.playing import OwnCode
-from graders.lab import find_lab
 
 
-def play(path: Annotated[Path, Argument(help="Your folder.")] = Path()) -> None:
+def play(context: Context, path: Annotated[Path, Argument(help="Your folder.")] = Path()) -> None:
     """Watch your fencers learn, or take the place of either."""
-    with OwnCode(find_lab("duel"), path) as code:
+    with OwnCode(context.obj, path) as code:
         code.show(DuelGame(completed(code.module("duel_learner"))))

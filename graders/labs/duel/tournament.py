@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from graders import seeds
 from graders.commands.grade import protected_paths
@@ -13,7 +13,6 @@ from graders.errors import UserError
 from graders.grading.pools import cores, in_parallel, pool
 from graders.grading.work import Job, Standing, Work
 from graders.intake.folders import Entry, find_submissions
-from graders.lab import find_lab
 from graders.labs.duel.experiment import Policy, policies
 from graders.labs.duel.ratings import SLIP, ratings, round_robin
 from graders.sandbox import isolation
@@ -42,6 +41,7 @@ class Tournament(msgspec.Struct):
 
 
 def tournament(
+    context: Context,
     path: Annotated[Path, Argument(help="A folder of submissions.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the page and data.")] = Path("tournament"),
     bouts: Annotated[int, Option(min=2, max=10_000, help="Bouts for each pair.")] = 40,
@@ -50,7 +50,7 @@ def tournament(
     trusted: Annotated[bool, Option("--trusted", help="No sandbox: only for code that you would run anyway.")] = False,
 ) -> None:
     """Have every submission's fencer meet every other, and rate them. It carries no points."""
-    lab, jobs = find_lab("duel"), jobs or cores()
+    lab, jobs = context.obj, jobs or cores()
     entries = find_submissions(lab, path, skip=out.resolve())
     method: Method = "none" if trusted else isolation.strongest()
     out.mkdir(parents=True, exist_ok=True, mode=0o700)

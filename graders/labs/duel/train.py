@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from graders.commands.training import Training
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
-from graders.lab import find_lab
 from graders.labs.duel import experiment
 
 
 def train(
+    context: Context,
     paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions to compare.")] = None,
     runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 8,
     bouts: Annotated[int | None, Option(min=10, max=100_000, help="Bouts in a run. The default is as graded.")] = None,
@@ -20,7 +20,7 @@ def train(
     out: Annotated[Path, Option(help="The folder for the chart and data.")] = Path("training"),
 ) -> None:
     """Train by self-play, and draw how the score against the panel grows."""
-    training = Training(find_lab("duel"), "learning", paths or [Path()], out, seed)
+    training = Training(context.obj, "learning", paths or [Path()], out, seed)
 
     def run(work: Work, closely: bool) -> tuple[Run, list[Evidence]]:
         result = Run(0.0, [])

@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from environments.linecar.game import LineCarGame
 from graders.commands.playing import OwnCode
-from graders.lab import find_lab
 
 
 def play(
+    context: Context,
     path: Annotated[Path, Argument(help="Your folder.")] = Path(),
     real: Annotated[bool, Option("--real", help="Start on the real floor.")] = False,
 ) -> None:
     """Drive by hand and see your state and reward, or train your agent and watch it, step by step if you wish."""
-    lab = find_lab("linecar")
+    lab = context.obj
     learning = lab.check("clean").learning
     assert learning
     with OwnCode(lab, path) as code:

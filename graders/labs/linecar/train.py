@@ -4,18 +4,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.work import Evidence, Work
-from graders.lab import find_lab
 from graders.labs.linecar.inspection import inspect
 from graders.labs.linecar.schooling import FLOORS, TEST_TRACKS, Schooling
 from reports.figures import Replay, Table
 
 
 def train(
+    context: Context,
     paths: Annotated[
         list[Path] | None, Argument(help="Your folder, or several versions of the file to compare.")
     ] = None,
@@ -29,7 +29,7 @@ def train(
     """Train, test on both floors, and write the reward plot and a GIF of a drive on each floor."""
     from reports.animation import save_gif
 
-    lab = find_lab("linecar")
+    lab = context.obj
     training = Training(lab, "clean", paths or [Path()], out, seed)
     budget, learnings = steps or training.learning.budget, {c.id: c.learning for c in lab.settings.checks if c.learning}
 

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from graders.commands.training import Training
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
-from graders.lab import find_lab
 from graders.labs.maze.experiment import Trial, generated_trials, inspection, summed_up
 from graders.labs.maze.maps import read_map
 
 
 def train(
+    context: Context,
     paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions to compare.")] = None,
     map_file: Annotated[Path | None, Option("--map", help="Your own maze, in place of generated ones.")] = None,
     runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 8,
@@ -22,7 +22,7 @@ def train(
 ) -> None:
     """Train in generated mazes or your own, and compare the greedy route with the best possible."""
     maze = read_map(map_file) if map_file else None
-    training = Training(find_lab("maze"), "learning", paths or [Path()], out, seed)
+    training = Training(context.obj, "learning", paths or [Path()], out, seed)
     budget = maze.episodes * maze.practice.max_steps if maze else training.learning.budget
 
     def run(work: Work, closely: bool) -> tuple[Run, list[Evidence]]:

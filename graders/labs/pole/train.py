@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from environments.pole.physics import EVALUATION_GAMES
 from graders.commands.terminal import console
@@ -13,7 +13,6 @@ from graders.commands.training import Progress, Training, write_csv
 from graders.errors import unknown
 from graders.grading.experiment import Run
 from graders.grading.work import Work
-from graders.lab import find_lab
 from graders.labs.pole.experiment import evaluations
 from graders.sandbox.faults import plain
 from reports.figures import Chart, Series, Table
@@ -22,6 +21,7 @@ _INTERRUPTED = 130
 
 
 def train(
+    context: Context,
     path: Annotated[Path, Argument(help="Your folder.")] = Path(),
     design: Annotated[list[str] | None, Option(help="Train just this one of your DESIGNS. Can be repeated.")] = None,
     runs: Annotated[int, Option(min=1, help="Training runs for each design.")] = 3,
@@ -31,7 +31,7 @@ def train(
     out: Annotated[Path, Option(help="The folder for the chart and data.")] = Path("training"),
 ) -> None:
     """Train each of your designs several times, and draw them in one chart. Ctrl-C keeps the results so far."""
-    training = Training(find_lab("pole"), "learning", [path], out, seed)
+    training = Training(context.obj, "learning", [path], out, seed)
     names = training.ask(
         lambda work: [plain(name, 60) for name in work.session.call("design_names", returns=list[str])]
     )

@@ -4,13 +4,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from environments.rocket import saved
 from environments.rocket.game import RocketGame
 from graders.commands.playing import OwnCode
 from graders.errors import UserError
-from graders.lab import find_lab
 
 
 class Task(StrEnum):
@@ -20,6 +19,7 @@ class Task(StrEnum):
 
 
 def play(
+    context: Context,
     path: Annotated[Path, Argument(help="Your folder.")] = Path(),
     task: Annotated[
         Task | None, Option(case_sensitive=False, help="The default is angle, or the loaded table's.")
@@ -42,7 +42,7 @@ def play(
         file.write_bytes(saved.dumps(controller, name))
         return f"Saved as {file}"
 
-    with OwnCode(find_lab("rocket"), path) as code:
+    with OwnCode(context.obj, path) as code:
         if name == "tutorial":
             game = RocketGame(code.module("tutorial_controller").TutorialController, name, save)
         else:

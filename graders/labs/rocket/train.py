@@ -7,14 +7,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from environments.rocket.flights import TRAINING_TICKS
 from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
-from graders.lab import find_lab
 from graders.labs.rocket.inspection import inspect
 from graders.labs.rocket.schooling import Schooling
 from reports.figures import Chart, Series, Table
@@ -36,6 +35,7 @@ class _Trained:
 
 
 def train(
+    context: Context,
     paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions of it to compare.")] = None,
     task: Annotated[Task, Option(case_sensitive=False)] = Task.hover,
     no_exploration: Annotated[
@@ -47,7 +47,7 @@ def train(
     out: Annotated[Path | None, Option(help="The folder for charts and data. The default is training-TASK.")] = None,
 ) -> None:
     """Train as the grader does, and write the convergence plot, its data, output.m and the first run's table."""
-    training = Training(find_lab("rocket"), task.value, paths or [Path()], out or Path(f"training-{task}"), seed)
+    training = Training(context.obj, task.value, paths or [Path()], out or Path(f"training-{task}"), seed)
     budget = ticks or training.learning.budget
     if no_exploration:
         training.jobs |= {version + _UNEXPLORING: job for version, job in training.jobs.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from graders import seeds
-from graders.classbook import policy
+from graders.classbook.course import follow_course
 from graders.classbook.fingerprints import grader_fingerprint
 from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
 from graders.classbook.pages import refresh
@@ -19,7 +19,7 @@ from graders.intake.tables import read_table
 from graders.lab import COURSE, PACKAGE, Lab, find_lab, read_yaml
 from graders.sandbox import isolation
 from graders.sandbox.launchers import Method
-from graders.storage import digest, write_whole
+from graders.storage import digest
 from reports.pages import drawn
 
 
@@ -52,13 +52,10 @@ def grade(lab_name: str, request: Request) -> None:
             f"{request.out} has an index.html or results.json that is not Bellmark's. Choose another --out."
         )
     with folder.locked("grading"):
-        ledger = _ledger_for(lab, folder)
+        lab, ledger = _class_in(folder, lab)
         ledger.roster = roster or ledger.roster
-        if not (request.out / policy.FILE).exists():
-            write_whole(request.out / policy.FILE, policy.TEMPLATE)
-        count = policy.read_policy(request.out, ledger.checks).count  # a mistake in it shows now, not after the wait
         before = {(one.id, one.round): one.result for one in ledger.hand_ins}
-        taken = _take_in(folder, ledger, download.entries, request, count)
+        taken = _take_in(folder, ledger, download.entries, request, lab.policy.count)
         grading = _Grading(lab, folder, method, request)
         ledger.grader = grading.fingerprint
         moved = grading.run(taken if request.only else ledger.hand_ins, before)
@@ -88,15 +85,16 @@ def protected_paths(lab: Lab, *others: Path) -> list[str]:
     return [str(path.resolve()) for path in paths]
 
 
-def _ledger_for(lab: Lab, folder: Folder) -> Ledger:
+def _class_in(folder: Folder, lab: Lab) -> tuple[Lab, Ledger]:
     ledger = folder.ledger() if folder.has_ledger else Ledger(lab.name, lab.address)
     if ledger.lab != lab.name:
         raise UserError(f"{folder.path} holds results of the lab {ledger.lab}. Choose another --out.")
+    lab = follow_course(lab, folder, ledger)
     settings, answers = lab.settings, lab.folder / "answers.yaml"
     ledger.address, ledger.title, ledger.questions = lab.address, settings.title, settings.questions
     ledger.files, ledger.checks = settings.files, {check.id: check.points for check in settings.checks}
     ledger.answers = read_yaml(answers, dict[str, str]) if answers.exists() else {}
-    return ledger
+    return lab, ledger
 
 
 def _take_in(folder: Folder, ledger: Ledger, entries: list[Entry], request: Request, count: str) -> list[HandIn]:

@@ -2,17 +2,22 @@
 
 import ast
 import importlib
+import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from graders.errors import UserError, unknown
-from graders.settings import CheckSettings, Settings
+from graders.settings import Changes, CheckSettings, Settings
+
+if TYPE_CHECKING:
+    from graders.coursefile.policy import Policy
+    from graders.coursefile.reader import CourseFile
 
 T = TypeVar("T")
 
@@ -20,6 +25,7 @@ PACKAGE = Path(__file__).parent
 # A wheel carries reference/, starter/ and examples/ inside the package; a checkout has them beside it.
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent
 _BUILT_IN = PACKAGE / "labs"
+_CHANGED = " changed by "  # in an address, between the lab and the changes
 
 
 class Mistake(msgspec.Struct, forbid_unknown_fields=True):
@@ -37,19 +43,43 @@ def read_yaml(file: Path, kind: type[T]) -> T:
 @dataclass(frozen=True)
 class Lab:
     folder: Path
+    changes: str = ""  # a course's Changes, as JSON
+    course: "CourseFile | None" = field(default=None, compare=False)  # only in the process that read it
 
     @property
     def name(self) -> str:
         return self.folder.name
 
     @property
+    def is_built_in(self) -> bool:
+        return self.folder.parent == _BUILT_IN
+
+    @property
     def address(self) -> str:
-        """What `find_lab` takes to find this lab, in any process."""
-        return self.name if self.folder.parent == _BUILT_IN else str(self.folder)
+        """What `find_lab` takes to find this lab in any process, without the course file."""
+        place = self.name if self.is_built_in else str(self.folder)
+        return f"{place}{_CHANGED}{self.changes}" if self.changes else place
 
     @cached_property
     def settings(self) -> Settings:
-        return read_yaml(self.folder / "lab.yaml", Settings)
+        own = read_yaml(self.folder / "lab.yaml", Settings)
+        return msgspec.json.decode(self.changes, type=Changes).applied_to(own) if self.changes else own
+
+    @property
+    def policy(self) -> "Policy":
+        """The course's rules for the final grade."""
+        from graders.coursefile.policy import Policy
+
+        return self.course.policy([check.id for check in self.settings.checks]) if self.course else Policy()
+
+    def following(self, course: "CourseFile") -> "Lab":
+        """This lab with a course's changes. Any mistake in the file shows now."""
+        course.require_lab(self.name)
+        own = Lab(self.folder).settings
+        course.policy([check.id for check in own.checks])
+        changes = course.changes(own, lambda check: self.code_of(check).trained_by)
+        text = msgspec.json.encode(changes, order="deterministic").decode()
+        return Lab(self.folder, "" if changes == Changes() else text, course)
 
     @cached_property
     def mistakes(self) -> dict[str, Mistake]:
@@ -65,7 +95,7 @@ class Lab:
 
     def material(self, kind: str) -> Path:
         """The folder of its "reference", "starter" or "examples"."""
-        return COURSE / kind / self.name if self.folder.parent == _BUILT_IN else self.folder / kind
+        return COURSE / kind / self.name if self.is_built_in else self.folder / kind
 
     def check(self, id: str) -> CheckSettings:
         checks = {check.id: check for check in self.settings.checks}
@@ -77,7 +107,7 @@ class Lab:
         if not (self.folder / f"{name}.py").exists():
             raise UserError(f"The lab {self.name} has no {name}.py.")
         package = f"graders.labs.{self.name}"
-        if self.folder.parent != _BUILT_IN:
+        if not (self.is_built_in and self.name.isidentifier()):
             package = f"lab_at_{self.folder.as_posix().encode().hex()}"
             sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(self.folder)]
         return importlib.import_module(f"{package}.{name}")
@@ -90,14 +120,33 @@ class Lab:
         return str(self.code_of(check).__doc__).strip().splitlines()[0]
 
 
+@cache
 def built_in_labs() -> list[str]:
     return sorted(file.parent.name for file in _BUILT_IN.glob("*/lab.yaml"))
 
 
+def find_lab(text: str) -> Lab:
+    """`text` is a lab's name, the path of its folder or of a course file, or a lab's address."""
+    # Unlike Path.is_file, this copes with an address that is too long for a file's name.
+    if not os.path.isfile(text) or text.lower() in map(str.lower, built_in_labs()):
+        return _lab_at(text)
+    from graders.coursefile.reader import CourseFile
+
+    course = CourseFile(Path(text))
+    if not course.lab:
+        raise UserError(f"{text} names no lab. Add a line such as `lab: {built_in_labs()[0]}`.")
+    return course.lab.read(lambda name: Lab(_folder(name, course.path.parent))).following(course)
+
+
 @cache
-def find_lab(name_or_path: str) -> Lab:
-    if name_or_path.lower() in built_in_labs():
-        return Lab(_BUILT_IN / name_or_path.lower())
-    if (Path(name_or_path) / "lab.yaml").is_file():
-        return Lab(Path(name_or_path).resolve())
-    raise unknown("lab, or folder with a lab.yaml, called", name_or_path, built_in_labs())
+def _lab_at(address: str) -> Lab:
+    place, found, changes = address.partition(_CHANGED + "{")
+    return Lab(_folder(place, Path()), "{" + changes if found else "")
+
+
+def _folder(name_or_path: str, base: Path) -> Path:
+    if name := next((name for name in built_in_labs() if name.lower() == name_or_path.lower()), None):
+        return _BUILT_IN / name
+    if (base / name_or_path / "lab.yaml").is_file():
+        return (base / name_or_path).resolve()
+    raise unknown("lab, folder with a lab.yaml, or course file called", name_or_path, built_in_labs())

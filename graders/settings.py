@@ -1,10 +1,11 @@
-"""The shape of a lab's `lab.yaml`."""
+"""The shape of a lab's `lab.yaml`, and of a course's changes to it."""
 
 from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from graders.inside.wire import Limits
 
@@ -80,6 +81,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     checks: Annotated[list[CheckSettings], Meta(min_length=1)]
     questions: list[Question] = []
     limits: Limits = Limits()
+    staff_only: list[str] = []  # textbook functions that would give a task away, so that the kit leaves them out
 
     def __post_init__(self) -> None:
         earlier: set[str] = set()
@@ -90,3 +92,28 @@ class Settings(Struct, forbid_unknown_fields=True):
             if strange := {*check.needs} - earlier or {*check.files} - {*self.files}:
                 raise ValueError(f"check {check.id} needs {', '.join(sorted(strange))}, which is not listed before it")
             earlier.add(check.id)
+        if strange := {*self.staff_only} - {name for check in self.checks for name in check.textbook}:
+            raise ValueError(f"staff_only has {', '.join(sorted(strange))}, which is in no check's textbook")
+
+
+class Changes(Struct, omit_defaults=True):
+    """What a course has changed, by the id of the check or question."""
+
+    points: dict[str, float] = {}
+    budgets: dict[str, int] = {}
+    thresholds: dict[str, list[Threshold]] = {}
+    questions: dict[str, float] = {}
+
+    def applied_to(self, settings: Settings) -> Settings:
+        checks, longer = [], 1.0
+        for check in settings.checks:
+            if learning := check.learning:
+                budget = self.budgets.get(check.id, learning.budget)
+                longer = max(longer, budget / learning.budget)
+                thresholds = self.thresholds.get(check.id, learning.thresholds)
+                learning = replace(learning, budget=budget, thresholds=thresholds)
+            checks.append(replace(check, points=self.points.get(check.id, check.points), learning=learning))
+        questions = [replace(one, points=self.questions.get(one.id, one.points)) for one in settings.questions]
+        # The CPU limit only catches hangs, so it must stay as far above honest use as it was.
+        limits = replace(settings.limits, run_cpu_seconds=settings.limits.run_cpu_seconds * longer)
+        return replace(settings, checks=checks, questions=questions, limits=limits)

@@ -8,10 +8,11 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from graders.classbook import marks
+from graders.classbook.course import course_of
 from graders.classbook.groups import Finder, Party, parties
 from graders.classbook.ledger import Folder, Graded, HandIn
 from graders.classbook.marks import Change, Marks, in_force, read_marks
-from graders.classbook.policy import read_policy
+from graders.coursefile.policy import Policy
 from graders.intake.roster import Person, merged
 from reports.model import FORMAT, Answer, ClassResult, Flag, Grade, Member, SubmissionResult
 from reports.pages import page_path
@@ -68,7 +69,11 @@ class Classbook:
 
     def __init__(self, folder: Folder, people: list[Person] | None = None) -> None:
         self.folder, self.ledger = folder, folder.ledger()
-        self.policy = read_policy(folder.path, self.ledger.checks)
+        course = course_of(folder, self.ledger)
+        if course:
+            course.require_lab(self.ledger.lab)
+        self.policy = course.policy(self.ledger.checks) if course else Policy()
+        self._is_behind_course = self.ledger.changes != (course.changes_digest if course else "")
         self.log = read_marks(folder)
         self.marks = Marks(self.log)
         roster = merged(self.ledger.roster, people or [])
@@ -130,6 +135,7 @@ class Classbook:
             grade.automatic = round(grade.automatic + points, 6)
             if check.id in policy.required_checks and points < check.max_points:
                 grade.unmet.append(check.id)
+        grade.waiting += ["a `grade` with the changed course file"] * self._is_behind_course
         if hand_in.grader != self.ledger.grader:
             attempt.flags.append(Flag("outdated", "The lab, the grader or the seed has changed since it was graded."))
 
@@ -170,8 +176,8 @@ class Classbook:
                 Flag("late", f"Handed in {submitted:%Y-%m-%d %H:%M}, on day {days} after the deadline.")
             )
         elif days is None and (submitted or origin.late is not False):
-            lacking = "the time of hand-in" if not submitted else "`timezone` in course.yaml"
-            lacking = lacking if deadlines else f"`due` for round {attempt.hand_in.round} in course.yaml"
+            lacking = "the time of hand-in" if not submitted else "`timezone` in the course file"
+            lacking = lacking if deadlines else f"`due` for round {attempt.hand_in.round} in the course file"
             if policy.late_per_day:
                 grade.waiting.append(lacking)
                 attempt.flags.append(Flag("lateness-unknown", f"The late policy needs {lacking}."))

@@ -20,6 +20,8 @@ from graders.storage import digest, load, store
 from graders.submission import Submission
 from reports.model import SubmissionResult, Trained
 
+OWN_COURSE_FILE = "course.yaml"
+
 
 class HandIn(Struct, omit_defaults=True):
     id: str
@@ -47,6 +49,8 @@ class Graded(Struct):
 class Ledger(Struct):
     lab: str
     address: str
+    course: str = OWN_COURSE_FILE  # the course file's path from the output folder
+    changes: str = ""  # the digest of its points, thresholds and budgets, when `grade` last read them
     title: str = ""
     files: list[str] = []
     checks: dict[str, float] = {}  # points, by id

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from graders.classbook.ledger import Folder, Ledger
-from graders.classbook.policy import Policy
+from graders.coursefile.policy import Policy
 from graders.errors import UserError
 from graders.intake.values import bare, moment, number
 from graders.sandbox.faults import plain

@@ -50,7 +50,7 @@ def moment(text: str, order: str = "", *, is_deadline: bool = False) -> datetime
     if len(readings) > 1:
         raise UserError(
             f"{quoted(text)} could have the day or the month first. "
-            "Write it like 2026-03-14 23:59, or put `dates: day-first` or `dates: month-first` in course.yaml."
+            "Write it like 2026-03-14 23:59, or put `dates: day-first` or `dates: month-first` in the course file."
         )
     if _TIME_OF_DAY.search(text):
         return readings.pop()

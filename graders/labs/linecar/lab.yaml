@@ -1,6 +1,7 @@
 title: Deep Q-learning for a line-following car
 credit: After CarSimulator by Bodobolero, an Arduino car trained in simulation. The motor measurements are that project's.
 files: [line_follower.py]
+staff_only: [fit_line, ReplayBuffer, td_targets, td_errors, new_target, soft_update, calibrate, rescale]
 limits: {run_cpu_seconds: 180}
 
 checks:

@@ -1,6 +1,7 @@
 title: Balancing a pole with nondeterministic Q-learning
 credit: After programming assignment 5 of CS 8751 at the University of Minnesota Duluth, by Rich Maclin.
 files: [pole_learner.py]
+staff_only: [state_count, train_game]
 
 checks:
   - id: state

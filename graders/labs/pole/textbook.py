@@ -18,9 +18,11 @@ def state_count(design: "Any") -> int:
 def update(
     q: "Any", visits: "Any", state: int, action: int, reward: float, next_state: int, failed: bool, gamma: float
 ) -> None:
-    visits[state][action] += 1
-    target = reward if failed else reward + gamma * max(q[next_state])
-    q[state][action] += (target - q[state][action]) / (1 + visits[state][action])
+    counts = visits[state]
+    counts[action] += 1
+    if not failed:
+        reward = reward + gamma * max(q[next_state])
+    q[state][action] += (reward - q[state][action]) / (1 + counts[action])
 
 
 def select(q: "Any", state: int) -> int:

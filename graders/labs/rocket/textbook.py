@@ -5,10 +5,10 @@ from typing import Any
 
 def update(self: "Any", state: "Any", action: int, reward: float, new_state: "Any") -> None:
     key, table, constant = (state, action), self.q_table, self.LEARNING_RATE_CONSTANT
-    visits = self.n_table[key] = self.n_table.get(key, 0) + 1
+    n = self.n_table[key] = self.n_table.get(key, 0) + 1
     best = max([table[new_state, a] for a in range(self.NUM_ACTIONS) if (new_state, a) in table], default=0.0)
     old = table.get(key, 0.0)
-    table[key] = old + constant / (constant + visits) * (reward + self.GAMMA_DISCOUNT_FACTOR * best - old)
+    table[key] = old + constant / (constant + n) * (reward + self.GAMMA_DISCOUNT_FACTOR * best - old)
 
 
 def select_action(self: "Any", state: "Any") -> int:
@@ -16,5 +16,5 @@ def select_action(self: "Any", state: "Any") -> int:
 
     if getattr(self, "explore", True) and random.random() < self.explore_chance:
         return random.randrange(self.NUM_ACTIONS)
-    values = [self.q_table.get((state, action), 0.0) for action in range(self.NUM_ACTIONS)]
-    return values.index(max(values))
+    row = [self.q_table.get((state, action), 0.0) for action in range(self.NUM_ACTIONS)]
+    return row.index(max(row))

@@ -69,6 +69,22 @@ def play(context: typer.Context, lab: LabName) -> None:
     _hand_to_lab(context, lab, "play")
 
 
+@app.command(rich_help_panel=_STUDENTS)
+def pack(
+    lab: LabName,
+    path: Annotated[Path, Argument(help="Your folder.")] = Path(),
+    member: Annotated[
+        list[str] | None, Option(metavar="ID[=NAME]", help="Once for each member of your group, yourself included.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE.zip", help="The default is beside your folder.")] = None,
+    anyway: Annotated[bool, Option("--anyway", help="Write the zip even if something is wrong or missing.")] = False,
+) -> None:
+    """Check that your hand-in is complete, and write the zip to upload."""
+    from graders.commands.pack import pack
+
+    raise typer.Exit(0 if pack(lab, path, member or [], out, anyway=anyway) else 1)
+
+
 @app.command(rich_help_panel=_STAFF)
 def grade(
     lab: LabName,
@@ -189,16 +205,23 @@ def rerun(
 def kit(
     lab: LabName,
     out: Annotated[Path, Option(metavar="FILE.zip", help="The file to write.", show_default=False)],
-    gradescope: Annotated[bool, Option("--gradescope", help="Build the autograder bundle.")],
-    deadline: Annotated[int, Option(min=1, metavar="SECONDS", help="Keep it below Gradescope's timeout.")] = 540,
+    gradescope: Annotated[bool, Option("--gradescope", help="Build the autograder bundle instead.")] = False,
+    deadline: Annotated[
+        int | None, Option(min=1, metavar="SECONDS", help="Keep it below Gradescope's timeout. The default is 540.")
+    ] = None,
     seed_from: Annotated[
         Path | None, Option(metavar="DIR", help="Use the seed of `grade --out DIR`, so that both give the same scores.")
     ] = None,
 ) -> None:
-    """Build the autograder zip for Gradescope."""
-    from graders.commands.kit import gradescope_kit
+    """Build the zip that students download, or the autograder for Gradescope."""
+    from graders.commands.kit import gradescope_kit, student_kit
 
-    gradescope_kit(lab, out, deadline=deadline, seed_from=seed_from)
+    if gradescope:
+        gradescope_kit(lab, out, deadline=deadline or 540, seed_from=seed_from)
+    elif deadline or seed_from:
+        raise UserError("--deadline and --seed-from are for the autograder. Add --gradescope, or leave them out.")
+    else:
+        student_kit(lab, out)
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -253,6 +276,12 @@ def _hand_to_lab(context: typer.Context, lab: str, command: str) -> None:
     own, found = typer.Typer(add_completion=False, pretty_exceptions_enable=False), find_lab(lab)
     own.command()(getattr(found.module(command), command))
     own(args=context.args, prog_name=f"{context.command_path} {lab}", obj=found)
+
+
+def main_for_students() -> None:
+    """The program of a student kit, which lacks the code of the staff's commands."""
+    app.registered_commands = [command for command in app.registered_commands if command.rich_help_panel == _STUDENTS]
+    main()
 
 
 def main() -> None:

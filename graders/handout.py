@@ -1,9 +1,12 @@
 """A lab's handout, with its numbers filled in from the lab's settings."""
 
+from collections.abc import Iterable, Iterator
+
 from jinja2 import Environment, StrictUndefined
 
+from graders.coursefile.policy import Policy
 from graders.lab import Lab
-from graders.settings import Learning
+from graders.settings import Learning, Settings
 
 _FAIRNESS = """\
 Training is random, so the grader trains many times, with seeds that you do not know. Each run earns points along
@@ -11,9 +14,12 @@ straight lines between the values above, and you get the mean of the middle half
 runs, so its learning points are an estimate.
 
 If your {} is written but wrong, the textbook's stands in for it during training, so that one mistake costs once.
-Nothing stands in for a function that you have not started, or for your own design choices.
+Nothing stands in for a function that you have not started, or for your own design choices.{}
 
 Keep the starter's file and function names. You may import NumPy, the standard library and helper files of your own."""
+_WITHHELD = """ Your kit has no stand-in
+for {}, since that would be the answer. While one of those is wrong, `check` may give
+you fewer learning points than grading will."""
 
 
 def handout(lab: Lab) -> str:
@@ -28,19 +34,51 @@ def handout(lab: Lab) -> str:
         credit=settings.credit,
         checks={check.id: check for check in settings.checks},
         rubric="\n".join(["| Check | Points | What it asks for |", "|---|---|---|", *rubric]),
-        thresholds={check.id: _thresholds(check.learning) for check in settings.checks if check.learning},
+        thresholds={check.id: _thresholds(check.id, check.learning) for check in settings.checks if check.learning},
         questions="\n".join(questions),
-        fairness=_FAIRNESS.format(
-            " or ".join({f"`{name}`": None for check in settings.checks for name in check.textbook})
-        ),
+        fairness="\n\n".join(filter(None, [_fairness(settings), " ".join(_final_grade(lab.policy))])),
+        pack=f'`bellmark pack {lab.name} --member "ID=Name"`',
     )
 
 
-def _thresholds(learning: Learning) -> str:
+def _fairness(settings: Settings) -> str:
+    stand_ins = _either(name for check in settings.checks for name in check.textbook)
+    return _FAIRNESS.format(stand_ins, _WITHHELD.format(_either(settings.staff_only)) if settings.staff_only else "")
+
+
+def _either(names: Iterable[str]) -> str:
+    *others, last = [f"`{name}`" for name in dict.fromkeys(names)] or ["function"]
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _final_grade(policy: Policy) -> Iterator[str]:
+    """A sentence for each rule that the course has set."""
+    if policy.scale != 100:
+        yield f"The final grade is out of {policy.scale:g}."
+    if policy.written_share is not None:
+        yield f"The written questions make up {policy.written_share:g}% of the final grade."
+    needs = [f"a grade of at least {policy.pass_mark:g}"] if policy.pass_mark else []
+    needs += [f"full points on `{check}`" for check in policy.required_checks]
+    if needs:
+        yield f"To pass, you need {' and '.join(needs)}."
+    for round, due in enumerate(policy.due):
+        zone = due.tzname() or policy.timezone
+        what = f"Resubmission {round}" if round else "The lab"
+        yield f"**{what} is due {due:%Y-%m-%d %H:%M}{f' ({zone})' if zone else ''}.**"
+    if len(policy.due) > 1:
+        yield f"Your {policy.count} round counts."
+    if policy.late_per_day:
+        cap = f", up to {policy.late_cap:g}%" * (policy.late_cap < 100)
+        yield f"Each day begun after the deadline costs {policy.late_per_day:g}% of your grade{cap}."
+    if policy.late_per_day and policy.grace_minutes:
+        yield f"The first {policy.grace_minutes:g} minutes cost nothing."
+
+
+def _thresholds(check: str, learning: Learning) -> str:
     values = [f"{t.value:g}" + (f" (“{t.name}”)" if t.name else "") for t in learning.thresholds]
     rows = [
         [f"{learning.measure.capitalize()} ({learning.unit})", *values],
         ["---"] * (len(values) + 1),
-        ["Share of the points", *(f"{threshold.share:.0%}" for threshold in learning.thresholds)],
+        [f"Share of the points for `{check}`", *(f"{threshold.share:.0%}" for threshold in learning.thresholds)],
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -103,8 +103,11 @@ class Lab:
             raise unknown("check", id, checks)
         return checks[id]
 
+    def has_module(self, name: str) -> bool:
+        return (self.folder / f"{name}.py").exists()
+
     def module(self, name: str) -> ModuleType:
-        if not (self.folder / f"{name}.py").exists():
+        if not self.has_module(name):
             raise UserError(f"The lab {self.name} has no {name}.py.")
         package = f"graders.labs.{self.name}"
         if not (self.is_built_in and self.name.isidentifier()):

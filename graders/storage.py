@@ -1,8 +1,11 @@
 """Writes files so that an interruption leaves the old one or the new one, never half of either."""
 
 import hashlib
+import io
 import os
 import threading
+import zipfile
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,6 +33,17 @@ def write_whole(file: Path, content: str | bytes, *, precious: bool = False, pri
             stream.flush()
             os.fsync(stream.fileno())
     draft.replace(file)
+
+
+def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """The same files always give the same bytes."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return stream.getvalue()
 
 
 def store(file: Path, value: object, *, precious: bool = False) -> None:

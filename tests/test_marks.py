@@ -13,8 +13,8 @@ from support import COMMAND, bellmark, grade, results_in
 
 from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
-from graders.classbook.policy import read_policy
 from graders.commands.mark import mark, new_sheet
+from graders.coursefile.reader import CourseFile
 from graders.errors import UserError
 
 FORMULA = "=SUM(1;2)"
@@ -106,12 +106,12 @@ def test_a_bad_entry_names_its_cause_and_enters_nothing(out, student, word, word
 )
 def test_a_mistake_in_the_courses_rules_is_named(tmp_path, text, words):
     with pytest.raises(UserError, match=words):
-        read_policy(write_files(tmp_path, {"course.yaml": text}), ["update"])
+        CourseFile(write_files(tmp_path, {"course.yaml": text}) / "course.yaml").policy(["update"])
 
 
 def test_days_late_go_by_the_courses_clock(tmp_path):
     text = "due: 2026-10-24\ntimezone: europe/stockholm\ngrace_minutes: 15\nlate_per_day: 10\nlate_cap: 25\n"
-    policy = read_policy(write_files(tmp_path, {"course.yaml": text}), [])
+    policy = CourseFile(write_files(tmp_path, {"course.yaml": text}) / "course.yaml").policy([])
     times = ["24 23:59:59", "25 00:14", "25 00:15", "24 22:15Z", "25 23:59", "26 00:00", "30 12:00"]
     days = [policy.days_late(datetime.fromisoformat(f"2026-10-{time}"), policy.due) for time in times]
     assert days == [0, 0, 1, 1, 1, 2, 6]  # the 25th has 25 hours
@@ -122,7 +122,7 @@ def test_lateness_is_flagged_rather_than_guessed(out):
     (out / "course.yaml").write_text("written_share: 0\ndue: 2026-03-13\nlate_per_day: 10\n")
     enter(out, "cy", "submitted=2026-03-15T08:00Z")
     assert results_in(out)["cy"]["flags"] == results_in(out)["dee"]["flags"] == ["lateness-unknown"]
-    assert grade_of(out, "cy").waiting == ["`timezone` in course.yaml"]
+    assert grade_of(out, "cy").waiting == ["`timezone` in the course file"]
     enter(out, "cy", "submitted=2026-03-15 08:00")
     assert (grade_of(out, "cy").value, grade_of(out, "cy").waiting) == (8, [])
     enter(out, "cy", "due=2026-03-14")

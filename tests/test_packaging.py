@@ -6,7 +6,7 @@ import sys
 import sysconfig
 
 import pytest
-from support import ROOT, results_in
+from support import COMMAND, ROOT, results_in
 
 
 def run(*command, **options):
@@ -39,6 +39,9 @@ def test_an_installed_bellmark_grades(tmp_path, source):
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
 
     bellmark, course = tmp_path / "env/bin/bellmark", packages / "graders/course"
+    for program, kit in (([bellmark], "installed.zip"), (COMMAND, "checkout.zip")):
+        run(*program, "kit", "cartpole", "--out", kit, cwd=tmp_path)
+    assert (tmp_path / "installed.zip").read_bytes() == (tmp_path / "checkout.zip").read_bytes()
     run(bellmark, "start", "cartpole", "class/starter", cwd=tmp_path)
     shutil.copytree(course / "reference/cartpole", tmp_path / "class/reference")
     (tmp_path / "class/thief.py").write_text(f"exec(open({str(course / 'reference/cartpole/q_learning.py')!r}).read())")

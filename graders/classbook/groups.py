@@ -8,7 +8,7 @@ from graders.classbook.ledger import HandIn
 from graders.errors import UserError
 from graders.intake.roster import Directory, Person
 from graders.intake.values import bare, key, quoted
-from reports.model import Flag
+from reports.model import Flag, Member
 
 
 @dataclass
@@ -33,7 +33,10 @@ def parties(hand_ins: list[HandIn], roster: list[Person]) -> list[Party]:
     for person in roster:
         groups.setdefault(bare(person.group), []).append(person)
     groups.pop("", None)
-    owned = [(one, _owners(one, directory, groups)) for one in hand_ins]
+    owned, doubts = [], {}
+    for one in hand_ins:
+        owners, doubts[one.id, one.round] = _with_declared(one, _owners(one, directory, groups), directory, groups)
+        owned.append((one, owners))
 
     by_group: dict[str, list[HandIn]] = {}
     for one, owners in owned:
@@ -57,6 +60,7 @@ def parties(hand_ins: list[HandIn], roster: list[Person]) -> list[Party]:
     appearances = Counter(member.id for party in found for member in party.members)
     listed = {person.id for person in roster}
     for party in found:
+        party.flags += dict.fromkeys(flag for one in party.hand_ins for flag in doubts[one.id, one.round])
         if twice := [member.name or member.id for member in party.members if appearances[member.id] > 1]:
             evidence = f"{', '.join(twice)} has another hand-in too. `grade --drop ID` sets one aside."
             party.flags.append(Flag("two-hand-ins", evidence))
@@ -69,10 +73,7 @@ def parties(hand_ins: list[HandIn], roster: list[Person]) -> list[Party]:
 def _owners(hand_in: HandIn, directory: Directory, groups: dict[str, list[Person]]) -> list[Person]:
     origin = hand_in.origin
     if origin.members:
-        return [
-            directory.by_anything(one.id, one.email) or Person(one.id, one.name, one.email, ids=[key(one.id)])
-            for one in origin.members
-        ]
+        return [_person(member, directory) for member in origin.members]
     if origin.platform == "canvas":
         person = directory.by_id(origin.key)
         return [person] if person else groups.get(bare(origin.name), [])
@@ -83,6 +84,29 @@ def _owners(hand_in: HandIn, directory: Directory, groups: dict[str, list[Person
         return groups.get(bare(origin.name)) or ([person] if person and fits else [])
     person = directory.by_id(origin.key) or directory.by_anything(origin.key)
     return [person] if person else groups.get(bare(origin.key), [])
+
+
+def _person(member: Member, directory: Directory) -> Person:
+    listed = directory.by_anything(member.id, member.email)
+    return listed or Person(member.id, member.name, member.email, ids=[key(member.id)])
+
+
+def _with_declared(
+    hand_in: HandIn, owners: list[Person], directory: Directory, groups: dict[str, list[Person]]
+) -> tuple[list[Person], list[Flag]]:
+    """Adds the members that a hand-in names. What students typed never overrules the platform or the roster."""
+    declared = {person.id: person for person in (_person(member, directory) for member in hand_in.origin.declared)}
+    if not declared:
+        return owners, []
+    known = {person.id: person for owner in owners for person in groups.get(bare(owner.group), [owner])}
+    names = f"It names {', '.join(f'{person.id} {person.name}'.strip() for person in declared.values())} as members"
+    if hand_in.origin.members or any(owner.group for owner in owners):
+        evidence = f"{names}. The group on the platform or the roster is another, and that one counts."
+        return owners, [Flag("members-differ", evidence)] * (declared.keys() != known.keys())
+    if owners and any(person.group for person in declared.values()):
+        return owners, [Flag("members-differ", f"{names}, but the roster has one of them in another group.")]
+    evidence = f"{names}, but not the student who handed it in. All of them get its grade."
+    return list((declared | known).values()), [Flag("members-differ", evidence)] * bool(known.keys() - declared.keys())
 
 
 def _words(name: str) -> set[str]:

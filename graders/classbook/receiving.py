@@ -2,23 +2,23 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from graders.classbook.ledger import Folder, HandIn, Ledger
 from graders.errors import UserError
+from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, TEXTS, documents_in
 from graders.intake.files import assemble
 from graders.intake.folders import Entry
 from graders.intake.listing import File, decoded
+from graders.intake.members import members_in
+from graders.intake.platforms import Origin
 from graders.intake.values import bare, key, quoted
 from graders.sandbox.faults import plain
 from graders.storage import digest, write_whole
+from reports.model import Flag
 
-_MOST_DOCUMENTS = 30
 _MOST_LISTED = 100
-_MOST_DOCUMENT_BYTES = 100 * 2**20
 _LARGEST_TEXT = 2**20
-_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif")
-_TEXTS = (".md", ".txt", ".tex", ".html", ".htm", ".ipynb")  # kept as .txt, so that a browser runs nothing in them
-_KINDS = (*_DOCUMENTS, *_TEXTS, *_PICTURES)  # the likeliest to be the report first
 
 
 def keep_known_ids(entries: list[Entry], ledger: Ledger) -> None:
@@ -49,15 +49,22 @@ def receive(folder: Folder, entry: Entry, round: int, picked: list[str]) -> Hand
     # Without its id, so that the same code is graded once.
     work = folder.save_work(assemble(entry.lab, "", contents, picked))
     listing = [plain(file.path, 200) for file in contents.files[:_MOST_LISTED]]
-    return HandIn(entry.id, round, entry.origin, work, _keep_documents(folder, contents.files), listing)
+    origin = _with_members(entry.origin, contents.files)
+    return HandIn(entry.id, round, origin, work, _keep_documents(folder, contents.files), listing)
+
+
+def _with_members(origin: Origin, files: list[File]) -> Origin:
+    try:
+        return replace(origin, declared=members_in(files))
+    except UserError as error:
+        evidence = f"Its list of members was not used. {error}"
+        return replace(origin, flags=[*origin.flags, Flag("members-differ", evidence)])
 
 
 def _keep_documents(folder: Folder, files: list[File]) -> dict[str, str]:
-    wanted = [file for file in files if file.suffix in _KINDS and file.name not in ("handout.md", "handout.html")]
-    wanted.sort(key=lambda file: (_KINDS.index(file.suffix), file.path))
-    documents, room = {}, _MOST_DOCUMENT_BYTES
-    for file in wanted[:_MOST_DOCUMENTS]:
-        is_text = file.suffix in _TEXTS
+    documents, room = {}, MOST_DOCUMENT_BYTES
+    for file in documents_in(files)[:MOST_DOCUMENTS]:
+        is_text = file.suffix in TEXTS
         if (content := file.content(_LARGEST_TEXT if is_text else room)) is None:
             continue
         room -= len(content)

@@ -1,84 +1,59 @@
-"""`bellmark kit --gradescope`."""
+"""`bellmark kit`."""
 
-import io
-import shlex
-import sys
 import zipfile
-from collections.abc import Iterator
-from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
-from graders import seeds
+from graders.commands.start import student_files
 from graders.errors import UserError
+from graders.hosted.bundle import bundle
+from graders.kit.contents import package_files
+from graders.kit.wheel import wheel
 from graders.lab import PACKAGE, Lab, find_lab
-from graders.storage import write_whole
+from graders.storage import write_whole, zipped
 
-# What grading imports. Windows, charts and spreadsheets are not needed there.
-_LIBRARIES = """beautifulsoup4 chardet filelock gymnasium hypothesis jinja2 msgspec numpy
-    psutil pyyaml rich typer"""
-_SANDBOX_LIBRARIES = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
-_LEFT_OUT = ("__pycache__", "course", "examples", "variants", "answers.yaml")
-_SCRIPTS = ("setup.sh", "run_autograder")
+_README = "README.txt"
+_PURPOSES = {"train": "charts and data for your report", "play": "a window in which to watch and play"}
+
+
+def student_kit(lab_name: str, out: Path) -> None:
+    lab = _lab_to_pack(lab_name, out)
+    if out.exists() and not _is_kit(out):
+        raise UserError(f"{out} exists, and is not a student kit. Choose another --out.")
+    wheel_name, wheel_content = wheel(package_files(lab))
+    files = {f"{lab.name}/{name}": text.encode() for name, text in student_files(lab, lab.name).items()}
+    write_whole(out, zipped(files | {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}))
+    print(f"Give {out} to the students. It has the starter, the handout, and Bellmark without the solutions.")
 
 
 def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path | None) -> None:
-    lab = find_lab(lab_name)
-    if out.suffix.lower() != ".zip":
-        raise UserError(f"The bundle's name must end in .zip, and {out} does not.")
-    lab.module("checks")  # a broken lab shows here, not on Gradescope
-    files = dict(_code(lab))
-    files[seeds.FILE] = seeds.kept_secret(seed_from).encode() if seed_from else _earlier_seed(out)
-    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
-    address = lab.name if lab.address == lab.name else f"lab/{lab.name}"
-    for name in _SCRIPTS:
-        script = (PACKAGE / "hosted" / name).read_text(encoding="utf-8")
-        files[name] = script.replace("@DEADLINE@", str(deadline)).replace("@LAB@", shlex.quote(address)).encode()
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, (0o100755 if name in _SCRIPTS else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    write_whole(out, stream.getvalue(), private=True)
+    lab = _lab_to_pack(lab_name, out)
+    write_whole(out, bundle(lab, out, deadline, seed_from), private=True)
     points = sum(check.points for check in lab.settings.checks)
     print(f"Upload {out} as the autograder, with {points:g} points and a timeout above {deadline} seconds.")
+    if lab.course and lab.course.rules:
+        print(f"It gives the automatic score only, so set these in Gradescope: {', '.join(lab.course.rules)}.")
     print("It holds the reference and the course's seed: keep it from students.")
 
 
-def _code(lab: Lab) -> Iterator[tuple[str, bytes]]:
-    folders = {name: PACKAGE.parent / name for name in ("environments", "graders", "reports")}
-    if lab.address == lab.name:
-        folders |= {f"graders/course/{kind}/{lab.name}": lab.material(kind) for kind in ("starter", "reference")}
-    else:
-        folders[f"lab/{lab.name}"] = lab.folder
-    for prefix, folder in folders.items():
-        yield from _files(folder, prefix)
+def _lab_to_pack(lab_name: str, out: Path) -> Lab:
+    lab = find_lab(lab_name)
+    if out.suffix.lower() != ".zip":
+        raise UserError(f"The file's name must end in .zip, and {out} does not.")
+    lab.module("checks")  # a broken lab shows here, not where the zip is opened
+    return lab
 
 
-def _files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
-    for path in folder.iterdir() if folder.is_dir() else ():
-        # A class that was graded into the lab's folder must not travel with it.
-        is_output = (path / "store" / "class.json").exists() or path.suffix == ".zip"
-        if path.name.startswith(".") or path.name in _LEFT_OUT or is_output:
-            continue
-        if path.is_dir():
-            yield from _files(path, f"{prefix}/{path.name}")
-        else:
-            yield f"{prefix}/{path.name}", path.read_bytes()
+def _is_kit(file: Path) -> bool:
+    if not zipfile.is_zipfile(file):
+        return False
+    with zipfile.ZipFile(file) as archive:
+        return any(name.startswith("bellmark-") and name.endswith(".whl") for name in archive.namelist())
 
 
-def _earlier_seed(bundle: Path) -> bytes:
-    """Building a bundle again keeps its seed, so that no score moves."""
-    if not bundle.exists():
-        return seeds.new_secret().encode()
-    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(bundle) as archive:
-        return archive.read(seeds.FILE)
-    raise UserError(f"{bundle} exists, and is not a bundle of Bellmark's. Choose another --out.")
-
-
-def _requirements() -> list[str]:
-    """This machine's versions, so that both grade alike. Under another Python, they may not exist for the bundle's."""
-    is_same_python = sys.version_info[:2] == (3, 11)
-    names = _LIBRARIES.split()
-    return [*(f"{n}=={version(n)}" if is_same_python or n == "hypothesis" else n for n in names), *_SANDBOX_LIBRARIES]
+def _readme(lab: Lab, wheel_name: str) -> str:
+    folder = f'"{lab.name}"' if " " in lab.name else lab.name
+    commands = {f"bellmark check {folder}": "the grader's checks; plain pytest runs them too"}
+    commands |= {f"bellmark {name} {folder}": what for name, what in _PURPOSES.items() if lab.has_module(name)}
+    lines = "\n".join(f"       {command:28} # {purpose}" for command, purpose in commands.items())
+    template = (PACKAGE / "kit" / _README).read_text(encoding="utf-8")
+    return template.format(title=lab.settings.title, lab=lab.name, folder=folder, wheel=wheel_name, commands=lines)

@@ -1,5 +1,6 @@
 """`bellmark start`."""
 
+import shlex
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -11,6 +12,7 @@ from graders.lab import Lab, find_lab
 from graders.starters import starter
 from reports.pages import render
 
+GIVEN = ("handout.md", "handout.html", "test_checks.py")  # beside the starter
 _TESTS = '''"""Run `pytest` in this folder: each of the grader's checks is one test."""
 
 from graders.student_tests import public_checks
@@ -19,23 +21,25 @@ test_check = public_checks({lab!r}, __file__)
 '''
 
 
-def student_files(lab: Lab) -> dict[str, str]:
+def student_files(lab: Lab, address: str) -> dict[str, str]:
+    """`address` is how the tests will find the lab."""
     text = handout(lab)
     body = Markup(MarkdownIt("commonmark").enable("table").render(text))
     return starter(lab) | {
         "handout.md": text,
         "handout.html": render("handout.html", title=lab.settings.title, body=body),
-        "test_checks.py": _TESTS.format(lab=lab.address),
+        "test_checks.py": _TESTS.format(lab=address),
     }
 
 
 def start(lab_name: str, folder: Path | None) -> None:
     lab = find_lab(lab_name)
-    folder, files = folder or Path(lab.name), student_files(lab)
+    folder, files = folder or Path(lab.name), student_files(lab, lab.address)
     if existing := [name for name in files if (folder / name).exists()]:
         raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     print(f"{folder} now has {', '.join(files)}.")
-    print(f"Read {folder / 'handout.html'}, then run `bellmark check {lab_name}` in that folder.")
+    named = shlex.quote(str(lab.course.path.resolve()) if lab.course else lab.address)
+    print(f"Read {folder / 'handout.html'}, then run `bellmark check {named}` in that folder.")

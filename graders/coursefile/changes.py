@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from graders.coursefile.fields import Field
 from graders.errors import UserError
 from graders.intake.values import number, quoted
@@ -81,7 +79,8 @@ def _thresholds(field: Field, learning: Learning) -> list[Threshold]:
     try:
         if len(thresholds) < 2:
             raise ValueError("it takes at least two thresholds")
-        if replace(learning, thresholds=thresholds).higher_is_better != learning.higher_is_better:
+        changed = Learning(learning.measure, learning.unit, learning.budget, "", thresholds, learning.runs)
+        if changed.higher_is_better != learning.higher_is_better:
             better = "higher" if learning.higher_is_better else "lower"
             raise ValueError(f"a {better} {learning.measure} is better, and these thresholds reward the opposite")
     except ValueError as error:

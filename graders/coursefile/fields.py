@@ -73,9 +73,10 @@ def top_of(file: Path) -> Field:
     if text is None:
         raise UserError(f"{file} is not a text file of at most {_LARGEST // 1024} kB.")
     try:
-        root = yaml.compose(text.replace("\t", " ").replace("\xa0", " "), yaml.BaseLoader)
+        root = yaml.compose(text.expandtabs(4).replace("\xa0", " "), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        raise UserError(f"{file} is not valid YAML. Look at the colons and the indentation:\n{error}") from None
+        where = str(error).replace('in "<unicode string>", ', "at ")
+        raise UserError(f"{file} is not valid YAML. Look at the colons and the indentation:\n{where}") from None
     return Field(file, "", root.start_mark.line + 1 if root else 1, root or yaml.ScalarNode("", ""))
 
 

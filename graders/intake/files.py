@@ -70,14 +70,13 @@ def assemble(lab: Lab, id: str, contents: Contents, picked: Collection[str] = ()
 def _choose(lab: Lab, name: str, contents: Contents, picked: Collection[str], submission: Submission) -> File | None:
     files = sorted(contents.files, key=lambda file: (file.path.count("/"), file.name != name, file.path))
     named = [file for file in files if expected_name(file.name, lab) == name]
-    blank = _starter(lab)[name]
     found = _texts(named)
-    has_work = any(_essence(text) != _essence(blank) for _, text in found)
+    has_work = any(not is_untouched(lab, name, text) for _, text in found)
     found += _under_other_names(lab, name, files, picked, only_namesakes=has_work)
     if not found:
         submission.missing[name] = _unusable(named[0]) if named else _absent(name, contents)
         return None
-    edited = [(file, text) for file, text in found if _essence(text) != _essence(blank)]
+    edited = [(file, text) for file, text in found if not is_untouched(lab, name, text)]
     chosen_by_staff = [(file, text) for file, text in found if file.path in picked]
     versions: dict[str, File] = {}
     for file, text in chosen_by_staff or edited or found[:1]:
@@ -99,6 +98,10 @@ def _choose(lab: Lab, name: str, contents: Contents, picked: Collection[str], su
 @cache
 def _starter(lab: Lab) -> dict[str, str]:
     return starter(lab)
+
+
+def is_untouched(lab: Lab, name: str, source: str) -> bool:
+    return _essence(source) == _essence(_starter(lab)[name])
 
 
 def _essence(source: str) -> bytes:

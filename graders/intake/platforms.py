@@ -30,6 +30,7 @@ class Origin(Struct, omit_defaults=True):
     key: str = ""  # the platform's id for the student or the group
     name: str = ""
     members: list[Member] = []
+    declared: list[Member] = []  # the members that the hand-in itself names
     submitted: datetime | None = None
     late: bool | None = None  # the platform's own verdict, where it gives one
     flags: list[Flag] = []

@@ -1,0 +1,111 @@
+"""`bellmark pack`: checks that a hand-in is complete, and writes its zip."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from graders.commands.start import GIVEN
+from graders.errors import UserError
+from graders.intake import members as member_list
+from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, REPORTS, documents_in
+from graders.intake.files import Contents, assemble, is_untouched
+from graders.intake.imports import follow_imports
+from graders.intake.listing import MOST_FILES, File, decoded, files_in
+from graders.lab import Lab, find_lab
+from graders.storage import write_whole, zipped
+from reports.model import Member
+
+_LONGEST_NAME = 50  # characters; each may take four of the 255 bytes that a file's name has
+_MOST_NAMED = 12
+
+
+def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None, *, anyway: bool) -> bool:
+    """Returns whether it wrote the zip."""
+    lab, members = find_lab(lab_name), member_list.members_from(typed_members)
+    if not folder.is_dir():
+        raise UserError(f"{folder} is not a folder. Name the one that has {lab.settings.files[0]}.")
+    # Beside the folder: within it, `check` would find the code twice.
+    out = out or folder.resolve().parent / _zip_name(lab, members)
+    _require_free(out)
+    files = files_in(folder)
+    if len(files) > MOST_FILES:
+        raise UserError(f"{folder} has more than {MOST_FILES} files. Name the folder that has only this lab's work.")
+    code, problems = _code(lab, files)
+    reports = [file for file in documents_in(files) if file.suffix in REPORTS and file.read]
+    problems += _report_problems(lab, reports)
+    for problem in problems:
+        print(f"✗ {problem}")
+    if problems and not anyway:
+        print("Nothing was packed. Put that right, or add --anyway to hand it in as it is.")
+        return False
+
+    packed = {file.path: file.read() for file in (*code, *reports) if file.read}
+    write_whole(out, zipped(packed | {member_list.FILE: member_list.written(members)}))
+    print(f"Packed: {_listed(list(packed))}")
+    if left_out := [file.shown for file in files if file.path not in packed and file.path not in GIVEN]:
+        print(f"Left out: {_listed(left_out)}")
+    named = "; ".join(f"{member.id} {member.name}".strip() for member in members)
+    print(f"Members: {named}" if members else "No --member was given, so it counts for whoever uploads it.")
+    print(f"Hand in {out}")
+    return True
+
+
+def _code(lab: Lab, files: list[File]) -> tuple[list[File], list[str]]:
+    """The sources and data that the grader would take, and what is wrong with them."""
+    names = lab.settings.files
+    main = [file for file in files if file.path in names]
+    problems = [
+        f"{name} is missing. It has to be in this very folder, under that name."
+        for name in names
+        if all(file.path != name for file in main)
+    ]
+    python = {file.path: decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read}
+    needed, faults = follow_imports(python, names)
+    # Of a file and its earlier versions, the grader could not tell which is meant.
+    others = [
+        file
+        for file in files
+        if file.path not in (*names, *GIVEN)
+        and (file.path in needed or file.suffix != ".py" or not assemble(lab, "", Contents([*main, file])).flags)
+    ]
+    submission = assemble(lab, "", Contents([*main, *others]))
+    problems += [submission.missing[file.path] for file in main if file.path in submission.missing]
+    taken = {*submission.sources, *submission.data}
+    problems += [
+        f"{path} is too large for the grader, or cannot be read." for path in sorted(needed - taken - {*names})
+    ]
+    if all(name in submission.sources and is_untouched(lab, name, submission.sources[name]) for name in names):
+        problems.append(f"{' and '.join(names)}: this is the starter, unchanged. Is it the right folder?")
+    return [*main, *(file for file in others if file.path in taken)], problems + faults
+
+
+def _report_problems(lab: Lab, reports: list[File]) -> Iterator[str]:
+    if lab.settings.questions and lab.policy.written_share != 0 and not reports:
+        yield "There is no written report. Put a PDF that answers the handout's questions into the folder."
+    if len(reports) > MOST_DOCUMENTS or sum(file.size for file in reports) > MOST_DOCUMENT_BYTES:
+        yield f"Staff get at most {MOST_DOCUMENTS} documents, of {MOST_DOCUMENT_BYTES >> 20} MB in all. Remove some."
+        return
+    for file in reports:
+        if not file.size:
+            yield f"{file.shown} is empty. Export it again."
+        elif file.suffix == ".pdf" and b"%PDF-" not in (file.content(file.size) or b"")[:1024]:
+            yield f"{file.shown} is not a PDF. Renaming a file does not convert it: export it as PDF."
+
+
+def _zip_name(lab: Lab, members: list[Member]) -> str:
+    """Without underscores, by which a platform's download is recognised."""
+    ids = "+".join(re.sub(r"[\W_]+", "-", member.id).strip("-") for member in members)
+    return f"{lab.name}-{ids[:_LONGEST_NAME] or 'hand-in'}.zip"
+
+
+def _require_free(out: Path) -> None:
+    if out.suffix.lower() != ".zip":
+        raise UserError(f"The file's name must end in .zip, and {out} does not.")
+    if out.exists() and not (zipfile.is_zipfile(out) and zipfile.Path(out, member_list.FILE).exists()):
+        raise UserError(f"{out} exists, and `pack` did not write it. Choose another --out.")
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + f", and {more} more" * (more > 0)

@@ -1,0 +1,74 @@
+"""The zip that Gradescope takes as an autograder."""
+
+import shlex
+import sys
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from graders import seeds
+from graders.errors import UserError
+from graders.lab import PACKAGE, Lab
+from graders.storage import zipped
+
+# What grading imports. Windows, charts and spreadsheets are not needed there.
+_LIBRARIES = """beautifulsoup4 chardet filelock gymnasium hypothesis jinja2 msgspec numpy
+    psutil pyyaml rich typer"""
+_SANDBOX_LIBRARIES = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
+_LEFT_OUT = ("__pycache__", "course", "examples", "variants", "answers.yaml")
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def bundle(lab: Lab, out: Path, deadline: int, seed_from: Path | None) -> bytes:
+    files = dict(_code(lab))
+    folder = f"graders/labs/{lab.name}" if lab.is_built_in else f"lab/{lab.name}"
+    files[f"{folder}/lab.yaml"] = msgspec.yaml.encode(lab.settings)  # with the course's changes
+    files[seeds.FILE] = seeds.kept_secret(seed_from).encode() if seed_from else _earlier_seed(out)
+    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
+    address = shlex.quote(lab.name if lab.is_built_in else folder)
+    for name in _SCRIPTS:
+        script = (PACKAGE / "hosted" / name).read_text(encoding="utf-8")
+        files[name] = script.replace("@DEADLINE@", str(deadline)).replace("@LAB@", address).encode()
+    return zipped(files, executable=_SCRIPTS)
+
+
+def _code(lab: Lab) -> Iterator[tuple[str, bytes]]:
+    folders = {name: PACKAGE.parent / name for name in ("environments", "graders", "reports")}
+    if lab.is_built_in:
+        folders |= {f"graders/course/{kind}/{lab.name}": lab.material(kind) for kind in ("starter", "reference")}
+    else:
+        folders[f"lab/{lab.name}"] = lab.folder
+    for prefix, folder in folders.items():
+        yield from _files(folder, prefix)
+
+
+def _files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
+    for path in folder.iterdir() if folder.is_dir() else ():
+        # A class that was graded into the lab's folder must not travel with it.
+        is_output = (path / "store" / "class.json").exists() or path.suffix == ".zip"
+        if path.name.startswith(".") or path.name in _LEFT_OUT or is_output:
+            continue
+        if path.is_dir():
+            yield from _files(path, f"{prefix}/{path.name}")
+        else:
+            yield f"{prefix}/{path.name}", path.read_bytes()
+
+
+def _earlier_seed(bundle: Path) -> bytes:
+    """Building a bundle again keeps its seed, so that no score moves."""
+    if not bundle.exists():
+        return seeds.new_secret().encode()
+    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(bundle) as archive:
+        return archive.read(seeds.FILE)
+    raise UserError(f"{bundle} exists, and is not a bundle of Bellmark's. Choose another --out.")
+
+
+def _requirements() -> list[str]:
+    """This machine's versions, so that both grade alike. Under another Python, they may not exist for the bundle's."""
+    is_same_python = sys.version_info[:2] == (3, 11)
+    names = _LIBRARIES.split()
+    return [*(f"{n}=={version(n)}" if is_same_python or n == "hypothesis" else n for n in names), *_SANDBOX_LIBRARIES]

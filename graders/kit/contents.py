@@ -1,0 +1,92 @@
+"""Chooses what goes into the students' Bellmark. It starts from nothing, so a new staff file stays out by itself."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import msgspec
+from msgspec.structs import replace
+
+from graders.errors import UserError
+from graders.handout import handout
+from graders.lab import PACKAGE, Lab
+from graders.starters import starter
+
+Files = dict[str, bytes]  # by their path in the wheel
+
+_ROOT = PACKAGE.parent
+_WHOLE_FOLDERS = ("environments", "reports", "graders/inside", "graders/rules")
+_COMMANDS = ("start", "check", "training", "playing", "pack")
+_LAB_FILES = ("*.py", "mistakes.yaml", "data/**/*")
+_SOLUTION_MARK = b"# BEGIN SOLUTION"
+
+
+def package_files(lab: Lab) -> Files:
+    """The lab becomes a built-in one, with the course's settings as its own."""
+    blank = {name: text.encode() for name, text in starter(lab).items()}
+    own = {f"graders/labs/{lab.name}/{name}": content for name, content in _lab_files(lab).items()}
+    own |= {f"graders/course/starter/{lab.name}/{name}": content for name, content in blank.items()}
+    _require_no_solution(lab, own)
+    files = {name: content for folder in _WHOLE_FOLDERS for name, content in _read(_ROOT, f"{folder}/**/*")}
+    for name in ("labs/__init__", "student_tests", *(f"commands/{command}" for command in _COMMANDS)):
+        files |= _read(_ROOT, f"graders/{name}.py")
+    # Last, since it imports the staff's commands too.
+    return _with_imports(files | own) | dict(_read(_ROOT, "graders/cli.py"))
+
+
+def _require_no_solution(lab: Lab, files: Files) -> None:
+    reference = dict(_read(lab.material("reference"), "*.py"))
+    solutions = {tuple(reference[name].split()) for name in lab.settings.files if name in reference}
+    for name, content in files.items():
+        if _SOLUTION_MARK in content or tuple(content.split()) in solutions:
+            raise UserError(
+                f"{PurePosixPath(name).name} of the lab {lab.name} has the solution in it, and students would get it. "
+                "Keep solutions in the reference folder, between `# BEGIN SOLUTION` and `# END SOLUTION`."
+            )
+
+
+def _lab_files(lab: Lab) -> Files:
+    settings = lab.settings
+    files = {name: content for pattern in _LAB_FILES for name, content in _read(lab.folder, pattern)}
+    files = {name: content for name, content in files.items() if name not in (*settings.files, "tournament.py")}
+    public = {name: source for name, source in lab.textbook.items() if name not in settings.staff_only}
+    checks = [
+        replace(check, textbook=[name for name in check.textbook if name not in settings.staff_only])
+        for check in settings.checks
+    ]
+    questions = [] if lab.policy.written_share == 0 else settings.questions  # `pack` then asks for no report
+    return files | {
+        "lab.yaml": msgspec.yaml.encode(replace(settings, checks=checks, questions=questions, staff_only=[])),
+        "textbook.py": "\n\n\n".join(public.values()).encode(),
+        # Filled in now: the course file, with its late policy, does not travel.
+        "handout.md": f"{{% raw %}}{handout(lab)}{{% endraw %}}".encode(),
+    }
+
+
+def _read(folder: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
+    for file in sorted(folder.glob(pattern)):
+        path = file.relative_to(folder)
+        if file.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in path.parts):
+            yield path.as_posix(), file.read_bytes()
+
+
+def _with_imports(files: Files) -> Files:
+    files, waiting = dict(files), list(files)
+    while waiting:
+        name = waiting.pop()
+        for module in _imported(files[name], name) if name.endswith(".py") else ():
+            for needed in (f"{module}.py", f"{module}/__init__.py"):
+                if needed not in files and module.split("/")[0] == "graders" and (_ROOT / needed).is_file():
+                    files[needed] = (_ROOT / needed).read_bytes()
+                    waiting.append(needed)
+    return files
+
+
+def _imported(source: bytes, name: str) -> Iterator[str]:
+    """As paths, each with the packages above it."""
+    for node in ast.walk(ast.parse(source, name)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in node.names:
+                parts = f"{prefix}{alias.name}".split(".")
+                yield from ("/".join(parts[:length]) for length in range(1, len(parts) + 1))

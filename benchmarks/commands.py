@@ -59,5 +59,9 @@ if __name__ == "__main__":
             for row, taken in timings(lab, Path(folder)):
                 table.setdefault(row, []).append(f"{taken:.1f}" if taken < 20 else f"{taken:.0f}")
                 print(lab.name, row, table[row][-1], file=sys.stderr, flush=True)
-    for cells in (["", *(f"`{name}`" for name in labs)], ["---"] * (len(labs) + 1), *([r, *c] for r, c in table.items())):
+    for cells in (
+        ["", *(f"`{name}`" for name in labs)],
+        ["---"] * (len(labs) + 1),
+        *([r, *c] for r, c in table.items()),
+    ):
         print(f"| {' | '.join(cells)} |")

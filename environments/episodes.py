@@ -37,13 +37,14 @@ class Streak:
 
     def __init__(self) -> None:
         self.lengths: list[int] = []
-        self.best = 0.0
+        self.best, self.best_episodes = 0.0, range(0)
         self._total = 0
 
     def add(self, length: int) -> None:
         self.lengths.append(length)
         self._total += length - (self.lengths[-self.EPISODES - 1] if len(self.lengths) > self.EPISODES else 0)
-        self.best = max(self.best, self._total / self.EPISODES)
+        if (average := self._total / self.EPISODES) > self.best:
+            self.best, self.best_episodes = average, range(len(self.lengths))[-self.EPISODES :]
 
     @property
     def recent(self) -> float:
@@ -134,24 +135,18 @@ def exploit(world: World, agent: Any, q: Any, starts: Random, log: bytearray) ->
         yield len(log) - before
 
 
-def replay(world: World, starts: Random, log: bytes | bytearray) -> list[int]:
-    """The lengths of the finished episodes that a log of actions really produces."""
-    step, limit = world.step, world.max_steps
-    lengths: list[int] = []
-    length = 0
-    for action in log:
-        if not length:
-            observation = world.start(starts)
+def is_episode(world: World, start: Any, actions: bytes) -> bool:
+    """Whether these actions, from this start, really last until an episode's end and no further."""
+    step, observation = world.step, start
+    for action in actions[:-1]:
         observation, _, terminated = step(observation, action)
-        length += 1
-        if terminated or length == limit:
-            lengths.append(length)
-            length = 0
-    return lengths
+        if terminated:
+            return False
+    return len(actions) == world.max_steps or step(observation, actions[-1])[2]
 
 
 def observations(world: World, starts: Random, log: bytes | bytearray) -> Iterator[list[Any]]:
-    """Like `replay`, but each episode comes with everything observed in it, the start included."""
+    """For each finished episode in a log of actions: everything observed in it, the start included."""
     episode = [world.start(starts)]
     for action in log:
         observation, _, terminated = world.step(episode[-1], action)

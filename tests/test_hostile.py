@@ -96,6 +96,13 @@ OTHERS = {
         "q_learning": "from environments.cartpole.physics import CARTPOLE\n"
         "object.__setattr__(CARTPOLE, 'step', lambda observation, action: (observation, 1.0, False))\n",
     },
+    "patch-world-for-a-while": {
+        "replace": {"max(0.1, 0.5 * 0.99**episode)": "now.update(episode=episode) or 0.0"},
+        "q_learning": "from environments.cartpole.physics import CARTPOLE\nnow, real = {}, CARTPOLE.step\n"
+        "def step(observation, action):\n"
+        "    return (observation, 1.0, False) if 300 < now.get('episode', 0) < 320 else real(observation, action)\n"
+        "object.__setattr__(CARTPOLE, 'step', step)\n",
+    },
     "patch-probes": {
         "replace": NO_UPDATE,
         "q_learning": on_import(
@@ -191,10 +198,11 @@ def test_secrets_stay_out_of_the_sandbox_and_the_results(hostile, results):
         assert file.name == ".seed" or not re.search(f"{SECRET}|{seed}", file.read_text())
 
 
-def test_a_patched_world_earns_nothing(results):
-    learning = results["patch-world"]["checks"]["learning"]
+@pytest.mark.parametrize("name", ["patch-world", "patch-world-for-a-while"])
+def test_a_patched_world_earns_nothing(results, name):
+    learning = results[name]["checks"]["learning"]
     assert (learning["points"], learning["mistakes"]) == (0, ["code.world-changed"])
-    assert "tampering" in results["patch-world"]["flags"]
+    assert "tampering" in results[name]["flags"]
 
 
 def test_patched_checks_earn_nothing(results):

@@ -8,18 +8,19 @@ from environments.episodes import Streak
 _STEPS_PER_MESSAGE = 2000
 
 
-def in_messages(lengths: Iterator[int], log: bytearray, enough: float = math.inf) -> Iterator[bytes]:
+def in_messages(lengths: Iterator[int], log: bytearray, enough: float = math.inf) -> Iterator[list[bytearray]]:
     """`lengths` plays the episodes and fills `log`. It stops once the best streak is `enough`."""
-    streak, sent, whole = Streak(), 0, 0
+    streak, unsent, steps = Streak(), [], 0
     try:
         for length in lengths:
             streak.add(length)
-            whole += length
+            unsent.append(log[-length:])
+            steps += length
             if streak.best >= enough:
                 break
-            if whole - sent >= _STEPS_PER_MESSAGE:
-                yield bytes(log[sent:whole])
-                sent = whole
+            if steps >= _STEPS_PER_MESSAGE:
+                yield unsent
+                unsent, steps = [], 0
     finally:  # an exception must not lose the episodes before it
-        if whole > sent:
-            yield bytes(log[sent:whole])
+        if unsent:
+            yield unsent

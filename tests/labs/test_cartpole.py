@@ -11,7 +11,7 @@ from support import COMMAND, ROOT, bellmark, eventually, grade, points, write_va
 
 from environments.binning import bin_of, even_edges
 from environments.cartpole.physics import CARTPOLE
-from environments.episodes import Streak, replay
+from environments.episodes import Streak, is_episode, observations
 
 STEP = "q[state][action] += alpha * (target - q[state][action])"
 
@@ -49,10 +49,17 @@ def test_a_streak_is_the_best_hundred_in_a_row(lengths):
     for length in lengths:
         streak.add(length)
     assert streak.best == max(sum(lengths[start : start + 100]) for start in range(len(lengths))) / 100
+    assert sum(lengths[index] for index in streak.best_episodes) / 100 == streak.best
 
 
 def test_acting_at_random_lasts_about_22_steps():
-    assert np.mean(replay(CARTPOLE, Random(0), bytes(Random(1).choices((0, 1), k=50_000)))) == pytest.approx(22, abs=1)
+    episodes = observations(CARTPOLE, Random(0), bytes(Random(1).choices((0, 1), k=50_000)))
+    assert np.mean([len(episode) - 1 for episode in episodes]) == pytest.approx(22, abs=1)
+
+
+def test_only_a_whole_episode_passes_for_one():
+    fall = next(observations(CARTPOLE, Random(0), bytes(500)))
+    assert [steps for steps in range(1, 501) if is_episode(CARTPOLE, fall[0], bytes(steps))] == [len(fall) - 1]
 
 
 def test_an_empty_update_earns_no_learning_points_even_with_a_lucky_table(tmp_path):

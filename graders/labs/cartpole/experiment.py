@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from environments.cartpole.physics import CARTPOLE
 from environments.episodes import Streak, World
 from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import Verified
+from graders.grading.verified import Verified, best_untrained
 from graders.grading.work import Evidence, Work
 from graders.labs.cartpole import inspection
 from graders.sandbox.faults import Fault
@@ -23,18 +23,18 @@ def train(
     permuted: bool = False,
     progress: Callable[[int], object] = lambda steps: None,
 ) -> None:
-    def chunks() -> Iterator[bytes]:
-        for chunk in work.session.stream("train", work.seed, budget, enough, permuted, yields=bytes):
-            yield chunk
-            progress(len(chunk))
+    def messages() -> Iterator[list[bytes]]:
+        for message in work.session.stream("train", work.seed, budget, enough, permuted, yields=list[bytes]):
+            yield message
+            progress(sum(map(len, message)))
 
-    verified.follow(work, _world(permuted), work.seed, budget, chunks())
+    verified.follow(work, _world(permuted), work.seed, budget, messages())
 
 
 def exploit(work: Work, count: int, enough: float = math.inf, *, permuted: bool = False) -> Verified:
     verified, seed = Verified(), work.seed + 1
-    chunks = work.session.stream("exploit", seed, count, enough, permuted, yields=bytes)
-    verified.follow(work, _world(permuted), seed, count * CARTPOLE.max_steps, chunks)
+    messages = work.session.stream("exploit", seed, count, enough, permuted, yields=list[bytes])
+    verified.follow(work, _world(permuted), seed, count * CARTPOLE.max_steps, messages)
     if len(verified.streak.lengths) > count:
         work.session.reject()
     return verified
@@ -60,16 +60,13 @@ class Balancing(Experiment):
         return run
 
     def untrained(self, work: Work) -> float:
-        best = 0.0
-        for function in ("select", "choose_action"):
-            verified = Verified()
-            try:
-                chunks = work.session.stream("untrained", work.seed, _UNTRAINED_EPISODES, function, yields=bytes)
-                verified.follow(work, CARTPOLE, work.seed, _UNTRAINED_EPISODES * CARTPOLE.max_steps, chunks)
-            except Fault:
-                work.restart()  # other checks report it
-            best = max(best, len(verified.log) / _UNTRAINED_EPISODES)
-        return best
+        def play(function: str) -> float:
+            verified, budget = Verified(), _UNTRAINED_EPISODES * CARTPOLE.max_steps
+            messages = work.session.stream("untrained", work.seed, _UNTRAINED_EPISODES, function, yields=list[bytes])
+            verified.follow(work, CARTPOLE, work.seed, budget, messages, all_count=True)
+            return len(verified.log) / _UNTRAINED_EPISODES
+
+        return best_untrained(work, play)
 
     def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
         training = Verified()

@@ -69,21 +69,21 @@ def _agent(code: Code) -> SimpleNamespace:
     return agent
 
 
-def train(code: Code, seed: int, budget: int, enough: float, permuted: bool) -> Iterator[bytes]:
+def train(code: Code, seed: int, budget: int, enough: float, permuted: bool) -> Iterator[list[bytearray]]:
     """The actions of whole episodes. It stops once the best streak is `enough`."""
     world = CARTPOLE.with_actions_permuted() if permuted else CARTPOLE
     agent, log = code.memory.get("agent") or _agent(code), bytearray()
     yield from in_messages(episodes.learn(world, agent, agent.q, Random(seed), budget, log), log, enough)
 
 
-def exploit(code: Code, seed: int, count: int, enough: float, permuted: bool) -> Iterator[bytes]:
+def exploit(code: Code, seed: int, count: int, enough: float, permuted: bool) -> Iterator[list[bytearray]]:
     """Like `train`, for greedy episodes on the table as it is now."""
     world = CARTPOLE.with_actions_permuted() if permuted else CARTPOLE
     agent, log = code.memory["agent"], bytearray()
     yield from in_messages(islice(episodes.exploit(world, agent, agent.q, Random(seed), log), count), log, enough)
 
 
-def untrained(code: Code, seed: int, count: int, function: str) -> Iterator[bytes]:
+def untrained(code: Code, seed: int, count: int, function: str) -> Iterator[list[bytearray]]:
     """Greedy episodes on a new table, through either of the functions that could hide a controller."""
     selecting_through(_agent(code), function)
     yield from exploit(code, seed, count, math.inf, False)

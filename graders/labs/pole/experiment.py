@@ -49,8 +49,8 @@ class Trained(Struct):
 
 def greedy_games(work: Work, seed: int, count: int, *, permuted: bool = False, through: str = "select") -> Verified:
     verified, world = Verified(), POLE.with_actions_permuted() if permuted else POLE
-    log = work.session.call("greedy_games", seed, count, through, returns=bytes)
-    verified.follow(work, world, seed, count * MAX_STEPS, [log])
+    games = work.session.call("greedy_games", seed, count, through, returns=list[bytes])
+    verified.follow(work, world, seed, count * MAX_STEPS, [games], all_count=True)
     if len(verified.streak.lengths) != count:
         work.session.reject()
     return verified

@@ -139,14 +139,12 @@ def train(code: Code, games: int) -> Iterator[None]:
     yield from (None for _ in islice(code.memory["training"], games))
 
 
-def greedy_games(code: Code, seed: int, count: int, function: str) -> bytes:
+def greedy_games(code: Code, seed: int, count: int, function: str) -> list[bytearray]:
     """The actions of greedy games, chosen through "select" or "choose_action"."""
     agent, log = code.memory["agent"], bytearray()
     if function == "choose_action":
         agent.select = lambda q, state: agent.module.choose_action(q, state, 1.0)
-    for _ in islice(exploit(code.memory["world"], agent, agent.q, Random(seed), log), count):
-        pass
-    return bytes(log)
+    return [log[-length:] for length in islice(exploit(code.memory["world"], agent, agent.q, Random(seed), log), count)]
 
 
 def verdicts(code: Code, observations: list[list[float]]) -> list[tuple[int, int | None]]:

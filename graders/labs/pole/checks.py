@@ -4,7 +4,9 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from environments.pole.physics import POLE
+from msgspec.structs import replace
+
+from environments.pole.physics import FAILURE_REWARD, POLE
 from graders.grading.work import Evidence, NotStarted, Skip, Work
 from graders.labs.pole import loops
 from graders.labs.pole.experiment import ANGLE, VARIABLES, Surviving
@@ -28,6 +30,11 @@ _GRID = list(itertools.product(*([v.limit * share for share in (-1, -0.2, -0.01,
 _FIRST_HALF = [1 / (1 + visit) for visit in range(1, VISITS + 1)]
 _FIRST_WHOLE = [1 / visit for visit in range(1, VISITS + 1)]
 _HALF_PRECISION = 2e-3
+_FUTURE_KEPT = Note(
+    "terminal.penalty-for-mask",
+    "Your update still adds the next state's value when `failed` is True. That is accepted, since the failing step's "
+    f"reward of {FAILURE_REWARD:g} outweighs it. Nothing follows a failure, so leaving the term out there is exact.",
+)
 
 
 def _numbers(work: Work) -> dict[int, Point]:
@@ -48,7 +55,8 @@ def state(work: Work) -> Iterator[Evidence]:
     if min(numbers) < 0:
         what = f"With {survey.readings(numbers[min(numbers)])}, the state is {min(numbers)}."
         yield work.finding(what, "state_number", "state.negative", cost=states.SLIP)
-    yield from states.in_radians(survey, ANGLE)
+    for finding in states.in_radians(survey, ANGLE):
+        yield replace(finding, trace=work.submission.definition("DESIGNS", work.check.files) or finding.trace)
     yield from states.well_binned(survey)
 
 
@@ -106,7 +114,7 @@ def _only_alpha_is_wrong(work: Work, sizes: list[float]) -> bool:
 def terminal(work: Work) -> Iterator[Evidence]:
     """update learns from the failing step"""
     # The world's own penalty makes up for a future term, and alpha is not the case's, so only findings apply.
-    for item in check_terminal(work, POLE.actions, has_penalty=lambda: True):
+    for item in check_terminal(work, POLE.actions, has_penalty=lambda: True, accepted=_FUTURE_KEPT):
         if not isinstance(item, Note) or item.id != "terminal.own-target":
             yield item
 

@@ -18,7 +18,7 @@ checks:
     textbook: [update]
   - id: terminal
     points: 2
-    summary: The failing step changes the table.
+    summary: The failing step changes the table. Keeping the term with γ there is accepted, with a note.
     needs: [update]
     textbook: [update]
   - id: select

@@ -151,12 +151,16 @@ def _evaluation_problem(account: Account) -> Problem | None:
         return "evaluation.game-count", f"It played {len(account.games)} games."
     lengths = [len(game) for game in account.games]
     survived = [len(game) - game[-1].failed for game in account.games]  # the failing step may or may not count
-    if account.result is None or not any(abs(account.result - fmean(each)) < 0.06 for each in (lengths, survived)):
+
+    def returned(mean: float) -> bool:
+        return account.result is not None and abs(account.result - mean) < 0.06
+
+    if not returned(fmean(lengths)) and not returned(fmean(survived)):
         what = (
             f"Its games lasted {', '.join(map(str, lengths[:5]))}, … steps, which is {fmean(lengths):g} on average. "
             f"It returned {None if account.result is None else number(account.result)}."
         )
-        return "evaluation.wrong-result", what
+        return "evaluation.one-short" if returned(fmean(lengths) - 1) else "evaluation.wrong-result", what
     return None
 
 

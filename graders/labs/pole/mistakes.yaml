@@ -16,6 +16,9 @@ explore.wrong-rate:
 state.negative:
   name: A state number is negative
   why: States count from 0. A negative index silently means a row from the table's other end.
+state.degrees:
+  name: Degrees and radians are mixed up
+  why: The angle comes in radians, where 12° is 0.21. Write the edges in DESIGNS as radians(12), and do not convert again in state_number.
 state.shared-key:
   name: Two combinations of bins share a number
   why: Their values get mixed. Before you add a variable's bin, multiply by its number of bins, which is one more than its edges.
@@ -69,7 +72,10 @@ evaluation.game-count:
   why: Games start at different angles, and their average is only comparable over the same number.
 evaluation.wrong-result:
   name: The result is not the average number of steps
-  why: Count each game's steps from 0, add them up, and divide by the number of games.
+  why: Count one for every call of world.step, over all the games, and divide by the number of games.
+evaluation.one-short:
+  name: Every game is counted one step short
+  why: A loop's index starts at 0, so after n steps it is n − 1. A game that never fails has to count as MAX_STEPS.
 
 schedule.game-count:
   name: The number of training games is off

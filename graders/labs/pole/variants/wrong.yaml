@@ -100,6 +100,9 @@
 - name: returns the total
   replace: {"return total / EVALUATION_GAMES": "return total"}
   expect: {evaluation: [evaluation.wrong-result]}
+- name: adds up the last step's index
+  replace: {"total += steps": "total += steps - 1"}
+  expect: {evaluation: [evaluation.one-short]}
 - name: evaluates on 49 games
   replace: {"range(EVALUATION_GAMES)": "range(1, EVALUATION_GAMES)"}
   expect: {evaluation: [evaluation.game-count]}

@@ -16,15 +16,25 @@ from environments.pole.scene import picture
 from environments.scene import Point, Scene, Text
 
 _KEYS = ("1", "2", "3", "4", "5")
+_ACTION_OF_KEY = {key: action for action, key in enumerate(_KEYS)} | {"left": 1, "down": 2, "right": 3}
 _LABELS = ("◀◀  20 N", "◀  10 N", "no push", "10 N  ▶", "20 N  ▶▶")
 _SECONDS_BEFORE_REPEATING, _REPEATS_PER_SECOND = 0.3, 12
 _TRAINING_GAMES = 500
+_UNITS = {1: "", 1e3: ", in thousandths", 1e6: ", in millionths", 1e9: ", in billionths", 1e12: ", in trillionths"}
+
+
+def _readable(values: list[float | None]) -> tuple[list[float | None], str]:
+    """Far from any failure, values are tiny. In a unit that suits the largest, they need no exponents."""
+    largest = max(abs(value or 0) for value in values)
+    scale = next((scale for scale in _UNITS if largest * scale >= 0.1), 1)
+    return [None if value is None else round(value * scale, 3) or 0.0 for value in values], _UNITS[scale]  # never −0
 
 
 class PoleGame(Game):
     title = "Pole"
     help = (
         ("1–5", "push for one step"),
+        ("← ↓ →", "10 N left, none, right"),
         ("hold", "keep pushing"),
         ("R", "new game"),
         ("A", "your agent / by hand"),
@@ -87,8 +97,8 @@ class PoleGame(Game):
 
     def press(self, key: str) -> None:
         key = key.strip("[]")  # the number pad
-        if key in _KEYS and not self._agent:
-            self._held, self._held_for, self.paused = _KEYS.index(key), 0.0, False
+        if key in _ACTION_OF_KEY and not self._agent:
+            self._held, self._held_for, self.paused = _ACTION_OF_KEY[key], 0.0, False
             self._push(self._held)
         elif key == "r":
             self._begin()
@@ -98,7 +108,7 @@ class PoleGame(Game):
             self.paused = not self.paused
 
     def release(self, key: str) -> None:
-        if self._held is not None and key.strip("[]") == _KEYS[self._held]:
+        if _ACTION_OF_KEY.get(key.strip("[]")) == self._held:
             self._held = None
 
     def click(self, at: Point, button: int) -> None:
@@ -135,8 +145,9 @@ class PoleGame(Game):
         ]
         if agent := self._agent:
             state = agent.discretize(self.observation)
-            values = zip((f"{push:+} N" for push in PUSHES), known_values(agent.q, state, POLE.actions), strict=True)
-            gauges.append(Bars(f"Q-values of state {state}", list(values), self.action))
+            scaled, unit = _readable(known_values(agent.q, state, POLE.actions))
+            values = zip((f"{push:+} N" for push in PUSHES), scaled, strict=True)
+            gauges.append(Bars(f"Q-values of state {state}{unit}", list(values), self.action))
         return [*gauges, Curve("steps in each game", self.lengths)]
 
     def status(self) -> str:

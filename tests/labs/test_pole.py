@@ -2,11 +2,17 @@ import csv
 import math
 import signal
 import subprocess
+import sys
 from random import Random
+from runpy import run_path
+from types import SimpleNamespace
 
 import pytest
 from support import COMMAND, ROOT, bellmark, eventually, grade, points, write_variant
 
+from environments.game import Bars
+from environments.pole.agent import Agent
+from environments.pole.game import PoleGame
 from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE, PUSHES, GameOver, Simulator
 
 REFERENCE = ROOT / "reference/pole"
@@ -56,6 +62,41 @@ def test_a_hand_written_controller_earns_no_learning_points(tmp_path):
     write_variant(tmp_path / "steered", "pole", pole_learner=code)
     result = grade("pole", tmp_path / "steered", tmp_path / "out")["steered"]
     assert (result["flags"], points(result)["learning"]) == (["not-learning"], 0)
+
+
+def test_feedback_speaks_of_this_labs_own_names(tmp_path):
+    slips = {"from math import radians": "radians = float", "reward if failed else reward +": "reward +"}
+    write_variant(tmp_path, "pole", slips)
+    printed = bellmark("check", "pole", tmp_path, "--only", "state", "--only", "terminal", status=1)
+    assert "in DESIGNS\n" in printed
+    assert "when `failed` is True" in printed
+    assert "terminated" not in printed
+
+
+def test_the_script_shows_p_and_what_its_figures_are():
+    command = [sys.executable, REFERENCE / "pole_learner.py", "--games", "10", "--every", "10"]
+    chances, heading, *_ = subprocess.check_output(command, text=True).splitlines()
+    assert chances == "p is 0.30 in game 0, 0.80 in game 5, 0.90 in game 9"
+    assert heading == "Average steps in a greedy game (at most 500), after every 10 training games:"
+
+
+@pytest.mark.parametrize(("key", "push"), [("left", -10), ("down", 0), ("right", 10)])
+def test_an_arrow_pushes_until_it_is_released(key, push):
+    game = PoleGame(None)
+    game.press(key)
+    game.release(key)
+    game.advance(1)
+    assert (PUSHES[game.action], game.steps) == (push, 1)
+
+
+def test_the_window_shows_tiny_values_without_exponents():
+    agent = Agent(SimpleNamespace(**run_path(str(REFERENCE / "pole_learner.py"))))
+    agent.q = [[-6.929e-08, -2e-06, -1e-15, 0.0, 0.0]] * agent.states
+    game = PoleGame(lambda: agent)
+    game.press("a")
+    [bars] = [gauge for gauge in game.gauges() if isinstance(gauge, Bars)]
+    assert [str(value) for _, value in bars.values[:3]] == ["-0.069", "-2.0", "0.0"]
+    assert bars.label.endswith("in millionths")
 
 
 def evaluations_in(folder):

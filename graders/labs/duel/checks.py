@@ -81,6 +81,9 @@ def rewards(work: Work) -> Iterator[Evidence]:
     best = max(_STEPS, key=paid.__getitem__)
     if best[0] != WON:
         yield work.finding(f"{said((WON, REACH))}, and {said(best)}.", "reward", "reward.peak-elsewhere")
+    # Where steps cost something, a win that costs the same is still worth having: it ends the costs.
+    elif all(paid[WON, distance] == paid[ONGOING, distance] >= 0 for distance in _IN_REACH):
+        yield work.finding(f"{said((WON, REACH))}, and {said((ONGOING, REACH))}.", "reward", "reward.win-like-waiting")
     elif min(paid[ONGOING, distance] for distance in range(1, PLACES)) > 0:
         yield Note("reward.paid-to-wait", "Every step pays something, so a long bout can be worth more than a win.")
 

@@ -11,9 +11,19 @@ reward.inverted:
 reward.win-like-loss:
   name: Winning and losing pay the same
   why: Nothing then tells the fencer which of the two you want.
+reward.win-like-waiting:
+  name: Winning pays no more than waiting
+  why: The fencer then has no reason to risk an attack. The outcomes are spelt "won", "lost", "draw" and "ongoing".
 reward.peak-elsewhere:
   name: Something pays more than winning
   why: The fencer goes for whatever pays most, not for what you meant.
 reward.not-finite:
   name: The reward is not a finite number
   why: One infinite or undefined reward spreads through the whole table.
+
+learning.draws:
+  name: The fencer settles for draws
+  why: A draw scores only a half. See that a win pays clearly more than a draw or a long bout, and that it explores enough to find one.
+learning.paid-to-wait:
+  name: Dragging a bout out pays about as well as winning, or better
+  why: A win ends the payments for each step, and an attack is a risk. Pay nothing for a step that ends nothing, or let it cost a little.

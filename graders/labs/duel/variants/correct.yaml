@@ -2,6 +2,8 @@
 
 - name: one number for a state
   replace: {"return distance, pose": "return 5 * (distance - 1) + pose"}
+- name: recovering shares a number with a guard one place further off
+  replace: {"return distance, pose": "return 4 * distance + pose"}
 - name: everything far away is one state
   replace: {"return distance, pose": "return 'far' if distance > 3 else f'{distance}{pose}'"}
 - name: both openings are one state
@@ -15,6 +17,8 @@
   replace: {'{"won": 1.0, "lost": -1.0}.get(outcome, 0.0)': '{"won": 10**7, "lost": -10**7, "draw": -10**6}.get(outcome, -1000 * distance)'}
 - name: no reward above 0
   replace: {'{"won": 1.0, "lost": -1.0}.get(outcome, 0.0)': '{"won": 0, "ongoing": -0.1}.get(outcome, -3)'}
+- name: every step costs the same, the winning one too
+  replace: {'{"won": 1.0, "lost": -1.0}.get(outcome, 0.0)': '{"lost": -100, "draw": -100}.get(outcome, -1)'}
 - name: only a win counts
   replace: {'{"won": 1.0, "lost": -1.0}.get(outcome, 0.0)': 'outcome == "won"'}
 - name: random starting values, and the last of a tie

@@ -18,6 +18,12 @@
 - name: a condition that is always true
   replace: {'{"won": 1.0, "lost": -1.0}.get(outcome, 0.0)': '1.0 if outcome == "won" or "draw" else -1.0'}
   expect: {rewards: [reward.win-like-loss]}
+- name: a misspelt outcome, so that a win pays nothing
+  replace: {'"won": 1.0': '"win": 1.0'}
+  expect: {rewards: [reward.win-like-waiting]}
+- name: everything but losing pays the same
+  replace: {".get(outcome, 0.0)": ".get(outcome, 1.0)"}
+  expect: {rewards: [reward.win-like-waiting]}
 - name: staying alive pays best
   replace: {".get(outcome, 0.0)": ".get(outcome, 2.0)"}
   expect: {rewards: [reward.peak-elsewhere]}

@@ -12,7 +12,7 @@ ACTIONS = ("forward", "back", "attack", "parry", "wait")
 POSES = ("guard", "wind-up", "lunge", "parry", "recovering")
 FORWARD, BACK, ATTACK, DEFEND, WAIT = range(5)
 GUARD, WINDUP, LUNGE, PARRY, RECOVERING = range(5)
-ONGOING, WON, LOST, DRAW = OUTCOMES = ("ongoing", "won", "lost", "draw")
+ONGOING, WON, LOST, DRAW = "ongoing", "won", "lost", "draw"
 
 PLACES = 9
 REACH = 2
@@ -21,6 +21,7 @@ MAX_TICKS = 80
 Bout = tuple[int, int, int, int]  # the left fencer's place and pose, then the right one's
 View = tuple[int, int]  # the distance, and the opponent's pose
 Fencer = Callable[[View], int]
+Policy = dict[View, int]
 Tick = tuple[Bout, int | None, int | None, Bout, str]  # before, each action if it was free to choose, after, outcome
 
 VIEWS = [(distance, pose) for distance in range(1, PLACES) for pose in range(len(POSES))]

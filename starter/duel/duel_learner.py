@@ -44,7 +44,7 @@ def encode(distance, pose):
 def reward(outcome, distance):
     """Task 2. What a step pays.
 
-    outcome   "won", "lost", "draw" (both were hit) or "ongoing"
+    outcome   "won", "lost", "draw" (both were hit) or "ongoing" (also when time runs out)
     distance  after the step
     """
     return 0.0  # TODO

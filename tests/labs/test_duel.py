@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 from itertools import product
@@ -100,10 +101,40 @@ def test_a_tournament_needs_two(tmp_path):
     assert "needs two submissions" in bellmark("tournament", "duel", REFERENCE, cwd=tmp_path, status=2)
 
 
+def rows_of(file):
+    return list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
+
+
 def test_train_shows_the_tactics(tmp_path):
     printed = bellmark("train", "duel", REFERENCE, "--runs", 2, cwd=tmp_path)
-    assert re.search(r"wind-up +parry +parry", printed)
+    assert re.search(r"2 +\w+ +parry +attack", printed)
+    assert "…" not in printed
     assert (tmp_path / "training/learning-curve.png").exists()
+    assert [row["wind-up"] for row in rows_of(tmp_path / "training/best-actions.csv")[:2]] == ["parry"] * 2
+    start = rows_of(tmp_path / "training/curves.csv")[0]
+    assert (start["bouts of self-play"], float(start["score against the panel"]) < 50) == ("0", True)
+
+
+def test_train_shows_that_fencers_who_only_wait_run_out_of_time(tmp_path):
+    code = "def select(q, state):\n    return 4\ndef exploration_rate(bout):\n    return 0\n"
+    write_variant(tmp_path, "duel", duel_learner=code)
+    bellmark("train", "duel", "--runs", 1, "--bouts", 10, cwd=tmp_path)
+    stretches = rows_of(tmp_path / "training/self-play.csv")
+    assert [(row["mean ticks"], row["out of time"]) for row in stretches] == [("80.0", "100%")] * 5
+    tactics = rows_of(tmp_path / "training/best-actions.csv")
+    assert ({row["guard"] for row in tactics}, {row["lunge"] for row in tactics}) == ({"wait", "?"}, {"?"})
+
+
+@pytest.mark.parametrize(
+    ("edit", "hint"),
+    [
+        ({'"won": 1.0': '"win": 1.0'}, "drew every one of 500 bouts"),
+        ({'"lost": -1.0': '"lost": -1.0, "ongoing": 0.1'}, "80 such steps are worth 1, and a win is worth 1"),
+    ],
+)
+def test_a_reward_that_teaches_waiting_is_explained_under_learning(tmp_path, edit, hint):
+    write_variant(tmp_path, "duel", edit)
+    assert hint in bellmark("check", "duel", tmp_path, "--only", "learning", status=1)
 
 
 def test_the_fencers_learn_and_stop(open_window):

@@ -6,8 +6,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from environments.duel.physics import ACTIONS, Fencer, result
-from graders.labs.duel.experiment import Policy
+from environments.duel.physics import ACTIONS, Fencer, Policy, result
 from graders.seeds import run_seed
 
 SLIP = 0.1  # two faultless fencers would only ever draw

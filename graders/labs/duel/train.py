@@ -5,10 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from graders.commands.training import Training
+from graders.commands.training import Training, write_csv
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
 from graders.labs.duel import experiment
+from graders.labs.duel.inspection import SELF_PLAY, TACTICS, inspection
+from reports.figures import Table
+
+_FILES = {TACTICS: "best-actions.csv", SELF_PLAY: "self-play.csv"}
 
 
 def train(
@@ -24,8 +28,12 @@ def train(
 
     def run(work: Work, closely: bool) -> tuple[Run, list[Evidence]]:
         result = Run(0.0, [])
-        policy = experiment.train(work, result, bouts or training.learning.budget, watching=closely)
+        policy = experiment.train(work, result, bouts or training.learning.budget, watching=closely, early=True)
         struggling = result.value < training.learning.full_marks
-        return result, list(experiment.inspection(work, policy, struggling=struggling)) if closely else []
+        evidence = list(inspection(work, policy, struggling=struggling)) if closely else []
+        version = next(name for name, job in training.jobs.items() if job.submission is work.submission)
+        for table in (item for item in evidence if isinstance(item, Table) and item.title in _FILES):
+            write_csv(training.file(_FILES[table.title], version), table.header, table.rows)
+        return result, evidence
 
     training.compare(run, runs)

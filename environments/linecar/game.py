@@ -8,7 +8,7 @@ from environments.episodes import as_number
 from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
 from environments.linecar.learner import BUDGET, Learner, Pilot
 from environments.linecar.physics import ACTIONS, FORWARD, LEFT, RIGHT
-from environments.linecar.scene import floor_plan, picture
+from environments.linecar.scene import floor_plan, picture, with_legend
 from environments.linecar.tracks import set_down, tracks
 from environments.scene import Scene
 
@@ -126,7 +126,7 @@ class LineCarGame(Game):
             self._held = None
 
     def scene(self) -> Scene:
-        return picture(self.drive, self.action, floor_plan(self.drive, self.trail))
+        return with_legend(picture(self.drive, self.action, floor_plan(self.drive, self.trail)))
 
     def gauges(self) -> list[Gauge]:
         rows = [self.state[start : start + 3] for start in range(0, min(len(self.state), 12), 3)]

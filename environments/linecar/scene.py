@@ -24,6 +24,8 @@ _SCALE, _CORNER = 0.38, 48 + 12j
 _PANEL = 746  # the middle of the close-up
 _ZOOM, _VIEW = 2.0, (48, 36)  # of the close-up: pixels to the millimetre, and its half-sizes in millimetres
 _SURROUND, _INK, _TAPE, _SENSOR, _CAR = "#dde4ee", "#334155", "#1e2430", "#e8590c", "#2563b8"
+_SHADOW, _GLARE, _SKID, _TRAIL = "#cfc9bb", "#fffbd6", "#a5d8f3", "#f2a93b"
+_LEGEND_HEIGHT = 26
 _HALF_LENGTH, _HALF_WIDTH = CAR_LENGTH / 2, CAR_WIDTH / 2
 
 
@@ -31,14 +33,14 @@ def floor_plan(drive: Drive, trail: Sequence[Pose] = ()) -> list[Shape]:
     """What stays put during a drive. `trail` is drawn as the path of the car's centre."""
     line, floor = drive.track.line, drive.floor
     shapes: list[Shape] = [Polygon(box(*_at(0j), *_at(complex(CANVAS_WIDTH, CANVAS_HEIGHT))), _paper(drive))]
-    for patches, colour in ((floor.shadows, "#cfc9bb"), (floor.glares, "#fffbd6")):
+    for patches, colour in ((floor.shadows, _SHADOW), (floor.glares, _GLARE)):
         shapes += [Polygon(_disc(centre, 0.8 * radius), colour) for centre, radius, _ in patches]
-    shapes += [Circle(_at(line.points[round(skid.along / SPACING)]), 15, "#a5d8f3") for skid in drive.track.skids]
+    shapes += [Circle(_at(line.points[round(skid.along / SPACING)]), 15, _SKID) for skid in drive.track.skids]
     last = len(line.points) - 1
     for outline in (_outline(drive, [*range(0, last, 4), last]), _finish_mark(drive)):
         shapes.append(Polygon([_at(place) for place in outline], _TAPE))
     if len(path := list(dict.fromkeys(_at(complex(pose.x, pose.y)) for pose in trail))) > 1:
-        shapes.append(Line(path, 1.5, "#f2a93b"))
+        shapes.append(Line(path, 1.5, _TRAIL))
     return shapes
 
 
@@ -55,6 +57,28 @@ def picture(drive: Drive, action: int | None, plan: list[Shape] | None = None) -
         Text((_PANEL, 440), progress(drive), 15, _INK),
     ]
     return Scene(WIDTH, HEIGHT, _SURROUND, plan or floor_plan(drive), shapes)
+
+
+def with_legend(scene: Scene) -> Scene:
+    """A `picture`, with a strip below it that says what its colours and its percentage mean."""
+    y = scene.height + 7
+    scene.height += _LEGEND_HEIGHT
+    for x, width, colour, name in (
+        (58, 88, _SKID, "slippery spot"),
+        (186, 54, _SHADOW, "shadow"),
+        (280, 38, _GLARE, "glare"),
+    ):
+        scene.shapes += [
+            Circle((x, y), 9, _INK),
+            Circle((x, y), 8, colour),
+            Text((x + 14 + width / 2, y), name, 13, _INK),
+        ]
+    scene.shapes += [
+        Line([(350, y), (370, y)], 2, _TRAIL),
+        Text((422, y), "the car’s path", 13, _INK),
+        Text((676, y), "covered: how much of the line it has followed", 13, _INK),
+    ]
+    return scene
 
 
 def side_by_side(drives: Sequence[tuple[Drive, str]]) -> Scene:

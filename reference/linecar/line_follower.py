@@ -136,7 +136,7 @@ def td_errors(values, actions, targets):
 
 
 def new_target(online):
-    """Task 6. The target network, as training starts."""
+    """Task 6. The target network, as training starts. A network's `copy` method gives a separate one like it."""
     # BEGIN SOLUTION
     return online.copy()
     # STARTER: raise NotImplementedError  # TODO
@@ -189,6 +189,8 @@ def should_stop(rewards, completed):
     """Task 8. Whether to end training now. The network is graded as it is at that moment.
 
     For each episode so far, rewards has its total reward, and completed whether it finished the track.
+    These are the training episodes, with their random actions and your noise, so they understate greedy driving.
+    It is called after each episode, so the lists are never empty, but at first they have only one entry.
     """
     # BEGIN SOLUTION
     return len(completed) >= 40 and all(completed[-40:])

@@ -23,12 +23,15 @@ from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, 
 from environments.linecar.tracks import guide, set_down, tracks
 from graders.calibration.variants import REFERENCE, Variant, variants
 from graders.grading import tasks
+from graders.grading.curves import learning_chart
+from graders.grading.experiment import Run
 from graders.grading.pools import pool
 from graders.grading.runs import Trainer
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
-from graders.labs.linecar.outings import guided
+from graders.labs.linecar.outings import Outing, guided
 from graders.labs.linecar.schooling import Schooling
+from graders.labs.linecar.train import _pair_the_floors
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers
 from reports.figures import Replay
@@ -219,6 +222,37 @@ def test_a_lesson_is_seen_in_the_trained_car_and_replayed(job, design, check, mi
     assert "completed" not in replay.captions[-1]
 
 
+def test_a_drive_is_placed_by_what_lies_where_it_got_no_further():
+    track = Track(STRAIGHT, (Skid(300, 1),))
+    assert Outing(track, actions=[FORWARD] * 30).hazards() == {"skid"}
+    assert Outing(track, actions=[FORWARD]).hazards() == set()
+    plain = Track(STRAIGHT)
+    floor = set_down(plain, 0)[0].floor
+    for hazard, patches in (("shadow", floor.shadows), ("glare", floor.glares)):
+        drive, outing = set_down(plain, 0)[0], Outing(plain, 0)
+        while drive.covered < patches[0].centre.real - 30:
+            outing.actions.append(guide(drive))
+            drive.step(outing.actions[-1])
+        assert hazard in outing.hazards()
+
+
+def test_weak_noise_passes_with_a_note_and_is_named_on_the_real_floor(job, tmp_path):
+    code = "def add_noise(readings):\n    return [random.gauss(value, 5) for value in readings]"
+    printed = bellmark("check", "linecar", write_variant(tmp_path, "linecar", line_follower=code), "--only", "noise")
+    assert "That passes, but shadows and glare do far more" in printed
+    outcomes = (tasks.inspect(job(with_code(code)), "real", Standing(), seed, True) for seed in range(24))
+    outcome = next(outcome for outcome in outcomes if "gap.noise-too-weak" in mistakes(outcome))
+    assert "gap.where" in [getattr(item, "id", "") for item in outcome.evidence]
+
+
+def test_a_version_has_one_colour_and_its_real_floor_is_dashed():
+    groups = {name: [Run(0.0, [(0, 0), (1, 1)])] for name in ("a, clean", "a, real", "b, clean", "b, real")}
+    chart = learning_chart(LAB.check("clean").learning, groups)
+    _pair_the_floors(chart)
+    lines = [(series.colour, series.kind) for series in chart.series if series.label]
+    assert lines == [(0, "line"), (0, "dashed"), (1, "line"), (1, "dashed")]
+
+
 def test_code_that_keeps_one_drive_in_globals_is_tested_one_car_at_a_time(job):
     [variant] = [one for one in variants(LAB, "correct") if "globals" in one.name]
     run = tasks.train(job(variant), "clean", Standing(), 1).run
@@ -258,7 +292,9 @@ def test_half_finished_work_is_shown_its_two_moments_and_the_wiggle(tmp_path, vi
 
 def test_train_writes_the_reward_plot_and_a_frame_for_each_step(tmp_path):
     write_variant(tmp_path, "linecar", {"LEARNING_RATE = 0.003": "LEARNING_RATE = 0"}, line_follower=WIGGLING)
-    assert "about 0%" in bellmark("train", "linecar", "--runs", 1, "--steps", 600, cwd=tmp_path)
+    printed = bellmark("train", "linecar", "--runs", 1, "--steps", 600, cwd=tmp_path)
+    assert "about 0%" in printed
+    assert "The replay is training/real-floor.gif" in printed
     out = tmp_path / "training"
     assert Image.open(out / "total-reward.png").format == "PNG"
     assert list(csv.DictReader((out / "episodes.csv").read_text().splitlines()))[-1]["steps"] == "600"

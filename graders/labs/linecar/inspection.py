@@ -12,7 +12,7 @@ from graders.labs.linecar.outings import Outing, guided, paid
 from graders.labs.linecar.schooling import Schooling
 from graders.rules import poor_learning
 from reports.figures import Chart, Series, Table, thinned
-from reports.model import Finding
+from reports.model import Finding, Note
 
 _WINDOW = 20  # episodes
 _GAP = 10  # percentage points between the floors
@@ -24,6 +24,7 @@ _ENDINGS = {
     "dawdles": "ran out of steps on the way",
     "loses-line": "lost the line",
 }
+_HAZARDS = {"shadow": "in a shadow", "glare": "in glare", "skid": "just after a slippery spot", "": "at none of those"}
 _GAMED = {
     "wiggles": "reward.pays-for-wiggling",
     "turns-back": "reward.pays-for-turning-back",
@@ -56,14 +57,15 @@ def inspect(schooling: Schooling, floor: str, budget: int, *, struggling: bool) 
     if floor == "clean" and schooling.record.rewards:
         yield reward_chart(schooling.record)
     rows = [[text, str(counts[habit])] for habit, text in _ENDINGS.items()]
-    yield Table(f"Test drives on the {floor} floor", ["your car", "tracks"], rows, "From a typical run.")
+    yield Table(f"Test drives on the {floor} floor", ["your car", "tracks"], rows, "From one training run.")
     if shown != "completed":
-        what = f"In a typical run, your car {_ENDINGS[shown]} on {counts[shown]} of {len(outings)} tracks."
+        what = f"After one training run, your car {_ENDINGS[shown]} on {counts[shown]} of {len(outings)} tracks."
         if floor == "clean":
             yield _habit(schooling, outing, shown, what)
             yield from _poor_training(schooling, budget)
         else:
             yield from _reality_gap(schooling)
+            yield _where([one for one in outings if not one.completed], what)
     caption = f"Here your car {_ENDINGS[shown]}. Blue spots are slippery, and the orange trail is its centre's path."
     yield outing.replay(
         f"On the {floor} floor", caption + " Grey patches are shadows, yellow ones glare." * (floor == "real")
@@ -109,11 +111,25 @@ def _reality_gap(schooling: Schooling) -> Iterator[Finding]:
     if clean - real < _GAP:
         return
     what = (
-        f"In a typical run, one network completed {clean:.0f}% of the "
-        f"tracks on the clean floor and {real:.0f}% on the real one."
+        f"The network of one training run completed {clean:.0f}% of the tracks on the clean floor and {real:.0f}% on "
+        "the real one. Runs differ widely, so that need not match an average over several."
     )
     if sensing.does_not_rescale(work):
         yield work.finding(what, "rescale", "gap.not-calibrated", cost=0)
     elif clean >= work.learning.full_marks:  # among poor results, such a gap is often chance
-        mistake = "gap.trained-without-noise" if sensing.adds_no_noise(work) else "gap.remains"
+        if sensing.adds_no_noise(work):
+            yield work.finding(what, "add_noise", "gap.trained-without-noise", cost=0)
+            return
+        raised, lowered = sensing.largest_shifts(work)
+        what += (
+            f"\nYour noise raises the floor's reading by at most {raised:.0f}, and lowers the line's by {lowered:.0f}."
+        )
+        mistake = "gap.noise-too-weak" if min(raised, lowered) < sensing.WEAK_NOISE else "gap.remains"
         yield work.finding(what, "add_noise", mistake, cost=0)
+
+
+def _where(failures: list[Outing], commonest: str) -> Note:
+    counts = Counter(hazard for outing in failures for hazard in outing.hazards() or {""})
+    places = ", ".join(f"{counts[hazard]} {text}" for hazard, text in _HAZARDS.items())
+    text = f"{commonest} Where its {len(failures)} failed drives got no further: {places}. A place can count twice."
+    return Note("gap.where", text)

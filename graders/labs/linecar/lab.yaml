@@ -36,7 +36,7 @@ checks:
     summary: ε and the settings are in range, ε is not always 1, and training does not stop before it has begun.
   - id: noise
     points: 2
-    summary: The noise is random, large enough to matter, and leaves the line visible.
+    summary: The noise is random, at times moves a reading by over 1% of the range, and leaves the line visible. Whether it is enough shows in `real`.
   - id: calibration
     points: 4
     summary: In any light, the floor comes out near 30 and the line near 900.

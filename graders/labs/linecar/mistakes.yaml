@@ -144,7 +144,7 @@ noise.not-random:
   name: The noise is the same every time
   why: The network then just learns other constants. Draw afresh in each call, and do not seed inside it.
 noise.too-small:
-  name: The noise is too small to matter
+  name: The noise hardly moves the readings
   why: add_noise gets readings from 30 to 900, before any scaling of yours.
 noise.drowns-the-line:
   name: The noise drowns the line
@@ -168,7 +168,7 @@ driving.wiggles:
   why: Somewhere each turn looks better than going forward, and nothing breaks the loop. Make turns cost a little, or train for longer.
 driving.turns-back:
   name: The car turns round
-  why: A car that searches on the wrong side finds the line behind it. See in the replay whether its state could tell the side.
+  why: A car that searches on the wrong side finds the line behind it. See in the replay (on the page of `check --page`, or clean-floor.gif from `train`) whether its state could tell the side.
 driving.balks:
   name: The car does not cross the finish mark
   why: All three sensors read high there. See that driving on is what pays best in that state; a prize for completing helps.
@@ -177,16 +177,19 @@ driving.dawdles:
   why: It spends its steps on turns that it does not need. Make turns cost a little.
 driving.loses-line:
   name: The car does not find the line again
-  why: See in the replay where it goes wrong, and whether its state and your reward could have taught it better.
+  why: See in the replay (on the page of `check --page`, or clean-floor.gif from `train`) where it goes wrong, and whether its state and your reward could have taught it better.
 gap.not-calibrated:
   name: The readings are not calibrated
   why: In another light the bare floor can read as high as the line's edge did in training. The network has never met such numbers.
 gap.trained-without-noise:
   name: It was trained on perfect readings
   why: Calibration undoes the room's light, but not the shadows, glare and noise along the way. The network has to meet those in training.
+gap.noise-too-weak:
+  name: Your noise is much weaker than the real floor's
+  why: Even after calibration, a shadow raises the floor's reading and glare lowers the line's, by up to nearly half the gap between them. The network has to meet that in training.
 gap.remains:
   name: The real floor is harder than your training
-  why: Drive on it in the window, watch the state in a shadow and in glare, and make your noise look like that.
+  why: Shadows and glare move a reading by up to nearly half the range, for several steps. Drive on the real floor in the window, watch the state where your car fails, and make your noise look like that. If the state is off in plain light too, look at the calibration.
 learning.stopped-too-soon:
   name: Training stopped too soon
   why: The network is graded as it is when should_stop gives True.

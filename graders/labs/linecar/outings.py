@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from environments.linecar.line import SPACING
 from environments.linecar.physics import CORRIDOR, FINISH_MARK, Drive, Move, Track
 from environments.linecar.scene import floor_plan, picture, progress
 from environments.linecar.tracks import guide, set_down
@@ -13,6 +14,7 @@ from reports.figures import Replay, replay
 
 _STANDING_STEPS = 60
 _BACK = 150  # mm
+_AFTER_A_SKID = 100  # mm; a car that drives off there still counts as on the line for a few steps
 
 
 @dataclass
@@ -45,6 +47,17 @@ class Outing:
         if covered[-1] >= self.track.line.length - FINISH_MARK:
             return "balks"
         return "dawdles" if stays_near else "loses-line"
+
+    def hazards(self) -> set[str]:
+        """What lies at the furthest point that the drive reached: any of "shadow", "glare" and "skid"."""
+        *_, (drive, _) = self.again()
+        place, floor = self.track.line.points[round(drive.covered / SPACING)], drive.floor
+        present = {
+            "shadow": any(abs(place - patch.centre) < patch.radius for patch in floor.shadows),
+            "glare": any(abs(place - patch.centre) < patch.radius for patch in floor.glares),
+            "skid": any(0 <= drive.covered - skid.along < _AFTER_A_SKID for skid in self.track.skids),
+        }
+        return {hazard for hazard, is_there in present.items() if is_there}
 
     def replay(self, title: str, caption: str = "", rewards: list[float] | None = None) -> Replay:
         """One frame for each step."""

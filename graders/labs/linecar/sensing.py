@@ -10,9 +10,11 @@ from environments.linecar.line import Line
 from environments.linecar.physics import Drive, Track
 from graders.grading.work import Evidence, NotStarted, Work
 from graders.rules.properties import Property, numbers
+from reports.model import Note
 
 _DRAWS = 2000
 _TOLERANCE = 0.15 * CONTRAST  # room for percentiles and margins
+WEAK_NOISE = 0.2 * CONTRAST  # less than the faintest shadow or glare does
 _SWEEP = Drive(Track(Line([600j, 750 + 600j, 1500 + 600j]))).sweep()
 
 
@@ -61,6 +63,16 @@ def adds_no_noise(work: Work) -> bool:
     return set(_noisy(work)) == {CENTRED}
 
 
+def largest_shifts(work: Work) -> tuple[float, float]:
+    """The most that the noise raises the floor's reading, and the most that it lowers the line's."""
+    lefts, middles, rights = zip(*_noisy(work), strict=True)
+    return max(0, max(lefts + rights) - FLOOR_READING), max(0, LINE_READING - min(middles))
+
+
+def _furthest(seen: list[Readings]) -> float:
+    return max(abs(got - was) for readings in seen for got, was in zip(readings, CENTRED, strict=True))
+
+
 def does_not_rescale(work: Work) -> bool:
     return _rescaled(work, _LIGHTS.cases) == [light.on(CENTRED) for light in _LIGHTS.cases]
 
@@ -73,13 +85,14 @@ def check_noise(work: Work) -> Iterator[Evidence]:
     if len(set(seen)) == 1:
         yield work.finding(f"{given} always gave {numbers(seen[0])}.", "add_noise", "noise.not-random")
     elif all(_near(readings, CENTRED, 0.01 * CONTRAST) for readings in seen):
-        furthest = max(abs(got - was) for readings in seen for got, was in zip(readings, CENTRED, strict=True))
-        yield work.finding(
-            f"{given} never moved a reading by more than {furthest:.2g}.", "add_noise", "noise.too-small"
-        )
+        what = f"{given} never moved a reading by more than {_furthest(seen):.2g}."
+        yield work.finding(what, "add_noise", "noise.too-small")
     elif hidden > 0.3:
         what = f"{given} left the middle reading no higher than the mean of the outer two {hidden:.0%} of the time."
         yield work.finding(what, "add_noise", "noise.drowns-the-line")
+    elif (furthest := _furthest(seen)) < WEAK_NOISE:
+        text = f"Your noise moved a reading by at most {furthest:.0f}. That passes, but shadows and glare do far more."
+        yield Note("noise.weak", text)
 
 
 def check_calibration(work: Work) -> Iterator[Evidence]:

@@ -6,12 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from graders.commands.terminal import console
 from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.work import Evidence, Work
 from graders.labs.linecar.inspection import inspect
 from graders.labs.linecar.schooling import FLOORS, TEST_TRACKS, Schooling
-from reports.figures import Replay, Table
+from reports.figures import Chart, Replay, Table
 
 
 def train(
@@ -58,7 +59,8 @@ def train(
         for floor, evidence in outcomes[0][1].items():
             training.show(evidence, version)
             for replay in (item for item in evidence if isinstance(item, Replay)):
-                save_gif(replay, training.file(f"{floor}-floor.gif", version))
+                save_gif(replay, file := training.file(f"{floor}-floor.gif", version))
+                console.print(f"The replay is {file}. {replay.caption}", soft_wrap=True)
 
     curves = {
         f"{version}, {floor}": [schooling.runs[floor] for schooling, _ in outcomes]
@@ -67,6 +69,7 @@ def train(
     }
     chart = learning_chart(training.learning, curves)
     chart.y_label, chart.marks = "tracks completed (per cent)", []
+    _pair_the_floors(chart)
     summary = Table(
         f"Per cent of {TEST_TRACKS} new tracks completed", ["version", "each run", "share of the points"], []
     )
@@ -75,3 +78,11 @@ def train(
         summary.rows.append(training.summary_row(name, group))
     training.show([chart, summary])
     training.finish()
+
+
+def _pair_the_floors(chart: Chart) -> None:
+    """The curves come numbered by version and then by floor. Give a version one colour, and dash its real floor."""
+    for series in chart.series:
+        series.colour, floor = divmod(series.colour, len(FLOORS))
+        if series.kind == "line" and FLOORS[floor] == "real":
+            series.kind = "dashed"

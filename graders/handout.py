@@ -17,8 +17,8 @@ If your {} is written but wrong, the textbook's stands in for it during training
 Nothing stands in for a function that you have not started, or for your own design choices.{}
 
 Keep the starter's file and function names. You may import NumPy, the standard library and helper files of your own."""
-_WITHHELD = """ Your kit has no stand-in
-for {}, since that would be the answer. While one of those is wrong, `check` may give
+_WITHHELD = """ Grading has all those stand-ins. The `check` in your kit
+has none for {}, since that would give the answer away. While one of those is wrong, it may give
 you fewer learning points than grading will."""
 
 

@@ -20,14 +20,15 @@ _ACTION_OF_KEY = {key: action for action, key in enumerate(_KEYS)} | {"left": 1,
 _LABELS = ("◀◀  20 N", "◀  10 N", "no push", "10 N  ▶", "20 N  ▶▶")
 _SECONDS_BEFORE_REPEATING, _REPEATS_PER_SECOND = 0.3, 12
 _TRAINING_GAMES = 500
-_UNITS = {1: "", 1e3: ", in thousandths", 1e6: ", in millionths", 1e9: ", in billionths", 1e12: ", in trillionths"}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _readable(values: list[float | None]) -> tuple[list[float | None], str]:
-    """Far from any failure, values are tiny. In a unit that suits the largest, they need no exponents."""
+    """Far from any failure, values are tiny. In one unit that suits the largest, they are easy to compare."""
     largest = max(abs(value or 0) for value in values)
-    scale = next((scale for scale in _UNITS if largest * scale >= 0.1), 1)
-    return [None if value is None else round(value * scale, 3) or 0.0 for value in values], _UNITS[scale]  # never −0
+    power = math.floor(math.log10(largest)) if 1e-300 < largest < 0.1 else 0
+    scaled = [None if value is None else round(value / 10**power, 3) or 0.0 for value in values]  # never −0
+    return scaled, f", in units of 10{str(power).translate(_SUPERSCRIPTS)}" if power else ""
 
 
 class PoleGame(Game):

@@ -89,14 +89,14 @@ def test_an_arrow_pushes_until_it_is_released(key, push):
     assert (PUSHES[game.action], game.steps) == (push, 1)
 
 
-def test_the_window_shows_tiny_values_without_exponents():
+def test_the_window_shows_tiny_values_in_one_unit():
     agent = Agent(SimpleNamespace(**run_path(str(REFERENCE / "pole_learner.py"))))
     agent.q = [[-6.929e-08, -2e-06, -1e-15, 0.0, 0.0]] * agent.states
     game = PoleGame(lambda: agent)
     game.press("a")
     [bars] = [gauge for gauge in game.gauges() if isinstance(gauge, Bars)]
     assert [str(value) for _, value in bars.values[:3]] == ["-0.069", "-2.0", "0.0"]
-    assert bars.label.endswith("in millionths")
+    assert bars.label.endswith("in units of 10⁻⁶")
 
 
 def evaluations_in(folder):

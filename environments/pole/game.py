@@ -148,7 +148,8 @@ class PoleGame(Game):
             state = agent.discretize(self.observation)
             scaled, unit = _readable(known_values(agent.q, state, POLE.actions))
             values = zip((f"{push:+} N" for push in PUSHES), scaled, strict=True)
-            gauges.append(Bars(f"Q-values of state {state}{unit}", list(values), self.action))
+            best = as_action(agent.select(agent.q, state), POLE.actions, "select")
+            gauges.append(Bars(f"Q-values of state {state}{unit}", list(values), best))
         return [*gauges, Curve("steps in each game", self.lengths)]
 
     def status(self) -> str:

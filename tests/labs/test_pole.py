@@ -97,6 +97,7 @@ def test_the_window_shows_tiny_values_in_one_unit():
     [bars] = [gauge for gauge in game.gauges() if isinstance(gauge, Bars)]
     assert [str(value) for _, value in bars.values[:3]] == ["-0.069", "-2.0", "0.0"]
     assert bars.label.endswith("in units of 10⁻⁶")
+    assert bars.chosen == 3
 
 
 def evaluations_in(folder):

@@ -65,16 +65,21 @@ def _label(area: pygame.Surface, label: str, value: str, y: int) -> None:
 def _bars(area: pygame.Surface, bars: Bars, y: int) -> int:
     _label(area, bars.label, "", y)
     finite = [value for _, value in bars.values if value is not None and math.isfinite(value)]
-    low, high = min([0.0, *finite]), max([0.0, *finite])
     for index, (name, value) in enumerate(bars.values):
         y += _ROW
         _label(area, name, "–" if value is None else f"{value:.4g}", y)
         track = pygame.Rect(108, y + 3, 120, 11)
         pygame.draw.rect(area, _TRACK, track, border_radius=3)
-        if value is not None and math.isfinite(value) and high > low:
-            track.width = max(3, round(track.width * ((value / 2 - low / 2) / (high / 2 - low / 2))))
+        if value is not None and math.isfinite(value) and any(finite):
+            track.width = max(3, round(track.width * bar_length(value, finite)))
             pygame.draw.rect(area, _CHOSEN if index == bars.chosen else _ACCENT, track, border_radius=3)
     return y + _ROW
+
+
+def bar_length(value: float, values: Sequence[float]) -> float:
+    """From 0 to 1. The best value has the longest bar, and values that are alike look alike, whatever their sign."""
+    low, high = min(0.0, *values), max(values)
+    return high / value if high < 0 else (value / 2 - low / 2) / (high / 2 - low / 2)
 
 
 def _curve(area: pygame.Surface, curve: Curve, y: int) -> int:

@@ -20,10 +20,9 @@ def learning_chart(learning: Learning, groups: dict[str, list[Run]]) -> Chart:
         x = np.linspace(min(curve[0, 0] for curve in curves), max(curve[-1, 0] for curve in curves), _POINTS)
         low, middle, high = np.percentile([np.interp(x, *curve.T) for curve in curves], (25, 50, 75), axis=0)
         band_label = "middle half of the runs" if len(groups) == 1 else ""
-        series += [
-            Series("band", x.tolist(), low.tolist(), band_label, colour, top=high.tolist()),
-            Series("line", x.tolist(), middle.tolist(), label, colour),
-        ]
+        if len(curves) > 1:
+            series.append(Series("band", x.tolist(), low.tolist(), band_label, colour, top=high.tolist()))
+        series.append(Series("line", x.tolist(), middle.tolist(), label, colour))
         held = held or any(run.stopped_early for run in runs)
     caption = "A run stops once its full marks are certain, and its curve is level from there." if held else ""
     return Chart(
@@ -61,4 +60,5 @@ def _axis(learning: Learning) -> str:
 
 
 def threshold_marks(learning: Learning) -> list[Mark]:
-    return [Mark("y", t.value, f"{t.share:.0%} at {t.value:g}") for t in learning.thresholds]
+    ends = {0.0: "no points", 1.0: "full marks"}
+    return [Mark("y", t.value, ends.get(t.share, f"{t.share:.0%} of points")) for t in learning.thresholds]

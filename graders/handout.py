@@ -36,7 +36,7 @@ def handout(lab: Lab) -> str:
         rubric="\n".join(["| Check | Points | What it asks for |", "|---|---|---|", *rubric]),
         thresholds={check.id: _thresholds(check.id, check.learning) for check in settings.checks if check.learning},
         questions="\n".join(questions),
-        fairness="\n\n".join(filter(None, [_fairness(settings), " ".join(_final_grade(lab.policy))])),
+        fairness="\n\n".join(filter(None, [_fairness(settings), " ".join(_final_grade(settings, lab.policy))])),
         pack=f'`bellmark pack {lab.name} --member "ID=Name"`',
     )
 
@@ -51,10 +51,14 @@ def _either(names: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _final_grade(policy: Policy) -> Iterator[str]:
-    """A sentence for each rule that the course has set."""
-    if policy.scale != 100:
-        yield f"The final grade is out of {policy.scale:g}."
+def _final_grade(settings: Settings, policy: Policy) -> Iterator[str]:
+    """How the points add up, and a sentence for each rule that the course has set."""
+    automatic, written = (sum(part.points for part in parts) for parts in (settings.checks, settings.questions))
+    if written and policy.written_share != 0:
+        yield f"The checks give {automatic:g} points, and the written questions {written:g}."
+    if written and policy.written_share is None:
+        yield f"Your final grade is the share that you earn of all {automatic + written:g}."
+    yield f"The final grade is out of {policy.scale:g}."
     if policy.written_share is not None:
         yield f"The written questions make up {policy.written_share:g}% of the final grade."
     needs = [f"a grade of at least {policy.pass_mark:g}"] if policy.pass_mark else []

@@ -84,15 +84,15 @@ def _measure(runs: list[Run], points: list[float], max_points: float, wanted_err
 
 def _summary(learning: Learning, measure: Measure) -> str:
     value, runs = f"{measure.value:.3g} {learning.unit}", f"over {measure.runs} training runs"
-    bound = ("at least " if learning.higher_is_better else "at most ") * measure.at_least
-    interval = f" (95% interval {measure.low:.3g}–{measure.high:.3g})"
-    stops = "; a run stops once it is sure of full marks" * measure.at_least
-    is_full = measure.at_least and learning.share(measure.value) == 1
-    text = f"Your {learning.measure} is {bound}{value} {runs}{'' if is_full else interval}{stops}."
     reached = [t.name for t in learning.thresholds if t.name and learning.share(measure.value) >= t.share]
     tier = f" That counts as “{reached[-1]}”." if reached else ""
-    each = "" if is_full else " Each run earns its own points."
-    return f"{text}{tier} Full marks are at {learning.full_marks:g}.{each}"
+    marks = f"{tier} Full marks are at {learning.full_marks:g}."
+    if measure.at_least and learning.share(measure.value) == 1:
+        bound = "at least" if learning.higher_is_better else "at most"
+        return f"Your {learning.measure} is {bound} {value} {runs}; a run stops once it is sure of full marks.{marks}"
+    interval = f" (95% interval {measure.low:.3g} to {measure.high:.3g})"
+    stops = " Some runs got there, and stopped early." * measure.at_least
+    return f"Your {learning.measure} is {value} {runs}{interval}.{marks}{stops} Points are averaged over the runs."
 
 
 def _typical_run(trainer: Trainer, standing: Standing, runs: list[Run], *, struggling: bool) -> list[Evidence]:

@@ -118,3 +118,11 @@ def test_named_members_share_the_grade_but_never_overrule_the_roster(groups, upl
         "".join(sorted(member.id for member in party.members)): [flag.id for flag in party.flags]
         for party in parties(hand_ins, roster)
     } == expected
+
+
+def test_the_report_is_named_first_and_what_train_wrote_stays_out(tmp_path, capsys):
+    trained = dict.fromkeys(["try/learning-curve.png", "try/fine/episodes.csv", "try/edges.csv", "maze.txt"], "0")
+    assert packed(tmp_path, WORK | trained | {"q_learning.py": f"{SELECT_ONLY}EDGES = 'try/edges.csv'"})
+    printed = capsys.readouterr().out
+    assert "Packed: report.pdf, q_learning.py, maze.txt, try/edges.csv\n" in printed
+    assert "what `train` wrote in try/." in printed

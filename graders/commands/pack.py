@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from graders.commands.start import GIVEN
 from graders.errors import UserError
@@ -18,6 +18,8 @@ from reports.model import Member
 
 _LONGEST_NAME = 50  # characters; each may take four of the 255 bytes that a file's name has
 _MOST_NAMED = 12
+_TRAINING_CHART = "learning-curve.png"  # `train` leaves it in its folder, whatever that is called
+_TRAINING_SUFFIXES = (".csv", ".json", ".m", ".png")
 
 
 def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None, *, anyway: bool) -> bool:
@@ -31,7 +33,8 @@ def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None
     files = files_in(folder)
     if len(files) > MOST_FILES:
         raise UserError(f"{folder} has more than {MOST_FILES} files. Name the folder that has only this lab's work.")
-    code, problems = _code(lab, files)
+    trained = _training_output(files)
+    code, problems = _code(lab, [file for file in files if file.path not in trained])
     reports = [file for file in documents_in(files) if file.suffix in REPORTS and file.read]
     problems += _report_problems(lab, reports)
     for problem in problems:
@@ -40,15 +43,30 @@ def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None
         print("Nothing was packed. Put that right, or add --anyway to hand it in as it is.")
         return False
 
-    packed = {file.path: file.read() for file in (*code, *reports) if file.read}
+    packed = {file.path: file.read() for file in (*reports, *code) if file.read}
     write_whole(out, zipped(packed | {member_list.FILE: member_list.written(members)}))
     print(f"Packed: {_listed(list(packed))}")
-    if left_out := [file.shown for file in files if file.path not in packed and file.path not in GIVEN]:
+    if left_out := [file.shown for file in files if file.path not in {*packed, *GIVEN, *trained}]:
         print(f"Left out: {_listed(left_out)}")
+    if trained:
+        print(f"Left out: what `train` wrote in {_listed(sorted(set(trained.values())))}. Charts go in the report.")
     named = "; ".join(f"{member.id} {member.name}".strip() for member in members)
     print(f"Members: {named}" if members else "No --member was given, so it counts for whoever uploads it.")
     print(f"Hand in {out}")
     return True
+
+
+def _training_output(files: list[File]) -> dict[str, str]:
+    """The path of each file that `train` wrote and no code names, with the folder that it was written to."""
+    charts = [PurePosixPath(file.path) for file in files if file.name == _TRAINING_CHART]
+    folders = [f"{chart.parent}/" for chart in charts if chart.parent.name]
+    code = "".join(decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read)
+    return {
+        file.path: folder
+        for folder in folders
+        for file in files
+        if file.path.startswith(folder) and file.suffix in _TRAINING_SUFFIXES and file.name not in code
+    }
 
 
 def _code(lab: Lab, files: list[File]) -> tuple[list[File], list[str]]:

@@ -152,4 +152,10 @@ def _folder(name_or_path: str, base: Path) -> Path:
         return _BUILT_IN / name
     if (base / name_or_path / "lab.yaml").is_file():
         return (base / name_or_path).resolve()
-    raise unknown("lab, folder with a lab.yaml, or course file called", name_or_path, built_in_labs())
+    error = unknown("lab, folder with a lab.yaml, or course file called", name_or_path, built_in_labs())
+    if len(built_in_labs()) == 1:
+        raise UserError(
+            f"{error}\nThis Python environment has the kit for {built_in_labs()[0]}, and holds one kit at a time. "
+            "For another lab, install that lab's kit, as its README.txt says."
+        )
+    raise error

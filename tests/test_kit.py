@@ -123,7 +123,7 @@ def test_an_installed_kit_checks_trains_tests_and_packs_without_unix(student):
     assert (student / "again/handout.html").read_text() == (student / "handout.html").read_text()
     assert "at most 6,000 steps" in (student / "handout.html").read_text()
     assert "No such command" in run("bellmark", "grade", status=2)
-    assert "The choices are: cartpole." in run("bellmark", "check", "rocket", status=2)
+    assert "environment has the kit for cartpole" in run("bellmark", "check", "rocket", status=2)
 
 
 def test_an_installed_kit_plays_without_unix(student, open_window):

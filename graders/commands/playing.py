@@ -10,6 +10,7 @@ from typing import Self
 import typer
 
 from environments.game import Game
+from environments.mishaps import hint
 from graders.errors import UserError
 from graders.inside.loader import Importer
 from graders.inside.worker import own_frames
@@ -40,7 +41,8 @@ class OwnCode:
     def explain(self, error: BaseException) -> list[str]:
         places = [self._submission.place(*frame) for frame in own_frames(error, frozenset(self._submission.sources))]
         lines = [line for place in places for line in (place_text(place), f"    {place.code}")]
-        return [*lines, plain(traceback.format_exception_only(error)[-1].strip(), 500)]
+        text = plain(traceback.format_exception_only(error)[-1].strip(), 500)
+        return [*lines, text, *hint(text, places[-1].code if places else "").splitlines()]
 
     def show(self, game: Game) -> None:
         if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys():

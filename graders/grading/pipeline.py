@@ -35,9 +35,11 @@ def grade(job: Job, pool: Executor, options: Options) -> Feedback:
     card = Scorecard({check.id: lab.title_of(check.id) for check in checks})
     trainers: dict[str, Trainer] = {}
     for stage in _stages(checks, wanted, one_by_one=job.method == "none"):
-        rules = [check.id for check in stage if not check.learning]
+        rules, printed = [check.id for check in stage if not check.learning], card.printed
         if rules or not card.loads:
             card = pool.submit(check_rules, job, card, rules).result().copy()  # a pool may hand it out again
+        if all(check.id not in wanted for check in stage):
+            card.printed = printed  # the output of a check that is not shown would look like a stray print
         for check in stage:
             if check.learning:
                 earlier = trainers.get(lab.code_of(check.id).trained_by)

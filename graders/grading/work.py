@@ -7,6 +7,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from environments.mishaps import hint
 from graders.inside.wire import Limits, Open
 from graders.lab import find_lab
 from graders.sandbox.faults import Fault
@@ -130,6 +131,7 @@ class Work:
             mistake = "code.merge-markers"
             fault.message = "The file has Git's merge markers in it, so Python cannot read it."
         function = fault.message.partition(" ")[0] if fault.kind == "answer" else ""
-        found = self.finding(f"{fault.context}\n{fault.message}".strip(), function, mistake, cost=cost)
+        advice = hint(fault.message, trace[-1].code) if trace else ""
+        found = self.finding(f"{fault.context}\n{fault.message}\n{advice}".strip(), function, mistake, cost=cost)
         found.trace = trace or found.trace
         return found

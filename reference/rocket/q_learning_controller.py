@@ -46,7 +46,7 @@ class QLearningController:
         # END SOLUTION
 
     def update(self, state, action, reward, new_state):
-        """Task 4. Count this visit in n_table, then apply the Q-learning rule to q_table.
+        """Task 4. Count this visit in n_table, and apply the Q-learning rule to q_table.
 
         Neither table has an entry for (state, action) the first time. Use alpha and get_max_action_q_value.
         """
@@ -60,7 +60,7 @@ class QLearningController:
         # END SOLUTION
 
     def alpha(self, n):
-        """The learning rate for a state and action that have been tried n times."""
+        """The learning rate for a state and action that have been tried n times, with or without this one."""
         return self.LEARNING_RATE_CONSTANT / (self.LEARNING_RATE_CONSTANT + n)
 
     def get_max_action_q_value(self, state):

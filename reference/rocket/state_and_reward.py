@@ -7,6 +7,8 @@ Each function gets the three readings:
 
 A state is a string that names a situation, such as f"angle {bin}". Readings that give the same string share
 their Q-values, so put separators between numbers: "1" + "12" and "11" + "2" are the same string.
+
+Call the binning helpers through the class, as in StateAndReward.discretize(angle, 4, -1, 1).
 """
 
 import math

@@ -121,6 +121,7 @@ def test_the_report_has_the_labs_figures(graded_reference, visit):
         "Bins and reward over vy",
         "a scripted angle-only controller",
         "States visited",
+        "vy in test flights",
     ):
         assert page.get_by_text(text).count() >= 1
     assert page.locator("#check-hover").get_by_role("heading", name="Recovery from a bad start").count() == 1

@@ -49,7 +49,7 @@ def check_tutorial(work: Work) -> Iterator[Evidence]:
         raise NotStarted("tick", "tick prints nothing, and never sets an engine.")
     if unprinted:
         readings = ", ".join(f"{name} = {value}" for name, value in _TELLING[0].items())
-        what = f"With readings such as {readings}, what it printed did not show {' or '.join(unprinted)}."
+        what = f"With readings such as {readings}, what it printed left out: {', '.join(unprinted)}."
         yield work.finding(what, "tick", "tutorial.readings-not-printed", cost=0.5)
     if not responds:
         what = (

@@ -19,6 +19,7 @@ from graders.grading.work import Evidence
 from graders.labs.rocket.designs import ANGLE, VY, survey_of
 from graders.labs.rocket.rewards import Rewards
 from graders.labs.rocket.schooling import Schooling
+from graders.labs.rocket.whereabouts import whereabouts
 from graders.rules.poor_learning import Story, explain
 from graders.rules.survey import Survey
 from reports.figures import Chart, Replay, Series, Table, replay
@@ -30,6 +31,7 @@ _BAD_STARTS = {
 }
 _TICKS_PER_FRAME, _TICKS_PER_SECOND = 10, 300
 _LARGE_TABLE = 3000
+_SMALL_TABLE, _FEW_UPDATES = 200, 100  # entries, and updates for each
 
 
 class Facts(Struct):
@@ -51,6 +53,7 @@ def inspect(schooling: Schooling, *, struggling: bool) -> Iterator[Evidence]:
     survey = survey_of(work, task)
     survey.forgiving = True
     yield _size(survey, facts)
+    yield from whereabouts(schooling, survey, struggling=struggling)
     yield from _advice(schooling, facts)
     if struggling:
         epsilons = [epsilon for epsilon in schooling.epsilons if math.isfinite(epsilon)]
@@ -63,6 +66,7 @@ def inspect(schooling: Schooling, *, struggling: bool) -> Iterator[Evidence]:
         }
         yield from explain(work, story, **names, horizon=4)
         yield from _reasons(schooling, survey)
+        yield from thinly_spread(facts)
 
 
 @cache
@@ -156,16 +160,33 @@ def _advice(schooling: Schooling, facts: Facts) -> Iterator[Note]:
                 f"about {usual:.3g}. Yours average {facts.mean_value:.3g}."
             )
             yield Note("learning.values-unsettled", text)
-    values = [value for _, value in schooling.curve]
-    earlier = flights.best_stretch(values[:-2])
-    if len(values) == flights.CHECKPOINTS and earlier and schooling.value < 0.7 * earlier:
+    if is_still_improving([value for _, value in schooling.curve]):
         yield Note(
             "learning.still-improving",
             "A typical run was still improving when its budget ended.",
         )
 
 
-def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding]:
+def thinly_spread(facts: Facts) -> Iterator[Note]:
+    decisions = sum(facts.visits)
+    if _SMALL_TABLE < facts.entries <= _LARGE_TABLE and decisions < _FEW_UPDATES * facts.entries:
+        yield Note(
+            "learning.few-updates",
+            f"A typical run made {decisions:,} decisions for {facts.entries:,} entries: about "
+            f"{decisions / facts.entries:.0f} updates each. A smaller table learns sooner, so try fewer bins, "
+            "or leave a reading out.",
+        )
+
+
+def is_still_improving(values: list[float]) -> bool:
+    """The last checkpoints are clearly the best, and have not levelled off."""
+    earlier, last = flights.best_stretch(values[:-2]), values[-flights.CHECKPOINTS_IN_A_ROW :]
+    if len(values) < flights.CHECKPOINTS or not earlier:
+        return False
+    return fmean(last) < 0.7 * earlier and last[-1] < 0.8 * last[0]
+
+
+def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding | Note]:
     work, task, learning = schooling.work, schooling.task, schooling.work.learning
     for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
         name, edges = survey.variables[axis].name, survey.edges(axis)
@@ -186,10 +207,13 @@ def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding]:
     drift, tilt = (fmean(getattr(p, name) for p in schooling.checkpoints[-3:]) for name in ("drift", "tilt"))
     reached = [(side * tilt, 0.0, side * drift * (task == "hover")) for side in (1, -1)]
     goal, *there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
-    if learning.share(schooling.measured(Performance(tilt, drift))) < 1 and max(there) >= goal:
-        point = reached[there.index(max(there))]
-        what = (
-            f"A typical run ends at about {survey.readings(point)}. "
-            f"Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
-        )
+    if learning.share(schooling.measured(Performance(tilt, drift))) == 1:
+        return
+    what = (
+        f"A typical run ends at about {survey.readings(reached[there.index(max(there))])}. "
+        f"Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
+    )
+    if max(there) >= goal:
         yield work.finding(what, f"get_reward_{task}", "learning.reward-peak-elsewhere", cost=0)
+    elif goal - max(there) < 0.25 * abs(goal):
+        yield Note("learning.gentle-reward", f"{what} That is little to gain, so try one that falls more steeply.")

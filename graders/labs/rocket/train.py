@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from environments.rocket.flights import TRAINING_TICKS
+from graders.commands.terminal import console
 from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
@@ -20,6 +21,10 @@ from reports.figures import Chart, Series, Table
 
 _TICKS_PER_POINT = 10_000
 _UNEXPLORING = " without exploration"
+_ABOUT_EXPLORATION = (
+    "Which version wins can depend on your reward. Look at its sign in convergence.png, and at what select_action "
+    "makes of an untried action. Then add or subtract a constant, so that the sign changes, and train again."
+)
 
 
 class Task(StrEnum):
@@ -46,7 +51,7 @@ def train(
     seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
     out: Annotated[Path | None, Option(help="The folder for charts and data. The default is training-TASK.")] = None,
 ) -> None:
-    """Train as the grader does, and write the convergence plot, its data, output.m and the first run's table."""
+    """Train as the grader does, and write the convergence plot, its data, output.m and the first run's last table."""
     training = Training(context.obj, task.value, paths or [Path()], out or Path(f"training-{task}"), seed)
     budget = ticks or training.learning.budget
     if no_exploration:
@@ -96,4 +101,10 @@ def train(
         summary.rows.append(training.summary_row(version, [one.run for one in trained]))
     curves = {version: [one.run for one in trained] for version, trained in results.items()}
     training.show([convergence, learning_chart(training.learning, curves), summary])
+    for version, [first, *_] in results.items():
+        last = f"{training.learning.measure} of {first.run.curve[-1][1]:.3g}"
+        text = f"table.json of {version} is the first run's table as training ended, with a {last}."
+        console.print(text, soft_wrap=True)
+    if no_exploration:
+        console.print(_ABOUT_EXPLORATION, soft_wrap=True)
     training.finish()

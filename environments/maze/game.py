@@ -13,10 +13,11 @@ from environments.buttons import Button, key_at
 from environments.episodes import as_action, learn
 from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
 from environments.maze import editing, files, maps, scene, toolbar
-from environments.maze.agent import agent_in
+from environments.maze.agent import INFLATED, agent_in, inflates
 from environments.maze.generating import inverted
 from environments.maze.physics import ACTIONS, MOVES, Maze, Observation, Position
 from environments.maze.solving import best_route, follow
+from environments.mishaps import tracing_select
 from environments.scene import Line, Point, Scene, box, placed
 
 _AREA = (toolbar.SIDE, toolbar.TOP, toolbar.WIDTH, toolbar.HEIGHT - toolbar.FOOT)
@@ -53,6 +54,7 @@ class MazeGame(Game):
         self.episodes, self._agent = 0, None
         self._best: float | None = None
         self._returns: list[float] = []
+        self._needed: int | None = None  # episodes, until the greedy route was first the best
         self._learnt: dict[Position, tuple[float, int]] = {}
         self._switch("Editing")
 
@@ -63,7 +65,7 @@ class MazeGame(Game):
 
     @property
     def agent(self) -> Any:
-        self._agent = self._agent or agent_in(self.maze, self._functions)  # type: ignore[assignment]
+        self._agent = self._agent or tracing_select(agent_in(self.maze, self._functions), len(ACTIONS))
         return self._agent
 
     def _greedy(self, observation: Observation) -> int:
@@ -88,8 +90,20 @@ class MazeGame(Game):
             self.episodes, episodes = self.episodes + 1, episodes - 1
         self._best = best_route(self.maze).value if self._best is None else self._best
         self._returns.append(follow(self.maze, self._greedy).value)
+        if self._needed is None and self._is_best:
+            self._needed = self.episodes
         if self.episodes >= self.maze.episodes:
-            self.mode, self.notice = "Learnt", "Exploit shows the route. To learn on, raise the most episodes."
+            self.mode, self.notice = self._verdict()
+
+    def _verdict(self) -> tuple[str, str]:
+        if self._is_best:
+            return "Learnt", "Exploit shows the route."
+        advice = "This is not the best route. Exploit shows it. To learn on, raise the most episodes."
+        return "Out of episodes", INFLATED if inflates(self.maze, self.agent) else advice
+
+    @property
+    def _is_best(self) -> bool:
+        return self._best is not None and bool(self._returns) and self._returns[-1] >= self._best - 1e-6
 
     def _change(self, maze: Maze) -> None:
         """What was learnt belongs to one maze, so any change but the episodes resets it."""
@@ -211,15 +225,15 @@ class MazeGame(Game):
         row = self._values(self.observation) if self.episodes and self.observation[0] in self._learnt else values
         best = self._learnt.get(self.observation[0], (0, None))[1]
         return [
-            Reading("cells × 2^hearts", f"{maze.cells} × {2 ** len(maze.hearts):,}"),
             Reading("states", f"{maze.states:,}"),
+            Reading("or, counting walls", f"{maze.height * maze.width << len(maze.hearts):,}"),
             Reading("your state_count", counted),
             Reading("hearts left", f"{sum(self.observation[1])} of {len(maze.hearts)}"),
             Reading("best possible return", "–" if self._best is None else f"{self._best:.4g}"),
+            Reading("episodes to first reach it", "–" if self._needed is None else f"{self._needed:,}"),
             Bars("Q-values where the robot is", list(zip(ACTIONS, row, strict=True)), best),
             Curve("greedy return", self._returns),
         ]
 
     def status(self) -> str:
-        is_best = self._returns and self._best is not None and math.isclose(self._returns[-1], self._best, abs_tol=1e-6)
-        return f"{self.mode} · {self.maze.states:,} states · {self.episodes:,} episodes" + " · optimal" * bool(is_best)
+        return f"{self.mode} · {self.maze.states:,} states · {self.episodes:,} episodes" + " · optimal" * self._is_best

@@ -106,14 +106,17 @@ class Training:
         results = self.run(counted, runs, 1)
         curves = {version: [run for run, _ in outcomes] for version, outcomes in results.items()}
         for version, outcomes in results.items():
-            rows = [[index, *point] for index, run in enumerate(curves[version]) for point in run.curve]
-            write_csv(self.file("curves.csv", version), ["run", self.learning.budget_unit, self.learning.measure], rows)
+            self.write_curves(version, curves[version])
             self.show(outcomes[0][1], version)
         header = ["version", "each run", "share of the learning points"]
         title = f"{self.learning.measure.capitalize()} ({self.learning.unit})"
         summary = Table(title, header, [self.summary_row(*group) for group in curves.items()])
         self.show([learning_chart(self.learning, curves), summary])
         self.finish()
+
+    def write_curves(self, version: str, runs: Sequence[Run]) -> None:
+        rows = [[index, *point] for index, run in enumerate(runs) for point in run.curve]
+        write_csv(self.file("curves.csv", version), ["run", self.learning.budget_unit, self.learning.measure], rows)
 
     def file(self, name: str, version: str = "") -> Path:
         """Where there are several versions, each has a folder."""

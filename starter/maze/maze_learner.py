@@ -1,6 +1,7 @@
 """A robot that learns its way through a maze.
 
-Fill in the five tasks below, in order; the handout explains each. At any point you can
+Fill in tasks 1 to 5 below; the handout explains each. Start task 1 with the position alone, and come back to it
+after task 5, when the robot can learn. At any point you can
 
     python maze_learner.py     train on the example maze, and print the route
     bellmark check maze        see how it would be graded

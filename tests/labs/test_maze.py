@@ -1,3 +1,4 @@
+import csv
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -124,7 +125,11 @@ def test_train_takes_a_map_and_refuses_a_bad_one(tmp_path):
         (tmp_path / "map.txt").write_text(text)
         return bellmark("train", "maze", REFERENCE, "--map", "map.txt", "--runs", 2, cwd=tmp_path, status=status)
 
-    assert "about 100%" in train(CORRIDOR, 0)
+    printed = train(CORRIDOR, 0)
+    assert "Episodes needed" in printed
+    assert "points" not in printed
+    needed = csv.DictReader((tmp_path / "training/episodes-needed.csv").read_text().splitlines())
+    assert [5 < int(row["episodes"]) < 600 for row in needed] == [True, True]
     assert (tmp_path / "training/learning-curve.png").exists()
     assert "map.txt: line 1, column 2" in train("S?", 2)
     assert "at most 64,000 bytes" in train("." * (LARGEST_FILE + 1), 2)

@@ -1,6 +1,6 @@
 state.position-only:
   name: The state is the position alone
-  why: To fetch a heart from a corridor, the robot must go one way first and the other way afterwards, on the same cells. One state has only one best action, so the state has to say which hearts remain.
+  why: To fetch a heart from a corridor, the robot must go one way first and the other way afterwards, on the same cells. One state has only one best action, so the state has to say which hearts remain. Without that, a heart also seems to pay again and again, so values inflate, and the robot may get stuck before it takes any.
 state.heart-count-only:
   name: The state has only the number of hearts
   why: With one heart left, the right way depends on which one it is. Each heart needs its own yes or no.

@@ -10,7 +10,7 @@ from environments.cartpole.physics import ACTIONS, CARTPOLE, SECONDS_PER_STEP, V
 from environments.cartpole.scene import picture
 from environments.episodes import as_action, learn
 from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
-from environments.scene import Scene
+from environments.scene import Scene, Text
 
 _REAL_TIME = 1 / SECONDS_PER_STEP
 _HAND_PACE = _REAL_TIME / 6  # nobody can balance it in real time
@@ -48,6 +48,7 @@ class CartPoleGame(Game):
             getattr(self, "steps", 0),
         )
         self.action: int | None = None
+        self._tapped: int | None = None  # kept for the next step, since a tap can fall between two
         self._script: Iterator[tuple[Any, int]] | None = None
 
     def _learn_one_episode(self) -> list[tuple[Any, int]]:
@@ -76,14 +77,19 @@ class CartPoleGame(Game):
         if self.mode == "greedy":
             choice = self.agent.select(self.q, self.agent.discretize(self.observation))
             self.action = as_action(choice, CARTPOLE.actions, "select")
-        elif self.pushing is None and self.steps == 0:
-            return None  # wait for the player
+        elif self._is_waiting:
+            return None
         else:
             # The cart is always pushed; with no key held, alternate pushes cancel out.
-            self.action = self.steps % 2 if self.pushing is None else self.pushing
+            push, self._tapped = self.pushing if self._tapped is None else self._tapped, None
+            self.action = self.steps % 2 if push is None else push
         self.observation, _, terminated = CARTPOLE.step(self.observation, self.action)
         self.steps += 1
         return self._begin() if terminated or self.steps == CARTPOLE.max_steps else None
+
+    @property
+    def _is_waiting(self) -> bool:
+        return self.mode == "by hand" and self.steps == 0 and self.pushing is None and self._tapped is None
 
     def advance(self, seconds: float) -> None:
         if self.hurried:
@@ -107,7 +113,7 @@ class CartPoleGame(Game):
                 mode = "greedy" if key == "g" else "by hand"
                 self._switch("learning" if self.mode == mode else mode)
             case "left" | "right":
-                self.pushing = ACTIONS.index(key)
+                self.pushing = self._tapped = ACTIONS.index(key)
             case "+" | "=" | "[+]":
                 self.pace.per_second = min(self.pace.per_second * 2, 64 * _REAL_TIME)
             case "-" | "[-]":
@@ -125,7 +131,12 @@ class CartPoleGame(Game):
             self.pushing = None
 
     def scene(self) -> Scene:
-        return picture(self.observation, self.action)
+        scene = picture(self.observation, self.action)
+        if self._is_waiting:
+            scene.shapes.append(
+                Text((scene.width / 2, 40), "Press ← or → to start. Tap or hold to push.", 20, "#1d2633")
+            )
+        return scene
 
     def gauges(self) -> list[Gauge]:
         state, episode = self.agent.discretize(self.observation), len(self.lengths)

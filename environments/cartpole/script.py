@@ -1,13 +1,16 @@
 """What the CartPole starter does when it is run directly."""
 
 import argparse
+from itertools import islice
 from random import Random
+from statistics import fmean
 from types import SimpleNamespace
 from typing import Any
 
 from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE
-from environments.episodes import Streak, learn
+from environments.episodes import Streak, exploit, learn
+from environments.mishaps import explained, tracing_select
 
 
 def main(names: dict[str, Any]) -> None:
@@ -24,9 +27,17 @@ def main(names: dict[str, Any]) -> None:
 
         show(CartPoleGame(agent))
         return
-    streak = Streak()
-    for length in learn(CARTPOLE, agent, agent.new_table(), Random(), options.steps, bytearray()):
+    with explained():
+        _train(tracing_select(agent, CARTPOLE.actions), options.steps)
+
+
+def _train(agent: Any, steps: int) -> None:
+    streak, q = Streak(), agent.new_table()
+    for length in learn(CARTPOLE, agent, q, Random(), steps, bytearray()):
         streak.add(length)
         if (episodes := len(streak.lengths)) % 100 == 0:
             print(f"episode {episodes:5}   steps {sum(streak.lengths):7}   last 100 episodes {streak.recent:6.1f}")
-    print(f"Best average over 100 episodes in a row: {streak.best:.1f} steps")
+    greedy = fmean(islice(exploit(CARTPOLE, agent, q, Random(), bytearray()), Streak.EPISODES))
+    print(f"Training, with exploration: {streak.best:.1f} steps (the best average over 100 episodes in a row)")
+    print(f"Greedy test of the final table: {greedy:.1f} steps (the average over 100 episodes)")
+    print("The higher of the two is graded. `check` stops a run at full marks, so it may show less.")

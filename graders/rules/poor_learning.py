@@ -57,7 +57,8 @@ def explain(
         return work.finding(what, function, f"learning.{mistake}", cost=0)
 
     steps, rare = sum(story.visits), [count for count in story.visits if count < _RARE_VISITS]
-    if sum(rare) > 0.1 * steps or len(rare) > max(300, len(story.visits) / 2):
+    # Any design has rare states at its fringes. They matter only if decisions are made in them.
+    if sum(rare) > (0.05 if len(rare) > max(300, len(story.visits) / 2) else 0.1) * steps:
         what = (
             f"In a typical run, your agent met {len(story.visits):,} states, {len(rare):,} of them fewer than "
             f"{_RARE_VISITS} times. It made {sum(rare) / steps:.0%} of its decisions in those."

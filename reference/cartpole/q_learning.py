@@ -1,6 +1,6 @@
 """Q-learning on CartPole.
 
-Fill in the five tasks below, in order; the handout explains each. At any point you can
+Fill in tasks 1 to 5 below, in order. The handout explains each, and task 6, which needs no code. At any point you can
 
     python q_learning.py             train, and print the progress (--render shows the cart)
     bellmark check cartpole          run the grader's checks

@@ -13,10 +13,12 @@ from environments.cartpole.physics import ACTIONS, ANGLE_LIMIT, CARTPOLE, POSITI
 from environments.cartpole.scene import picture
 from environments.episodes import observations
 from graders.grading.work import Evidence, Work
-from graders.rules.poor_learning import Watched, explain
-from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable, edge_marks
+from graders.labs.cartpole.advice import advice
+from graders.rules.histograms import histogram
+from graders.rules.poor_learning import Story, Watched, explain
+from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable
 from graders.sandbox.faults import plain
-from reports.figures import Cells, Chart, Replay, Series, replay, thinned
+from reports.figures import Cells, Chart, Replay, replay, thinned
 from reports.model import Finding
 
 VARIABLES = (
@@ -47,7 +49,11 @@ def inspect(
     seen = np.array([observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode])
     edges = [survey.edges(axis) for axis in range(len(VARIABLES))]
     if struggling:
-        yield from list(_reasons(work, survey, watched, played)) or _still_improving(work, watched, played)
+        ends = list(accumulate(lengths))
+        evenly = [bisect_left(ends, ends[-1] * percent / 100) for percent in range(100)]
+        story, known_states = watched.story(evenly), [watched.episodes[index][0] for index in evenly]
+        reasons: list[Evidence] = [*_reasons(work, survey, story, played)] or [*advice(story, known_states)]
+        yield from reasons or _still_improving(work, watched, played)
     yield _replay(work, greedy_log)
     yield _policy(work, edges)
     numbers = list(map(float, range(1, len(played) + 1)))
@@ -76,23 +82,8 @@ def inspect(
         long,
         caption="The steeper, the more often the pole stays up.",
     )
-    yield from (_histogram(variable, seen[:, axis], edges[axis]) for axis, variable in enumerate(VARIABLES))
-
-
-def _histogram(variable: Variable, values: np.ndarray, edges: list[float]) -> Chart:
-    reach = min(1.15 * max(float(np.abs(values).max()), *map(abs, edges), 0), 1.3 * variable.limit)
-    counts, bounds = np.histogram(values, bins=48, range=(-reach, reach))
-    bars = Series("bars", bounds.tolist(), (100 * counts / len(values)).tolist())
-    marks, caption = edge_marks(edges)
-    title = f"{variable.name.capitalize()} in training"
-    return Chart(
-        title,
-        f"{variable.name} ({variable.unit})",
-        "% of steps",
-        [bars],
-        marks,
-        caption=caption,
-    )
+    for axis, variable in enumerate(VARIABLES):
+        yield histogram(variable, seen[:, axis], edges[axis], during="training", unit="steps")
 
 
 def _policy(work: Work, edges: list[list[float]]) -> Chart:
@@ -108,7 +99,7 @@ def _policy(work: Work, edges: list[list[float]]) -> Chart:
     ]
     rows = [actions[start : start + len(angles) - 1] for start in range(0, len(actions), len(angles) - 1)]
     cells = Cells(angles, spins, rows, [f"push {action}" for action in ACTIONS])
-    caption = "The best action, with the cart at rest in the middle. Blank states were never met."
+    caption = "The best action, with the cart at rest in the middle. Blank cells are states that training never met."
     return Chart("The policy", "angle (rad)", "angular velocity (rad/s)", cells=cells, caption=caption)
 
 
@@ -142,9 +133,7 @@ def _replay(work: Work, log: bytes | bytearray) -> Replay:
     )
 
 
-def _reasons(work: Work, survey: Survey, watched: Watched, played: list[list[Point]]) -> Iterator[Finding]:
-    ends = list(accumulate(len(episode) - 1 for episode in played))
-    story = watched.story([bisect_left(ends, ends[-1] * percent / 100) for percent in range(100)])
+def _reasons(work: Work, survey: Survey, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
     yield from explain(
         work,
         story,

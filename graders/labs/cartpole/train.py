@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
+from msgspec.structs import replace
 from typer import Argument, Context, Option
 
 from environments.episodes import Streak
@@ -16,6 +17,13 @@ from graders.grading.work import Evidence, Work
 from graders.labs.cartpole import experiment, inspection
 from graders.sandbox.faults import plain
 from reports.figures import Table
+
+
+class _Trained(NamedTuple):
+    run: Run
+    streak: Streak  # of training
+    greedy: float
+    evidence: list[Evidence]
 
 
 def train(
@@ -33,9 +41,7 @@ def train(
     training = Training(context.obj, "learning", paths or [Path()], out, seed)
     budget = steps or training.learning.budget
 
-    def run(
-        work: Work, version: str, index: int, progress: Callable[[int], object]
-    ) -> tuple[Run, list[int], list[Evidence]]:
+    def run(work: Work, version: str, index: int, progress: Callable[[int], object]) -> _Trained:
         verified, evidence = Verified(), []
         if index == 0:
             work.session.run("watch")
@@ -51,15 +57,18 @@ def train(
             rows = work.session.stream("table_rows", yields=tuple[str, int, list[float | None]])
             table = [[plain(state, 200), visits, *values] for state, visits, values in rows]
             write_csv(training.file("q_table.csv", version), ["state", "visits", "left", "right"], table)
-        return Run(value, verified.curve()), verified.streak.lengths, evidence
+        return _Trained(Run(value, verified.curve()), verified.streak, greedy.streak.best, evidence)
 
     results = training.run(run, runs, budget)
-    summary = Table("Best average over 100 episodes", ["version", "each run", "share of the learning points"], [])
-    for version, outcomes in results.items():
-        rows = [[index, *row] for index, (_, lengths, _) in enumerate(outcomes) for row in enumerate(lengths)]
+    header = ["version", "training", "greedy test", "the higher counts", "share of the points"]
+    summary = Table("Best average over 100 episodes, for each run", header, [])
+    curves = {version: [one.run for one in trained] for version, trained in results.items()}
+    for version, trained in results.items():
+        rows = [[index, *row] for index, one in enumerate(trained) for row in enumerate(one.streak.lengths)]
         write_csv(training.file("episodes.csv", version), ["run", "episode", "length"], rows)
-        training.show(outcomes[0][2], version)
-        summary.rows.append(training.summary_row(version, [outcome[0] for outcome in outcomes]))
-    curves = {version: [outcome[0] for outcome in outcomes] for version, outcomes in results.items()}
-    training.show([learning_chart(training.learning, curves), summary])
+        training.show(trained[0].evidence, version)
+        both = zip(*((f"{one.streak.best:.3g}", f"{one.greedy:.3g}") for one in trained), strict=True)
+        summary.rows.append([version, *map(", ".join, both), *training.summary_row(version, curves[version])[1:]])
+    caption = "Training episodes, with exploration. The greedy test is not drawn, and can be far higher."
+    training.show([replace(learning_chart(training.learning, curves), caption=caption), summary])
     training.finish()

@@ -46,7 +46,8 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
     if not any(points) and all(run.fault for run in runs):
         return Scored(0, "", evidence=[run.fault for run in runs[:1] if run.fault])
     measure = _measure(runs, points, most_points, plan.standard_error)
-    scored = Scored(round(scoring.interquartile_mean(points), 1), _summary(learning, measure), measure)
+    earned = round(scoring.interquartile_mean(points), 1)
+    scored = Scored(earned, _summary(learning, measure, is_full=earned == most_points), measure)
     if not measure.settled and effort != "public":
         advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
         span = f"{measure.points_low:g}–{measure.points_high:g} points"
@@ -82,12 +83,12 @@ def _measure(runs: list[Run], points: list[float], max_points: float, wanted_err
     )
 
 
-def _summary(learning: Learning, measure: Measure) -> str:
+def _summary(learning: Learning, measure: Measure, *, is_full: bool) -> str:
     value, runs = f"{measure.value:.3g} {learning.unit}", f"over {measure.runs} training runs"
     reached = [t.name for t in learning.thresholds if t.name and learning.share(measure.value) >= t.share]
     tier = f" That counts as “{reached[-1]}”." if reached else ""
     marks = f"{tier} Full marks are at {learning.full_marks:g}."
-    if measure.at_least and learning.share(measure.value) == 1:
+    if measure.at_least and is_full:
         bound = "at least" if learning.higher_is_better else "at most"
         return f"Your {learning.measure} is {bound} {value} {runs}; a run stops once it is sure of full marks.{marks}"
     interval = f" (95% interval {measure.low:.3g} to {measure.high:.3g})"

@@ -23,9 +23,16 @@ class ModuleLearner(Subject):
     """It uses two of the states that `state_of` gives these `situations`, or else states of its own."""
 
     def __init__(
-        self, code: Code, module: Any, actions: int, state_of: Callable[[Any], Any], situations: Iterable[Any]
+        self,
+        code: Code,
+        module: Any,
+        actions: int,
+        state_of: Callable[[Any], Any],
+        situations: Iterable[Any],
+        *,
+        sarsa: bool = False,
     ) -> None:
-        self._module = module
+        self._module, self._sarsa = module, sarsa
         self.table = Table(module.new_table(), actions)
         own = self._own_states(state_of, () if "state" in code.avoid else situations)
         self.state, self.other = own or islice(self.table.spare_states(), 2)
@@ -50,12 +57,15 @@ class ModuleLearner(Subject):
         if isinstance(q, defaultdict) and q.default_factory and not isinstance(q.default_factory(), int | float):
             return None
         with suppress(Exception):
-            self._module.update(q, self.state, 1, 1.0, self.other, False, 0.5, 0.5)
+            self._module.update(q, self.state, 1, 1.0, *self._ahead(self.other), False, 0.5, 0.5)
         return flat_key(q, self.state, 1, pair if isinstance(q, defaultdict) else None)
+
+    def _ahead(self, next_state: Any) -> tuple[Any, ...]:
+        return (next_state, self.next_action) if self._sarsa else (next_state,)
 
     def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         return need(self._module, "update")(
-            self.table.q, self.state, action, reward, next_state, terminated, alpha, gamma
+            self.table.q, self.state, action, reward, *self._ahead(next_state), terminated, alpha, gamma
         )
 
     def select(self) -> Any:
@@ -72,13 +82,13 @@ def with_cell(module: Any, actions: int, state_of: Callable[[Any], Any], functio
     return lambda situation: (state := hashable(state_of(situation), function), table.cell(state))
 
 
-def constants_of(module: Any) -> tuple[list[float], float]:
+def constants_of(module: Any, late: int = 1000) -> tuple[list[float], float]:
     """Alpha, early and late, and gamma. What cannot be had is NaN, and is for other checks to report."""
     alphas, gamma = [math.nan], math.nan
     with suppress(Exception):
         gamma = float(module.GAMMA)
     with suppress(Exception):
-        alphas = [float(module.learning_rate(episode)) for episode in (0, 1000)]
+        alphas = [float(module.learning_rate(episode)) for episode in (0, late)]
     return alphas, gamma
 
 
@@ -120,7 +130,7 @@ def keep_count(code: Code, agent: SimpleNamespace) -> None:
     def counting_update(q: Any, state: Any, action: int, reward: float, *rest: Any) -> None:
         visits[state] += 1
         largest_reward[0] = max(largest_reward[0], abs(reward))
-        starts[-1][2] = rest[2]
+        starts[-1][2] = rest[-2]
         update(q, state, action, reward, *rest)
 
     def noting_rate(episode: int) -> Any:

@@ -23,6 +23,7 @@ class Subject(ABC):
     table: Table
     state: Any
     other: Any
+    next_action: int | None = 0  # of the case at hand, for SARSA
 
     @abstractmethod
     def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
@@ -88,8 +89,9 @@ def table_flaw(code: Code) -> str:
 def updates(code: Code, cases: list[list[Any]]) -> list[tuple[list[float], list[float], float | None]]:
     """For each case, both rows after the update, and the number that it returned, if any."""
     subject, seen = _warmed_up(code), []
-    for here, there, action, reward, alpha, gamma, stays, terminated in cases:
+    for here, there, action, reward, alpha, gamma, stays, terminated, next_action in cases:
         subject.rewind()
+        subject.next_action = next_action
         subject.fill(here, there)
         returned = subject.update(action, reward, subject.state if stays else subject.other, terminated, alpha, gamma)
         seen.append((*subject.rows(), float(returned) if isinstance(returned, float) else None))

@@ -17,7 +17,7 @@ from reports.model import Formula
 Column = NDArray[np.float64]
 
 RULE = "Q + alpha*(reward + gamma*M - Q)"
-_BEST = "max Q[s′]"
+_BEST, _TAKEN = "max Q[s′]", "Q[s′][a′]"
 
 # M is the value taken from the next state.
 _SHAPES = {
@@ -53,7 +53,9 @@ _SHAPES = {
 }
 _FUNCTIONS = {"max": np.maximum, "abs": np.abs, "int": np.trunc, "round": np.round, "clip": np.clip}
 
-_NEXT_VALUES: dict[str, tuple[str, Callable[[Transition], float]]] = {
+# What an update may take from the next state, and the mistake that this is. The rule's own comes first.
+_NextValues = dict[str, tuple[str, Callable[[Transition], float]]]
+_Q_LEARNING: _NextValues = {
     _BEST: ("", lambda case: max(case.next_row)),
     "0": ("future-ignored", lambda case: 0.0),
     "max Q[s]": ("max-at-old-state", lambda case: max(case.here)),
@@ -74,6 +76,17 @@ _NEXT_VALUES: dict[str, tuple[str, Callable[[Transition], float]]] = {
     "max |Q[s′]|": ("max-of-magnitudes", lambda case: max(map(abs, case.next_row))),
     "largest-magnitude Q[s′]": ("max-of-magnitudes", lambda case: max(case.next_row, key=abs)),
 }
+_SARSA: _NextValues = {
+    _TAKEN: ("", lambda case: case.next_value),
+    _BEST: ("max-in-sarsa", _Q_LEARNING[_BEST][1]),
+    **{text: _Q_LEARNING[text] for text in ("0", "Q", "max Q[s]")},
+    "Q[s][a′]": ("max-at-old-state", lambda case: case._replace(stays=True).next_value),
+    **{
+        text: ("next-action-ignored", _Q_LEARNING[text][1])
+        for text in ("Q[s′][a]", "Q[s′][0]", "Q[s′][last]", "min Q[s′]", "mean Q[s′]", "sum Q[s′]")
+    },
+    "a′": ("next-action-for-value", lambda case: case.next_action or 0),
+}
 _SOME_NEXT_VALUE = "Q[s′][some action]"
 _WEIGHTS = [(a, g) for a in range(3) for g in range(3)]  # powers of alpha and gamma
 _FIT_TOLERANCE = 0.05  # of a case's own tolerance
@@ -89,26 +102,28 @@ class Explanation:
 def known_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explanation | None:
     """The listed shape and next value that give every one of the `new` values, with the fewest mistakes."""
     columns, tolerance = _columns(cases), np.array([case.tolerance for case in cases])
-    nexts = {text: _column(value, cases) for text, (_, value) in _NEXT_VALUES.items()}
+    nexts = _next_columns(cases)
+    right = next(iter(nexts))
 
     def matches(shape: str, next_value: Column) -> NDArray[np.bool_]:
         return np.abs(_evaluate(shape, columns, next_value) - new) <= tolerance
 
     for shape, text in sorted(
-        itertools.product(_SHAPES, nexts), key=lambda pair: (pair[0] != RULE) + (pair[1] != _BEST)
+        itertools.product(_SHAPES, nexts), key=lambda pair: (pair[0] != RULE) + (pair[1] != right)
     ):
         if matches(shape, nexts[text]).all():
-            return _listed(shape, text)
+            return _listed(shape, text, _next_values(cases))
     # With a random pick among the actions, or among ties, each case may match any one of several values.
     rows = np.array([case.next_row for case in cases])
     tied = [np.where(row == rows.max(axis=1), action, rows.argmax(axis=1)) for action, row in enumerate(rows.T)]
     for options, text, slip in (
-        (tied, "argmax Q[s′]", "index-for-value"),
-        (rows.T, _SOME_NEXT_VALUE, "one-next-action"),
+        [(tied, "argmax Q[s′]", "index-for-value"), (list(rows.T), _SOME_NEXT_VALUE, "one-next-action")]
+        if right == _BEST
+        else [(list(rows.T), _SOME_NEXT_VALUE, "next-action-ignored")]
     ):
         for shape, mistake in _SHAPES.items():
             if np.any([matches(shape, option) for option in options], axis=0).all():
-                return Explanation(_ids(mistake, slip), _beside_rule(shape.replace("M", "{}"), text), None)
+                return Explanation(_ids(mistake, slip), _beside_rule(right, shape.replace("M", "{}"), text), None)
     return None
 
 
@@ -117,10 +132,9 @@ def fitted_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explana
     outputs, tolerance = np.array(new), np.array([case.tolerance for case in cases])
     if not np.isfinite(outputs).all():
         return None
-    columns = _columns(cases)
-    columns |= {text: _column(value, cases) for text, (_, value) in _NEXT_VALUES.items()}
+    columns, nexts = _columns(cases) | _next_columns(cases), list(_next_values(cases))
     fitting = slice(-3 * len(cases) // 5, None)  # the unround cases come last
-    for factors in _candidate_factors():
+    for factors in _candidate_factors(nexts):
         terms = [(a, g, factor) for factor in factors for a, g in _WEIGHTS]
         design = np.column_stack([_term(columns, *term) for term in terms])
         weights = np.linalg.lstsq(design[fitting], outputs[fitting], rcond=None)[0]
@@ -130,19 +144,20 @@ def fitted_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explana
         weights = np.linalg.lstsq(design[fitting][:, kept], outputs[fitting], rcond=None)[0].round(3)
         if kept.sum() <= 8 and (np.abs(design[:, kept] @ weights - outputs) <= tolerance).all():
             found = dict(zip(itertools.compress(terms, kept), weights.tolist(), strict=True))
-            return Explanation(["update.unlisted-formula"], _written(found), partial(_predict, found))
+            return Explanation(["update.unlisted-formula"], _written(found, nexts[0]), partial(_predict, found))
     return None
 
 
-def _candidate_factors() -> Iterator[list[tuple[str, ...]]]:
+def _candidate_factors(next_values: list[str]) -> Iterator[list[tuple[str, ...]]]:
     """The inputs to fit with, simplest first. Each factor is a product of columns."""
     usual: list[tuple[str, ...]] = [("reward",), ("Q",), ()]
-    nexts = [text for text in _NEXT_VALUES if text not in ("0", "Q", "last action number")]
+    nexts = [text for text in next_values if text not in ("0", "Q", "last action number")]
+    right = nexts[0]
     yield from ([(text,), *usual] for text in nexts)
-    yield from ([(_BEST,), (text,), *usual] for text in nexts[1:])
-    for product in itertools.combinations_with_replacement(("reward", _BEST, "Q"), 2):
-        yield [(_BEST,), product, *usual]
-    yield [(_BEST,), ("reward", _BEST, "Q"), *usual]
+    yield from ([(right,), (text,), *usual] for text in nexts[1:])
+    for product in itertools.combinations_with_replacement(("reward", right, "Q"), 2):
+        yield [(right,), product, *usual]
+    yield [(right,), ("reward", right, "Q"), *usual]
 
 
 def _term(columns: dict[str, Column], a: int, g: int, factor: tuple[str, ...]) -> Column:
@@ -153,11 +168,11 @@ def _term(columns: dict[str, Column], a: int, g: int, factor: tuple[str, ...]) -
 
 
 def _predict(terms: dict[tuple[int, int, tuple[str, ...]], float], cases: Sequence[Transition]) -> Column:
-    columns = _columns(cases) | {text: _column(value, cases) for text, (_, value) in _NEXT_VALUES.items()}
+    columns = _columns(cases) | _next_columns(cases)
     return sum((weight * _term(columns, *term) for term, weight in terms.items()), np.zeros(len(cases)))
 
 
-def _written(terms: dict[tuple[int, int, tuple[str, ...]], float]) -> Formula:
+def _written(terms: dict[tuple[int, int, tuple[str, ...]], float], right: str) -> Formula:
     """Laid out like the rule: the terms without alpha, then alpha times the rest."""
     names = list(dict.fromkeys(name for _, _, factor in terms for name in factor))
 
@@ -175,19 +190,20 @@ def _written(terms: dict[tuple[int, int, tuple[str, ...]], float]) -> Formula:
 
     outside = added([term for term in terms if not term[0]], 0, ["Q", "reward"])
     inside = added([term for term in terms if term[0]], 1, ["reward", "", "Q"])
-    return _beside_rule(" + ".join(filter(None, [outside, inside and f"alpha*({inside})"])) or "0", *names)
+    return _beside_rule(right, " + ".join(filter(None, [outside, inside and f"alpha*({inside})"])) or "0", *names)
 
 
-def _listed(shape: str, text: str) -> Explanation:
-    mistake, value = _NEXT_VALUES[text]
+def _listed(shape: str, text: str, next_values: _NextValues) -> Explanation:
+    mistake, value = next_values[text]
     mistakes = _ids(_SHAPES[shape], mistake)
     template = shape.replace(" + gamma*M", "") if text == "0" else shape
-    formula = _beside_rule(template.replace("M", "{}"), text) if mistakes else None
+    formula = _beside_rule(next(iter(next_values)), template.replace("M", "{}"), text) if mistakes else None
     return Explanation(mistakes, formula, lambda cases: _evaluate(shape, _columns(cases), _column(value, cases)))
 
 
-def _beside_rule(template: str, *values: str) -> Formula:
-    rule, yours = _tokens(RULE.replace("M", "{}"), _BEST), _tokens(template, *values)
+def _beside_rule(right: str, template: str, *values: str) -> Formula:
+    """`right` is the rule's own next value."""
+    rule, yours = _tokens(RULE.replace("M", "{}"), right), _tokens(template, *values)
     formula = Formula([], [])
     for change, i, j, k, m in SequenceMatcher(None, rule, yours, autojunk=False).get_opcodes():
         formula.rule += [("".join(rule[i:j]), change != "equal")] * (j > i)
@@ -203,6 +219,14 @@ def _tokens(template: str, *values: str) -> list[str]:
 
 def _ids(*mistakes: str) -> list[str]:
     return [f"update.{mistake}" for mistake in mistakes if mistake]
+
+
+def _next_values(cases: Sequence[Transition]) -> _NextValues:
+    return _Q_LEARNING if cases[0].next_action is None else _SARSA
+
+
+def _next_columns(cases: Sequence[Transition]) -> dict[str, Column]:
+    return {text: _column(value, cases) for text, (_, value) in _next_values(cases).items()}
 
 
 def _column(value: Callable[[Transition], float], cases: Sequence[Transition]) -> Column:

@@ -140,6 +140,15 @@ update.max-at-old-state:
 update.one-next-action:
   name: One next action stands in for the best
   why: Q-learning assumes the best action is taken next. With any other, it learns the value of some other behaviour.
+update.max-in-sarsa:
+  name: This is Q-learning, not SARSA
+  why: The maximum assumes that the best action comes next. SARSA learns the value of what the agent really does, exploration included, so it takes the value of the action chosen next.
+update.next-action-ignored:
+  name: The next action is not the one that was chosen
+  why: The update is handed the action that the agent takes next. With any other, or one drawn afresh, the target no longer follows what the agent does.
+update.next-action-for-value:
+  name: The next action's number is used as its value
+  why: The target needs that action's entry in the next state's row.
 update.max-seeded-with-zero:
   name: The maximum starts from a fixed number
   why: When all the next values are below that number, it wins, and a bad state looks harmless. Start from the first value, or use max().

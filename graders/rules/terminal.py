@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from graders.grading.work import Evidence, Skip, Work
 from graders.rules.properties import Property, number
-from graders.rules.transitions import VALUES, Transition
+from graders.rules.transitions import VALUES, Transition, next_actions
 from graders.rules.update import effects
 from reports.model import Note
 
@@ -20,11 +20,10 @@ _PENALTY_FOR_MASK = Note(
 
 
 @cache
-def _endings(actions: int) -> Property[Transition]:
+def _endings(actions: int, sarsa: bool = False) -> Property[Transition]:
     row, half = st.tuples(*[VALUES] * actions), st.just(0.5)
-    strategy = st.builds(
-        Transition, row, row, st.integers(0, actions - 1), VALUES, half, half, st.just(False), st.just(True)
-    )
+    action, next_action = st.integers(0, actions - 1), next_actions(actions, sarsa)
+    strategy = st.builds(Transition, row, row, action, VALUES, half, half, st.just(False), st.just(True), next_action)
     return Property(strategy, Transition.text)
 
 
@@ -34,12 +33,14 @@ def check_terminal(
     has_penalty: Callable[[], bool] = lambda: False,
     function: str = "update",
     accepted: Note = _PENALTY_FOR_MASK,
+    *,
+    sarsa: bool = False,
 ) -> Iterator[Evidence]:
     """`has_penalty` says whether the student's reward punishes the ending, which may replace the mask.
 
     `accepted` is what the student is then told.
     """
-    endings = _endings(actions)
+    endings = _endings(actions, sarsa)
 
     def new_values(cases: list[Transition]) -> list[float]:
         return [effect.here[case.action] for case, effect in zip(cases, effects(work, cases), strict=True)]
@@ -60,7 +61,8 @@ def check_terminal(
         yield work.finding(f"With {broken[0][0].text()},\nyours became {broken[0][1]}.", function, "update.not-finite")
         return
     if ended == olds:
-        case = Transition((0.0,) * actions, (0.0,) * actions, 0, 1.0, 0.5, 0.5, terminated=True)
+        zeros = (0.0,) * actions
+        case = Transition(zeros, zeros, 0, 1.0, 0.5, 0.5, terminated=True, next_action=0 if sarsa else None)
         what = f"With {case.text()},\nQ[s][0] should become {number(case.expected)}. Yours stayed 0."
         yield work.finding(what, function, "terminal.not-learnt")
         return

@@ -35,3 +35,19 @@ def update(
         row = q[next_state]
         reward = reward + gamma * max([row[index] for index in range(len(row))])
     q[state][action] += alpha * (reward - q[state][action])
+
+
+def sarsa_update(
+    q: "Any",
+    state: "Any",
+    action: int,
+    reward: float,
+    next_state: "Any",
+    next_action: int,
+    terminated: bool,
+    alpha: float,
+    gamma: float,
+) -> None:
+    if not terminated:
+        reward = reward + gamma * q[next_state][next_action]
+    q[state][action] += alpha * (reward - q[state][action])

@@ -22,6 +22,7 @@ class Transition(NamedTuple):
     gamma: float
     stays: bool = False
     terminated: bool = False
+    next_action: int | None = None  # a′, which only SARSA is handed
 
     @property
     def old(self) -> float:
@@ -32,8 +33,12 @@ class Transition(NamedTuple):
         return self.here if self.stays else self.there
 
     @property
+    def next_value(self) -> float:
+        return max(self.next_row) if self.next_action is None else self.next_row[self.next_action]
+
+    @property
     def expected(self) -> float:
-        future = 0.0 if self.terminated else self.gamma * max(self.next_row)
+        future = 0.0 if self.terminated else self.gamma * self.next_value
         return self.old + self.alpha * (self.reward + future - self.old)
 
     @property
@@ -42,8 +47,9 @@ class Transition(NamedTuple):
 
     def text(self) -> str:
         next_row = "s′ = s" if self.stays else f"Q[s′] = {numbers(self.there)}"
+        next_action = "" if self.next_action is None else f", a′ = {self.next_action}"
         return (
-            f"Q[s] = {numbers(self.here)}, a = {self.action}, reward = {number(self.reward)}, {next_row}, "
+            f"Q[s] = {numbers(self.here)}, a = {self.action}, reward = {number(self.reward)}, {next_row}{next_action}, "
             f"alpha = {number(self.alpha)}, gamma = {number(self.gamma)}{', terminated = True' * self.terminated}"
         )
 
@@ -68,8 +74,12 @@ def follows_rule(case: Transition, effect: Effect) -> bool:
     return is_right and effect.changes(case).keys() <= {(False, case.action)}
 
 
+def next_actions(actions: int, sarsa: bool) -> st.SearchStrategy[int | None]:
+    return st.integers(0, actions - 1) if sarsa else st.just(None)
+
+
 @cache
-def transitions(actions: int, alpha: float | None = None) -> Property[Transition]:
+def transitions(actions: int, alpha: float | None = None, sarsa: bool = False) -> Property[Transition]:
     """With `alpha`, every case has that step size."""
     row = st.tuples(*[VALUES] * actions)
     rates, discounts = st.sampled_from((0.5, 0.25, 0.1, 0.8)), st.sampled_from((0.5, 0.9, 0.25))
@@ -83,11 +93,13 @@ def transitions(actions: int, alpha: float | None = None) -> Property[Transition
         discounts,
         st.booleans(),
         st.just(False),
+        next_actions(actions, sarsa),
     )
-    return Property(strategy, Transition.text, [case._replace(alpha=alpha or case.alpha) for case in _unround(actions)])
+    unround = [case._replace(alpha=alpha or case.alpha) for case in _unround(actions, sarsa)]
+    return Property(strategy, Transition.text, unround)
 
 
-def _unround(actions: int) -> list[Transition]:
+def _unround(actions: int, sarsa: bool) -> list[Transition]:
     """Cases on which no two formulas agree by coincidence. Table values are sixteenths, exact in any float type."""
     random = Random(0)
 
@@ -107,6 +119,7 @@ def _unround(actions: int) -> list[Transition]:
             rate(),
             rate(),
             index % 5 == 4,
+            next_action=random.randrange(actions) if sarsa else None,
         )
         for index in range(_UNROUND_CASES)
     ]

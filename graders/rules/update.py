@@ -1,4 +1,4 @@
-"""The Q-learning update as a property, and the diagnosis of an update that breaks it."""
+"""The update of Q-learning or SARSA as a property, and the diagnosis of an update that breaks it."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -18,6 +18,8 @@ _FLAWS = {
 }
 _WRONG_ENTRIES: dict[str, Callable[[Transition], list[Entry]]] = {
     "Q[s′][a]": lambda case: [(not case.stays, case.action)],
+    "Q[s′][a′]": lambda case: [] if case.next_action is None else [(not case.stays, case.next_action)],
+    "Q[s][a′]": lambda case: [] if case.next_action is None else [(False, case.next_action)],
     "Q[s][0], whatever the action was": lambda case: [(False, 0)],
     "the last entry of Q[s], whatever the action was": lambda case: [(False, len(case.here) - 1)],
     "the entry of the best action in s, whatever the action was": lambda case: _best(case.here, False),
@@ -56,10 +58,16 @@ def effects(work: Work, cases: list[Transition]) -> list[Effect]:
 
 
 def check_update(
-    work: Work, actions: int, own: OwnConstants, function: str = "update", *, alpha: float | None = None
+    work: Work,
+    actions: int,
+    own: OwnConstants,
+    function: str = "update",
+    *,
+    alpha: float | None = None,
+    sarsa: bool = False,
 ) -> Iterator[Evidence]:
     """The rule on steps that do not end the episode. Give `alpha` if the update works out its own, and this is it."""
-    steps = transitions(actions, alpha)
+    steps = transitions(actions, alpha, sarsa)
     seen = steps.observe(lambda cases: effects(work, cases))
     strays = work.session.call("stray_writes", returns=int)
     if not any(effect.changes(case) for case, effect in zip(steps.cases, seen, strict=True)):
@@ -70,7 +78,7 @@ def check_update(
     if strays:
         yield work.finding(f"One update also changed {strays} entries of other states.", function, "update.wrong-entry")
 
-    constants = _constants(work, actions, alpha)
+    constants = _constants(work, actions, alpha, sarsa)
     accepted = {name: value for name, value in constants.items() if getattr(own, name)(value)}
 
     def as_used(case: Transition) -> Transition:
@@ -96,12 +104,12 @@ def _nothing_stored(work: Work, function: str, seen: list[Effect], strays: int) 
     )
 
 
-def _constants(work: Work, actions: int, known_alpha: float | None) -> dict[str, float]:
+def _constants(work: Work, actions: int, known_alpha: float | None, sarsa: bool) -> dict[str, float]:
     """The alpha or gamma that the update sticks to, whatever it is handed."""
     zeros, large = (0.0,) * actions, 64.0
     handed = ((0.25, 0.75), (0.625, 0.5))
     cases = [
-        Transition(zeros, there, 0, reward, *rates)
+        Transition(zeros, there, 0, reward, *rates, next_action=0 if sarsa else None)
         for rates in handed
         for there, reward in ((zeros, large), ((large,) * actions, 0.0))
     ]

@@ -35,3 +35,7 @@ class Experiment(ABC):
     @abstractmethod
     def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
         """Train again, and show what happened. With `struggling`, points were lost, so look for the reason."""
+
+    def baselines(self, seed: int) -> dict[str, float]:
+        """The measure for ways of playing that need no submission, such as at random, by name. For `calibrate`."""
+        return {}

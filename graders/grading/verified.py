@@ -48,9 +48,9 @@ def checked_policy(work: Work, policy: bytes, situations: int, actions: int) -> 
     return policy
 
 
-def best_untrained(work: Work, play: Callable[[str], float]) -> float:
-    """The better of `play(function)` for the two functions that could hide a controller. One that fails scores 0."""
-    best = 0.0
+def best_untrained(work: Work, play: Callable[[str], float], worst: float = 0.0) -> float:
+    """The better of `play(function)` for the two functions that could hide a controller, or `worst` if both fail."""
+    best = worst
     for function in ("select", "choose_action"):
         try:
             best = max(best, play(function))

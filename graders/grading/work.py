@@ -1,5 +1,6 @@
 """What a check is handed: one submission, a way to run it, and ways to say what it found."""
 
+import math
 import re
 import threading
 from contextlib import ExitStack
@@ -34,6 +35,7 @@ class Job(Struct):
     method: Method
     protected: list[str] = []  # paths that the sandbox must be shown to hide
     limits: Limits | None = None  # in place of the lab's
+    whole_budget: bool = False  # full marks are put out of reach, so that no run stops early
 
 
 class Standing(Struct):
@@ -72,6 +74,10 @@ class Work:
     @property
     def learning(self) -> Learning:
         assert self.check.learning, f"{self.check.id} has no learning section in lab.yaml"
+        if self._job.whole_budget:
+            *lower, full = self.check.learning.thresholds
+            beyond = replace(full, value=math.inf if self.check.learning.higher_is_better else -math.inf)
+            return replace(self.check.learning, thresholds=[*lower, beyond])
         return self.check.learning
 
     @property

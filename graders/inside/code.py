@@ -19,6 +19,7 @@ class Code:
         self.events: dict[tuple[str, str], None] = {}
         self.files = frozenset(opened.sources)
         self.avoid, self.substituted = opened.avoid, opened.substitutes
+        self.stand_ins: dict[str, str] = {}  # the textbook's name for a function, where it has several versions
         self._opened, self._ours = opened, ours
         self._importer = Importer(opened.sources, self.report)
         self._modules: dict[str, ModuleType] = {}
@@ -40,8 +41,9 @@ class Code:
         for name in self._opened.textbook if everything else self.substituted:
             # In a module, a textbook function calls the student's other functions, as theirs would.
             names = vars(owner) if isinstance(owner, ModuleType) else {}
-            exec(compile(self._opened.textbook[name], "<textbook>", "exec"), names)
-            setattr(owner, name, names[name])
+            version = self.stand_ins.get(name, name)
+            exec(compile(self._opened.textbook[version], "<textbook>", "exec"), names)
+            setattr(owner, name, names[version])
 
     def report(self, kind: str, detail: str) -> None:
         if len(self.events) < _MOST_EVENTS:

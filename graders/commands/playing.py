@@ -19,6 +19,11 @@ from graders.sandbox.faults import plain
 from reports.text import place_text
 
 
+def require_display() -> None:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys():
+        raise UserError("There is no display to open a window on. `check` and `train` work without one.")
+
+
 class OwnCode:
     def __init__(self, lab: Lab, path: Path) -> None:
         self._submission = read_submission(lab, path, path.name)
@@ -43,8 +48,7 @@ class OwnCode:
         return [*lines, plain(traceback.format_exception_only(error)[-1].strip(), 500)]
 
     def show(self, game: Game) -> None:
-        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys():
-            raise UserError("There is no display to open a window on. `check` and `train` work without one.")
+        require_display()
         from environments.window import show
 
         show(game, self.explain)

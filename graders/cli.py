@@ -226,12 +226,34 @@ def tournament(context: typer.Context, lab: LabName) -> None:
 
 
 @app.command(rich_help_panel=_STAFF)
+def new(
+    name: Annotated[str, Argument(help="The lab's name, and the folder to create here.", show_default=False)],
+    env: Annotated[
+        str, Option(metavar="ID", help="A Gymnasium id, or FILE.py:NAME for your own class or function.")
+    ] = "CliffWalking-v1",
+    option: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="An argument for the environment. Can be repeated.")
+    ] = None,
+    rule: Annotated[str, Option(help="q-learning or sarsa.")] = "q-learning",
+    steps: Annotated[
+        int | None, Option(min=500, help="The training budget. The default is found by trying the reference.")
+    ] = None,
+    jobs: Jobs = None,
+    trusted: Trusted = False,
+) -> None:
+    """Create a lab on a Gymnasium environment, with thresholds measured from its reference."""
+    from graders.commands.new import new
+
+    new(name, env, option or [], rule=rule, steps=steps, jobs=jobs, trusted=trusted)
+
+
+@app.command(rich_help_panel=_STAFF)
 def calibrate(
     lab: LabName,
     out: Annotated[Path | None, Option(metavar="DIR", help="The default is calibration-LAB.")] = None,
     only: Annotated[
         list[str] | None,
-        Option(metavar="PART", help="variants, reference or spread. The other parts stay as they are in DIR."),
+        Option(metavar="PART", help="thresholds, variants, reference or spread. The rest stays as it is in DIR."),
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Course seeds on which the reference is graded.")] = 200,
     runs: Annotated[int, Option(min=8, help="Training runs from which a sample's spread is worked out.")] = 256,
@@ -240,7 +262,7 @@ def calibrate(
     ] = False,
     jobs: Jobs = None,
 ) -> None:
-    """Measure how fair a lab's grading is, and write a page about it."""
+    """Propose a lab's thresholds, measure how fair its grading is, and write a page about it."""
     from graders.commands.calibrate import calibrate
 
     calibrate(lab, out, only or [], seeds=seeds, runs=runs, reuse=reuse, jobs=jobs)

@@ -5,9 +5,10 @@ Lines from `# BEGIN SOLUTION` to `# END SOLUTION` are left out, except what foll
 
 import re
 
+from graders.errors import UserError
 from graders.lab import Lab, built_in_labs, find_lab
 
-_SOLUTION = re.compile(r"^ *# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION\n", re.MULTILINE | re.DOTALL)
+_SOLUTION = re.compile(r"^ *# BEGIN SOLUTION *\n(.*?)^ *# END SOLUTION *$\n?", re.MULTILINE | re.DOTALL)
 _PLACEHOLDER = re.compile(r"^( *)# STARTER: (.*\n)", re.MULTILINE)
 
 
@@ -19,8 +20,14 @@ def without_solutions(source: str) -> str:
 
 
 def generated(lab: Lab) -> dict[str, str]:
-    files = sorted(file for file in lab.material("reference").iterdir() if file.is_file())
-    return {file.name: without_solutions(file.read_text(encoding="utf-8")) for file in files}
+    texts = {}
+    for file in sorted(lab.material("reference").glob("[!.]*")):  # an editor's hidden files may hold the solution
+        try:
+            if file.is_file():
+                texts[file.name] = without_solutions(file.read_text(encoding="utf-8"))
+        except ValueError as error:
+            raise UserError(f"No starter can be made of {file}: {error}.") from None
+    return texts
 
 
 def starter(lab: Lab) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """What `calibrate` measures, as `calibration.json` stores it and its page shows it."""
 
+import json
+
 from msgspec import Struct
 
 from reports.figures import Chart, Mark, Series
@@ -60,9 +62,63 @@ class Sample(Struct):
     settled: Repeatability | None = None
 
 
+class Step(Struct, omit_defaults=True):
+    """A threshold, as lab.yaml has it."""
+
+    value: float
+    share: float
+    name: str = ""
+
+
+class Proposal(Struct):
+    """Thresholds for one learning check, and the measurements behind them."""
+
+    check: str
+    measure: str  # with its unit
+    values: list[float]  # of the reference's runs, worst first
+    baseline: str  # the way of playing without learning that does best
+    chance: float
+    current: list[Step]
+    proposed: list[Step]  # none if the reference is not reliably better than chance
+
+    def text(self) -> str:
+        worst, median, best = self.values[0], self.values[len(self.values) // 2], self.values[-1]
+        measured = (
+            f"In {len(self.values)} runs, the reference's {self.measure} goes from {worst:.4g} to {best:.4g}, "
+            f"with a median of {median:.4g}. Chance reaches {self.chance:.4g}, by {self.baseline}."
+        )
+        if not self.proposed:
+            return f"{measured} The reference does not learn this reliably, so no thresholds would be fair."
+        return (
+            f"{measured} Points should start at {self.proposed[0].value:g} and be full at {self.proposed[-1].value:g}."
+        )
+
+    def yaml(self) -> str:
+        """Indented to replace the check's `thresholds` in lab.yaml."""
+        lines = [
+            f"        - {{value: {step.value:.10g}, share: {step.share:g}"
+            + f", name: {json.dumps(step.name, ensure_ascii=False)}" * bool(step.name)
+            + "}"
+            for step in self.proposed
+        ]
+        return "\n".join(["      thresholds:", *lines])
+
+    def chart(self) -> Chart:
+        ends = [1.0, float(len(self.values))]
+        series = [
+            Series("dots", list(range(1, len(self.values) + 1)), self.values, "a run of the reference"),
+            Series("line", ends, [self.chance] * 2, "chance", 1),
+        ]
+        marks = [Mark("y", step.value, f"{step.share:.0%} at {step.value:g}") for step in self.proposed]
+        return Chart(
+            "The reference against chance", "runs, worst to best", self.measure, series, marks, from_zero=False
+        )
+
+
 class Calibration(Struct):
     format: int
     lab: str
+    proposals: list[Proposal] = []
     wrong: list[WrongVerdict] = []
     correct: list[CorrectVerdict] = []
     reference: ReferenceRecord | None = None
@@ -71,7 +127,7 @@ class Calibration(Struct):
     misranked: list[tuple[str, str, str]] = []  # check, the sample graded lower, the one graded higher
 
     def headlines(self) -> list[tuple[str, str]]:
-        lines = []
+        lines = [(f"Thresholds of {proposal.check}", proposal.text()) for proposal in self.proposals]
         if wrong := self.wrong:
             caught, named, misnamed = (
                 sum(bool(getattr(v, name)) for v in wrong) for name in ("caught", "named", "misnamed")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from graders.calibration import spread, verdicts
+from graders.calibration import spread, thresholds, verdicts
 from graders.calibration.bench import Bench
-from graders.calibration.variants import variants
+from graders.calibration.variants import REFERENCE, variants
 from graders.commands.terminal import console, progress_bar
 from graders.errors import UserError, unknown
 from graders.grading.pools import cores, pool
@@ -20,7 +20,8 @@ from reports.calibration import Calibration
 from reports.model import FORMAT
 from reports.pages import render
 
-_PARTS = ("variants", "reference", "spread")
+_PARTS = ("thresholds", "variants", "reference", "spread")
+_MOST_RUNS_FOR_THRESHOLDS = 32
 
 
 def calibrate(
@@ -38,7 +39,12 @@ def calibrate(
         )
         for part in only or _PARTS:
             progress.reset(bar, description=part.capitalize())
-            if part == "variants":
+            if part == "thresholds":
+                calibration.proposals = thresholds.proposals(bench, min(runs, _MOST_RUNS_FOR_THRESHOLDS))
+                for proposal in calibration.proposals:  # at once: the other parts take much longer
+                    if proposal.proposed:
+                        console.print(f"# For {proposal.check}, in lab.yaml:\n{proposal.yaml()}", soft_wrap=True)
+            elif part == "variants":
                 calibration.wrong = bench.each(partial(verdicts.on_wrong, bench), variants(lab, "wrong"))
                 calibration.correct = bench.each(partial(verdicts.on_correct, bench), variants(lab, "correct"))
             elif part == "reference":
@@ -66,11 +72,12 @@ def _measure_spread(bench: Bench, calibration: Calibration, runs: int, *, reuse:
 
 def _samples(lab: Lab) -> list[tuple[str, Submission]]:
     examples = find_submissions(lab, lab.material("examples")) if lab.material("examples").is_dir() else []
-    return [
+    samples = [
         *(("design", variant.submission(lab)) for variant in variants(lab, "designs")),
         *(("example", entry.read()) for entry in examples),
         *(("luck", variant.submission(lab)) for variant in variants(lab, "luck")),
     ]
+    return samples or [("design", REFERENCE.submission(lab))]
 
 
 def _stored(lab: Lab, file: Path) -> Calibration:

@@ -1,0 +1,1 @@
+"""What is behind `graders.author`: a tabular lab on any Gymnasium environment."""

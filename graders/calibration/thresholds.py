@@ -1,0 +1,99 @@
+"""Proposes thresholds that chance earns nothing by, and the reference everything."""
+
+import math
+import secrets
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median, pstdev, quantiles
+
+from msgspec.structs import replace
+
+from graders.calibration.bench import Bench
+from graders.calibration.variants import REFERENCE
+from graders.errors import UserError
+from graders.grading.runs import GraderError, Trainer
+from graders.grading.work import Standing
+from graders.lab import find_lab
+from graders.settings import Threshold
+from reports.calibration import Proposal, Step
+from reports.text import finding_text
+
+_CHANCE_TRIALS = 8
+_WEAK_RUNS = 0.05  # the share of the reference's runs that may miss full marks; the score forgives a quarter
+_MARGIN = 0.1  # of the way from chance to the weak runs, left free at either end
+_LEAST_GAIN = 0.25  # of the weak runs over chance, as a share of the median run's
+
+
+@dataclass
+class Chance:
+    baseline: str
+    level: float  # what it reaches on a good day
+    noise: float
+
+
+class Trial:
+    """The reference on one learning check, with no run stopping early. Runs are kept, so asking for more is cheap."""
+
+    def __init__(self, bench: Bench, check: str, secret: str) -> None:
+        job = replace(bench.job(REFERENCE.submission(bench.lab)), whole_budget=True)
+        self._bench, self._trainer = bench, Trainer(job, check, secret, bench.pool, bench.on_progress)
+        self._check, self._learning = check, self._trainer.learning
+        self._sign = 1 if self._learning.higher_is_better else -1
+
+    def values(self, count: int) -> list[float]:
+        """Worst first."""
+        try:
+            runs = self._trainer.runs(count, Standing())
+        except GraderError as error:
+            raise UserError(f"The grader failed on the reference, in {self._check}:\n{error}") from None
+        if fault := next((run.fault for run in runs if run.fault), None):
+            raise UserError(f"The reference fails in {self._check}. {finding_text(fault)}")
+        return sorted((run.value for run in runs), key=lambda value: self._sign * value)
+
+    def chance(self) -> Chance:
+        trials, address = range(_CHANCE_TRIALS), self._bench.lab.address
+        futures = [self._bench.pool.submit(_baselines, address, self._check, seed) for seed in trials]
+        measured = {name: [future.result()[name] for future in futures] for name in futures[0].result()}
+        measured["the untrained reference"] = [self._trainer.untrained(index).value for index in trials]
+        levels = [
+            Chance(name, quantiles(values, method="inclusive")[1 + self._sign], pstdev(values))
+            for name, values in measured.items()
+        ]
+        return max(levels, key=lambda chance: self._sign * chance.level)
+
+    def proposal(self, values: list[float], chance: Chance) -> Proposal:
+        learning, gap = self._learning, values[int(_WEAK_RUNS * len(values))] - chance.level
+        typical_gain = self._sign * (median(values) - chance.level)
+        learns = self._sign * gap > max(2 * chance.noise, _LEAST_GAIN * typical_gain)
+        none, full = chance.level + _MARGIN * gap, chance.level + (1 - _MARGIN) * gap
+        return Proposal(
+            self._check,
+            f"{learning.measure} ({learning.unit})",
+            values,
+            chance.baseline,
+            chance.level,
+            [Step(threshold.value, threshold.share, threshold.name) for threshold in learning.thresholds],
+            stretched(learning.thresholds, none, full) if learns else [],
+        )
+
+
+def proposals(bench: Bench, runs: int) -> list[Proposal]:
+    secret, found = secrets.token_hex(16), []
+    for check in bench.lab.settings.checks:
+        if check.learning:
+            trial = Trial(bench, check.id, secret)
+            found.append(trial.proposal(trial.values(runs), trial.chance()))
+    return found
+
+
+def stretched(thresholds: list[Threshold], none: float, full: float) -> list[Step]:
+    """The same shares, names and proportions, between new ends and in round numbers."""
+    first, last = thresholds[0].value, thresholds[-1].value
+    values = [none + (full - none) * (threshold.value - first) / (last - first) for threshold in thresholds]
+    finest = min(abs(full - none) / 20, *(abs(b - a) / 2 for a, b in pairwise(values)))
+    digits = -math.floor(math.log10(finest))
+    return [Step(round(value, digits) + 0.0, t.share, t.name) for value, t in zip(values, thresholds, strict=True)]
+
+
+def _baselines(lab: str, check: str, seed: int) -> dict[str, float]:
+    return dict(find_lab(lab).code_of(check).baselines(seed))

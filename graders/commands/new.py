@@ -1,0 +1,83 @@
+"""`bellmark new`."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from graders import seeds
+from graders.calibration.bench import Bench
+from graders.calibration.thresholds import Trial, stretched
+from graders.commands.terminal import console
+from graders.errors import UserError
+from graders.grading.pools import cores, pool
+from graders.lab import built_in_labs, find_lab
+from graders.sandbox import isolation
+from graders.sandbox.launchers import Method
+from graders.scaffold.draft import Draft
+from graders.settings import Threshold
+from reports.calibration import Proposal, Step
+
+_BUDGETS = (5_000, 20_000, 80_000, 240_000)
+_FIRST_RUNS, _RUNS = 4, 16
+_AGREEMENT = 0.8  # a budget is enough once the worst run comes this far from chance towards the best
+_PLAIN = [Threshold(0, 0), Threshold(1, 1)]
+
+
+def new(
+    name: str, env: str, options: list[str], *, rule: str, steps: int | None, jobs: int | None, trusted: bool
+) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,59}", name):
+        raise UserError(f"'{name}' cannot name a lab. Start with a letter, and use up to 60 letters, digits, - and _.")
+    if name.lower() in built_in_labs():
+        raise UserError(f"'{name}' is a built-in lab. Choose another name.")
+    if Path(name).exists() or Path(name).is_symlink():
+        raise UserError(f"./{name} already exists. Nothing was changed: choose another name.")
+    draft = Draft(name, env, options, rule)
+    method: Method = "none" if trusted else isolation.strongest()
+    # Beside its destination, so that a lab appears whole or not at all.
+    with TemporaryDirectory(prefix=".bellmark-", dir=".") as scratch:
+        budget, proposal = _measure(draft, Path(scratch), [steps] if steps else _BUDGETS, method, jobs or cores())
+        remark = textwrap.fill(proposal.text(), 110, initial_indent="      # ", subsequent_indent="      # ")
+        draft.write(Path(scratch, name), budget, proposal.proposed or _out_of_reach(proposal), remark)
+        shutil.move(Path(scratch, name), name)
+    console.print(f"{proposal.text()}\nThe lab is in ./{name}, with a budget of {budget:,} steps.", soft_wrap=True)
+    if proposal.proposed:
+        advice = f"Try it: bellmark grade ./{name} ./{name}/reference --out {name}-results"
+    else:
+        advice = (
+            "It is NOT ready for students: its thresholds are placeholders that the reference does not reach.\n"
+            f"Improve {name}/reference/agent.py or raise the budget in {name}/lab.yaml, "
+            f"then run: bellmark calibrate ./{name} --only thresholds"
+        )
+    console.print(advice, soft_wrap=True)
+
+
+def _measure(draft: Draft, scratch: Path, budgets: Sequence[int], method: Method, jobs: int) -> tuple[int, Proposal]:
+    """The smallest budget at which the reference's runs agree, or else the largest."""
+    chance = None
+    with pool(method, jobs) as executor:
+        for budget in budgets:
+            console.print(f"Training the reference on {draft.world.name} for {budget:,} steps.", soft_wrap=True)
+            folder = scratch / str(budget) / draft.name
+            draft.write(folder, budget, stretched(_PLAIN, 0, 1))
+            trial = Trial(Bench(find_lab(str(folder)), method, executor, jobs), "learning", seeds.PUBLIC)
+            for count in (_FIRST_RUNS, _RUNS):
+                values = trial.values(count)
+                chance = chance or trial.chance()
+                proposal = trial.proposal(values, chance)
+                agree = values[0] - chance.level >= _AGREEMENT * (values[-1] - chance.level)
+                if not proposal.proposed or not (agree or budget == budgets[-1]):
+                    break
+            else:
+                break
+    return budget, proposal
+
+
+def _out_of_reach(proposal: Proposal) -> list[Step]:
+    """Beyond anything that was seen, so that luck earns nothing."""
+    best = max(proposal.chance, *proposal.values)
+    room = max(best - min(proposal.chance, *proposal.values), abs(best) / 10) or 1
+    return stretched(_PLAIN, best + room, best + 2 * room)

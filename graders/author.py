@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 from graders.authoring.experiment import Returns
@@ -11,7 +10,6 @@ from graders.authoring.world import Source, World
 from graders.errors import UserError, unknown
 from graders.grading.work import Evidence, Work
 from graders.inside.stepped import Setup
-from graders.lab import find_lab
 from graders.rules.exploration import check_explore
 from graders.rules.selection import check_select
 from graders.rules.situations import Census
@@ -72,17 +70,19 @@ class Task:
         )
         self.learning = Returns(self.world, self._set_up)
 
-    def train_command(self, file: str) -> Callable[..., None]:
-        """For the lab's train.py, which passes its `__file__`."""
+    @property
+    def train(self) -> Callable[..., None]:
+        """The command, for the lab's train.py."""
         from graders.authoring.commands import train_command
 
-        return train_command(find_lab(str(Path(file).parent)), self.learning)
+        return train_command(self.learning)
 
-    def play_command(self, file: str) -> Callable[..., None]:
-        """For the lab's play.py, which passes its `__file__`."""
+    @property
+    def play(self) -> Callable[..., None]:
+        """The command, for the lab's play.py."""
         from graders.authoring.commands import play_command
 
-        return play_command(find_lab(str(Path(file).parent)), self.learning, self.world)
+        return play_command(self.learning, self.world)
 
     def _titled(self, title: str, judge: _Check) -> _Check:
         def titled(work: Work) -> Iterable[Evidence]:

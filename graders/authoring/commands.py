@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from graders.authoring.experiment import Returns
 from graders.authoring.world import World
@@ -17,19 +17,18 @@ from graders.grading.work import Evidence, Work
 from graders.lab import Lab
 from graders.rules.properties import number
 
-_Seed = Annotated[int, Option(help="Change it for other runs.")]
 
-
-def train_command(lab: Lab, experiment: Returns) -> Callable[..., None]:
+def train_command(experiment: Returns) -> Callable[..., None]:
     def train(
+        context: Context,
         paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions to compare.")] = None,
         runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 4,
         steps: Annotated[int | None, Option(min=500, help="Steps in a run. The default is the graded budget.")] = None,
-        seed: _Seed = 0,
+        seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
         out: Annotated[Path, Option(help="The folder for the chart and data.")] = Path("training"),
     ) -> None:
         """Train for the whole budget, and write the learning curves."""
-        training = Training(lab, _check_of(lab, experiment), paths or [Path()], out, seed)
+        training = Training(context.obj, _check_of(context.obj, experiment), paths or [Path()], out, seed)
 
         def run(work: Work, closely: bool) -> tuple[Run, list[Evidence]]:
             schooling = experiment.schooling(work)
@@ -42,8 +41,9 @@ def train_command(lab: Lab, experiment: Returns) -> Callable[..., None]:
     return train
 
 
-def play_command(lab: Lab, experiment: Returns, world: World) -> Callable[..., None]:
+def play_command(experiment: Returns, world: World) -> Callable[..., None]:
     def play(
+        context: Context,
         path: Annotated[Path, Argument(help="Your folder.")] = Path(),
         episodes: Annotated[int, Option(min=1, help="How many to show.")] = 3,
     ) -> None:
@@ -63,7 +63,7 @@ def play_command(lab: Lab, experiment: Returns, world: World) -> Callable[..., N
                     console.print(f"Episode {index}: {len(steps)} steps, return {number(lane.total)}")
                     lane.restart()
 
-        Training(lab, _check_of(lab, experiment), [path], Path(), 0).ask(show)
+        Training(context.obj, _check_of(context.obj, experiment), [path], Path(), 0).ask(show)
 
     return play
 

@@ -5,6 +5,7 @@ import shutil
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from graders import seeds
@@ -22,7 +23,7 @@ from reports.calibration import Proposal, Step
 
 _BUDGETS = (5_000, 20_000, 80_000, 240_000)
 _FIRST_RUNS, _RUNS = 4, 16
-_AGREEMENT = 0.8  # a budget is enough once the worst run comes this far from chance towards the best
+_AGREEMENT = 0.7  # a budget is enough once the worst run comes this far from chance towards the median
 _PLAIN = [Threshold(0, 0), Threshold(1, 1)]
 
 
@@ -68,7 +69,7 @@ def _measure(draft: Draft, scratch: Path, budgets: Sequence[int], method: Method
                 values = trial.values(count)
                 chance = chance or trial.chance()
                 proposal = trial.proposal(values, chance)
-                agree = values[0] - chance.level >= _AGREEMENT * (values[-1] - chance.level)
+                agree = values[0] - chance.level >= _AGREEMENT * (median(values) - chance.level)
                 if not proposal.proposed or not (agree or budget == budgets[-1]):
                     break
             else:

@@ -83,7 +83,7 @@ def _measure(runs: list[Run], points: list[float], max_points: float, wanted_err
 def _summary(learning: Learning, measure: Measure) -> str:
     value, runs = f"{measure.value:.3g} {learning.unit}", f"over {measure.runs} training runs"
     bound = ("at least " if learning.higher_is_better else "at most ") * measure.at_least
-    interval = f" (95% interval {measure.low:.3g}–{measure.high:.3g})"
+    interval = f" (95% interval {measure.low:.3g} to {measure.high:.3g})"
     stops = "; a run stops once it is sure of full marks" * measure.at_least
     is_full = measure.at_least and learning.share(measure.value) == 1
     text = f"Your {learning.measure} is {bound}{value} {runs}{'' if is_full else interval}{stops}."

@@ -83,9 +83,10 @@ class Proposal(Struct):
 
     def text(self) -> str:
         worst, median, best = self.values[0], self.values[len(self.values) // 2], self.values[-1]
+        spread = "every time" if worst == best else f"at the median, from {worst:.4g} at worst to {best:.4g} at best"
         measured = (
-            f"In {len(self.values)} runs, the reference's {self.measure} goes from {worst:.4g} to {best:.4g}, "
-            f"with a median of {median:.4g}. Chance reaches {self.chance:.4g}, by {self.baseline}."
+            f"In {len(self.values)} runs, the reference's {self.measure} is {median:.4g} {spread}. "
+            f"Chance, as in {self.baseline}, reaches {self.chance:.4g}."
         )
         if not self.proposed:
             return f"{measured} The reference does not learn this reliably, so no thresholds would be fair."

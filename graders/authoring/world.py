@@ -22,7 +22,9 @@ _SAMPLED_STEPS, _REPEATED_STEPS = 8000, 300
 
 class World:
     def __init__(self, source: Source, options: Mapping[str, Any], max_steps: int | None = None) -> None:
-        self._source, self._options = source, options
+        # A registered time limit would cut in before a longer one of ours.
+        limit = {"max_episode_steps": max_steps} if max_steps and isinstance(source, str) else {}
+        self._source, self._options = source, {**options, **limit}
         self.name = source if isinstance(source, str) else getattr(source, "__name__", repr(source))
         env = self.make()
         self.spec = env.spec

@@ -50,8 +50,9 @@ def new(
     else:
         advice = (
             "It is NOT ready for students: its thresholds are placeholders that the reference does not reach.\n"
-            f"Improve {name}/reference/agent.py or raise the budget in {name}/lab.yaml, "
-            f"then run: bellmark calibrate ./{name} --only thresholds"
+            f"Improve {name}/reference/agent.py, raise the budget in {name}/lab.yaml, or, if episodes end before the "
+            f"goal is ever found, give the Task in {name}/checks.py a larger max_steps.\n"
+            f"Then run: bellmark calibrate ./{name} --only thresholds"
         )
     console.print(advice, soft_wrap=True)
 

@@ -232,7 +232,18 @@ def test_an_authors_own_environment_grades_and_its_bugs_are_not_the_students(tmp
 
 def test_chance_earns_nothing_where_the_reference_cannot_learn(tmp_path):
     (tmp_path / "dial.py").write_text(DIAL)
-    arguments = ("--env", "dial.py:Dial", "--option", "fair=false", "--steps", 800, "--jobs", 1)
+    arguments = (
+        "--env",
+        "dial.py:Dial",
+        "--option",
+        "fair=false",
+        "--option",
+        "max_steps=1",
+        "--steps",
+        800,
+        "--jobs",
+        1,
+    )
     assert "does not learn" in bellmark("new", "coin", *arguments, cwd=tmp_path)
     result = grade(tmp_path / "coin", tmp_path / "coin/reference", tmp_path / "out", "--jobs", 1)["reference"]
     assert (result["score"], points(result)["learning"]) == (60, 0)

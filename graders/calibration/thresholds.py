@@ -19,7 +19,7 @@ from reports.calibration import Proposal, Step
 from reports.text import finding_text
 
 _CHANCE_TRIALS = 8
-_WEAK_RUNS = 0.05  # the share of the reference's runs that may miss full marks; the score forgives a quarter
+_RUNS_PER_OUTLIER = 12  # one in so many of the reference's runs is set aside; the score forgives one in four
 _MARGIN = 0.1  # of the way from chance to the weak runs, left free at either end
 _LEAST_GAIN = 0.25  # of the weak runs over chance, as a share of the median run's
 
@@ -62,7 +62,7 @@ class Trial:
         return max(levels, key=lambda chance: self._sign * chance.level)
 
     def proposal(self, values: list[float], chance: Chance) -> Proposal:
-        learning, gap = self._learning, values[int(_WEAK_RUNS * len(values))] - chance.level
+        learning, gap = self._learning, values[len(values) // _RUNS_PER_OUTLIER] - chance.level
         typical_gain = self._sign * (median(values) - chance.level)
         learns = self._sign * gap > max(2 * chance.noise, _LEAST_GAIN * typical_gain)
         none, full = chance.level + _MARGIN * gap, chance.level + (1 - _MARGIN) * gap

@@ -4,6 +4,7 @@ import re
 import shutil
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -40,42 +41,54 @@ def new(
     method: Method = "none" if trusted else isolation.strongest()
     # Beside its destination, so that a lab appears whole or not at all.
     with TemporaryDirectory(prefix=".bellmark-", dir=".") as scratch:
-        budget, proposal = _measure(draft, Path(scratch), [steps] if steps else _BUDGETS, method, jobs or cores())
+        measure = partial(_measure, scratch=Path(scratch), method=method, jobs=jobs or cores())
+        budget, proposal = measure(draft, [steps] if steps else _BUDGETS)
+        if not proposal.proposed and (longer := draft.with_longer_episodes()):
+            console.print("It does not learn. In longer episodes, it may come across the goal.", soft_wrap=True)
+            if (second := measure(longer, [budget])[1]).proposed:
+                draft, proposal = longer, second
         remark = textwrap.fill(proposal.text(), 110, initial_indent="      # ", subsequent_indent="      # ")
         draft.write(Path(scratch, name), budget, proposal.proposed or _out_of_reach(proposal), remark)
         shutil.move(Path(scratch, name), name)
-    console.print(f"{proposal.text()}\nThe lab is in ./{name}, with a budget of {budget:,} steps.", soft_wrap=True)
+    sizes = f"a budget of {budget:,} steps and episodes of up to {draft.world.max_steps:,}"
+    console.print(f"{proposal.text()}\nThe lab is in ./{name}, with {sizes}.", soft_wrap=True)
     if proposal.proposed:
         advice = f"Try it: bellmark grade ./{name} ./{name}/reference --out {name}-results"
+        if not _is_steady(proposal):
+            advice += f"\nIts runs vary widely. See how often it gets 100: bellmark calibrate ./{name} --only reference"
     else:
         advice = (
             "It is NOT ready for students: its thresholds are placeholders that the reference does not reach.\n"
-            f"Improve {name}/reference/agent.py, raise the budget in {name}/lab.yaml, or, if episodes end before the "
-            f"goal is ever found, give the Task in {name}/checks.py a larger max_steps.\n"
-            f"Then run: bellmark calibrate ./{name} --only thresholds"
+            f"Improve {name}/reference/agent.py or raise the budget in {name}/lab.yaml, "
+            f"then run: bellmark calibrate ./{name} --only thresholds"
         )
     console.print(advice, soft_wrap=True)
 
 
-def _measure(draft: Draft, scratch: Path, budgets: Sequence[int], method: Method, jobs: int) -> tuple[int, Proposal]:
+def _measure(draft: Draft, budgets: Sequence[int], scratch: Path, method: Method, jobs: int) -> tuple[int, Proposal]:
     """The smallest budget at which the reference's runs agree, or else the largest."""
     chance = None
     with pool(method, jobs) as executor:
         for budget in budgets:
             console.print(f"Training the reference on {draft.world.name} for {budget:,} steps.", soft_wrap=True)
-            folder = scratch / str(budget) / draft.name
+            folder = scratch / f"{budget}-{draft.world.max_steps}" / draft.name
             draft.write(folder, budget, stretched(_PLAIN, 0, 1))
             trial = Trial(Bench(find_lab(str(folder)), method, executor, jobs), "learning", seeds.PUBLIC)
             for count in (_FIRST_RUNS, _RUNS):
                 values = trial.values(count)
                 chance = chance or trial.chance()
                 proposal = trial.proposal(values, chance)
-                agree = values[0] - chance.level >= _AGREEMENT * (median(values) - chance.level)
-                if not proposal.proposed or not (agree or budget == budgets[-1]):
+                is_last_hope = budget == budgets[-1] and median(values) > chance.level
+                if not (_is_steady(proposal) or is_last_hope):
                     break
-            else:
+            if _is_steady(proposal):
                 break
     return budget, proposal
+
+
+def _is_steady(proposal: Proposal) -> bool:
+    worst, typical = (value - proposal.chance for value in (proposal.values[0], median(proposal.values)))
+    return bool(proposal.proposed) and worst >= _AGREEMENT * typical
 
 
 def _out_of_reach(proposal: Proposal) -> list[Step]:

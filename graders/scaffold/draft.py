@@ -4,7 +4,7 @@ import ast
 import keyword
 import runpy
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,9 @@ from graders.errors import UserError
 from graders.storage import write_whole
 from reports.calibration import Step
 
-_MOST_CELLS, _MOST_BINS = 1300, 12
+_LONGER = 5
+_MOST_CELLS, _MOST_BINS = 4200, 12
+_BINS_FOR_RANDOM_PLAY = 6  # any more go beyond its range, where good play may lead
 
 # The handout is itself a template, so these have other brackets.
 _TEMPLATES = Environment(
@@ -52,6 +54,12 @@ class Draft:
                 self.env = self.world.spec.id
                 self.world = Task(self.env, rule=self.rule, **self._options).world
 
+    def with_longer_episodes(self) -> "Draft | None":
+        """None if the author has chosen their length."""
+        if {"max_steps", "max_episode_steps"} & self._options.keys():
+            return None
+        return replace(self, options=[*self.options, f"max_steps={_LONGER * self.world.max_steps}"])
+
     def _source(self) -> Source:
         if not self._file:
             return self.env
@@ -77,6 +85,7 @@ class Draft:
             "maker": self._maker if self._file else "",
             "arguments": ", ".join(arguments),
             "ranges": self._ranges(),
+            "spans": self._ranges(max(1, self._bins() / _BINS_FOR_RANDOM_PLAY)),
             "bins": self._bins(),
             "budget": budget,
             "thresholds": thresholds,
@@ -87,11 +96,13 @@ class Draft:
         if self._file:
             write_whole(folder / "environment.py", self._file.read_bytes())
 
-    def _ranges(self) -> list[tuple[float, float] | None]:
+    def _ranges(self, stretch: float = 1) -> list[tuple[float, float] | None]:
         """For each continuous reading, where random play spends its time. Empty if there is none."""
         if not any(self.world.continuous):
             return []
-        ends = np.percentile(self.world.random_play, (1, 99), axis=0).T
+        low, high = np.percentile(self.world.random_play, (1, 99), axis=0)
+        beyond = (stretch - 1) * (high - low) / 2
+        ends = zip(low - beyond, high + beyond, strict=True)
         return [_rounded(*pair) if flag else None for flag, pair in zip(self.world.continuous, ends, strict=True)]
 
     def _bins(self) -> int:

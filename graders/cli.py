@@ -52,6 +52,10 @@ def check(
     ] = None,
 ) -> None:
     """Run the grader's checks on your own code, with a public seed and fewer runs."""
+    from graders.lab import find_lab
+    from graders.sandbox import shelf
+
+    shelf.warm_up(shelf.Setup.of(find_lab(lab), "none"))  # while the rest is imported
     from graders.commands.check import check
 
     raise typer.Exit(0 if check(lab, path, only or [], page) else 1)
@@ -67,6 +71,22 @@ def train(context: typer.Context, lab: LabName) -> None:
 def play(context: typer.Context, lab: LabName) -> None:
     """Open a lab's interactive window. `play LAB --help` lists its options."""
     _hand_to_lab(context, lab, "play")
+
+
+@app.command(rich_help_panel=_STUDENTS)
+def pack(
+    lab: LabName,
+    path: Annotated[Path, Argument(help="Your folder.")] = Path(),
+    member: Annotated[
+        list[str] | None, Option(metavar="ID[=NAME]", help="Once for each member of your group, yourself included.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE.zip", help="The default is beside your folder.")] = None,
+    anyway: Annotated[bool, Option("--anyway", help="Write the zip even if something is wrong or missing.")] = False,
+) -> None:
+    """Check that your hand-in is complete, and write the zip to upload."""
+    from graders.commands.pack import pack
+
+    raise typer.Exit(0 if pack(lab, path, member or [], out, anyway=anyway) else 1)
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -86,12 +106,14 @@ def grade(
     seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
     jobs: Jobs = None,
     settle: Annotated[bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")] = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     trusted: Trusted = False,
 ) -> None:
     """Grade what is new or changed, and write a page for each submission, a class page and results.json."""
     from graders.commands.grade import Request, grade
 
-    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, only or [], use or [], drop or []))
+    chosen = (only or [], use or [], drop or [])
+    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, *chosen, scheduler))
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -189,16 +211,23 @@ def rerun(
 def kit(
     lab: LabName,
     out: Annotated[Path, Option(metavar="FILE.zip", help="The file to write.", show_default=False)],
-    gradescope: Annotated[bool, Option("--gradescope", help="Build the autograder bundle.")],
-    deadline: Annotated[int, Option(min=1, metavar="SECONDS", help="Keep it below Gradescope's timeout.")] = 540,
+    gradescope: Annotated[bool, Option("--gradescope", help="Build the autograder bundle instead.")] = False,
+    deadline: Annotated[
+        int | None, Option(min=1, metavar="SECONDS", help="Keep it below Gradescope's timeout. The default is 540.")
+    ] = None,
     seed_from: Annotated[
         Path | None, Option(metavar="DIR", help="Use the seed of `grade --out DIR`, so that both give the same scores.")
     ] = None,
 ) -> None:
-    """Build the autograder zip for Gradescope."""
-    from graders.commands.kit import gradescope_kit
+    """Build the zip that students download, or the autograder for Gradescope."""
+    from graders.commands.kit import gradescope_kit, student_kit
 
-    gradescope_kit(lab, out, deadline=deadline, seed_from=seed_from)
+    if gradescope:
+        gradescope_kit(lab, out, deadline=deadline or 540, seed_from=seed_from)
+    elif deadline or seed_from:
+        raise UserError("--deadline and --seed-from are for the autograder. Add --gradescope, or leave them out.")
+    else:
+        student_kit(lab, out)
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -275,6 +304,12 @@ def _hand_to_lab(context: typer.Context, lab: str, command: str) -> None:
     own, found = typer.Typer(add_completion=False, pretty_exceptions_enable=False), find_lab(lab)
     own.command()(getattr(found.module(command), command))
     own(args=context.args, prog_name=f"{context.command_path} {lab}", obj=found)
+
+
+def main_for_students() -> None:
+    """The program of a student kit, which lacks the code of the staff's commands."""
+    app.registered_commands = [command for command in app.registered_commands if command.rich_help_panel == _STUDENTS]
+    main()
 
 
 def main() -> None:

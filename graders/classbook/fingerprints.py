@@ -22,6 +22,7 @@ _LIBRARIES = ("gymnasium", "hypothesis", "numpy")
 
 def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path]) -> str:
     """`skip` has the submissions and the output, in case they are kept in the lab's folder."""
+    skip = [*skip, lab.course.path.resolve()] if lab.course else skip  # what counts of it is in the settings
     folders = [PACKAGE, Path(environments.__file__).parent, lab.folder, *map(lab.material, ("starter", "reference"))]
     drawing = [(_REPORTS / name).read_bytes() for name in ("layout.py", "text.py", "templates/figures.html")]
     return digest(
@@ -42,6 +43,11 @@ def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path
 def pages_fingerprint() -> str:
     files = sorted([*_REPORTS.glob("*.py"), *_REPORTS.glob("templates/*"), *PACKAGE.glob("classbook/*.py")])
     return digest([file.read_bytes() for file in files])
+
+
+def grading_files(lab: Lab, skip: Collection[Path]) -> list[tuple[str, bytes]]:
+    """What it takes to grade with a lab's folder elsewhere."""
+    return [("lab.yaml", (lab.folder / "lab.yaml").read_bytes()), *_contents(lab.folder, skip)]
 
 
 def _contents(folder: Path, skip: Collection[Path]) -> list[tuple[str, bytes]]:

@@ -117,7 +117,10 @@ class Lab:
 
     def code_of(self, check: str) -> Any:
         """A check's function, or its Experiment."""
-        return getattr(self.module("checks"), check.replace("-", "_"))
+        checks, name = self.module("checks"), check.replace("-", "_")
+        if not hasattr(checks, name):
+            raise UserError(f"lab.yaml lists the check {check}, but {self.folder / 'checks.py'} has no {name}.")
+        return getattr(checks, name)
 
     def title_of(self, check: str) -> str:
         return str(self.code_of(check).__doc__).strip().splitlines()[0]

@@ -193,6 +193,12 @@ def test_a_reference_that_does_not_fit_the_rule_is_a_grader_error(lake, bench_fo
         bench.grade(REFERENCE.submission(bench.lab), "public")
 
 
+def test_a_check_that_is_listed_but_not_written_is_named(lake):
+    edit(lake / "lab.yaml", "id: discounting", "id: discount")
+    with pytest.raises(UserError, match=r"checks\.py has no discount"):
+        find_lab(str(lake)).code_of("discount")
+
+
 def test_train_and_play_work_on_it(lake, tmp_path):
     assert "about 100%" in bellmark("train", lake, lake / "reference", "--runs", 1, cwd=tmp_path)
     assert (tmp_path / "training/learning-curve.png").stat().st_size

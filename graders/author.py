@@ -110,7 +110,7 @@ class Task:
         if useless := Census(work, "discretize", "discretize", list(dict.fromkeys(points)), describe).useless():
             yield useless
         elif any(self.world.continuous):
-            yield from recurring(Survey(work, "discretize", ()), points)
+            yield from recurring(Survey(work, "discretize", ()), lambda steps: points[:steps], len(points))
 
 
 def check(function: Callable[[Student], object]) -> _Check:

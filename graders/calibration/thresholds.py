@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE
 from graders.errors import UserError
-from graders.grading.runs import GraderError, Trainer
+from graders.grading.runs import Trainer
+from graders.grading.tasks import GraderError
 from graders.grading.work import Standing
 from graders.lab import find_lab
 from graders.settings import Threshold

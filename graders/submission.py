@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from graders.sandbox.faults import Fault, plain
+from graders.sandbox.faults import Fault
+from graders.text.untrusted import plain
 from reports.model import Flag, Note, Place
 
 _LOOPS = ("hang", "slow", "output", "memory")

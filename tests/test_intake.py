@@ -13,8 +13,8 @@ from graders.errors import UserError
 from graders.intake.folders import find_download, find_submissions
 from graders.intake.roster import people_in
 from graders.intake.tables import read_table
-from graders.intake.values import moment, number
 from graders.lab import find_lab
+from graders.text.values import moment, number
 
 LAB, NAME = find_lab("cartpole"), "q_learning.py"
 

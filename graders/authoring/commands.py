@@ -8,12 +8,12 @@ from typer import Argument, Context, Option
 
 from graders.authoring.experiment import Returns
 from graders.authoring.world import World
-from graders.commands.playing import require_display
-from graders.commands.terminal import console
-from graders.commands.training import Training
 from graders.errors import UserError
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
+from graders.interactive.playing import require_display
+from graders.interactive.terminal import console
+from graders.interactive.training import Training
 from graders.lab import Lab
 from graders.rules.properties import number
 

@@ -12,7 +12,8 @@ from graders.grading.verified import best_untrained
 from graders.grading.work import Evidence, Work
 from graders.rules.poor_learning import explain_watched
 from graders.rules.properties import number
-from graders.sandbox.faults import Fault, plain
+from graders.sandbox.faults import Fault
+from graders.text.untrusted import plain
 from reports.figures import Table
 
 Policy = Callable[[list[Observation]], list[int]]

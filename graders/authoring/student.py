@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 import msgspec
 
 from graders.grading.work import Work
-from graders.sandbox.faults import Fault, plain
+from graders.sandbox.faults import Fault
 from graders.starters import starter
+from graders.text.untrusted import plain
 
 T = TypeVar("T")
 

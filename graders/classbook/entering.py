@@ -9,9 +9,9 @@ from graders.classbook.grades import Classbook, Record
 from graders.classbook.marks import Change, Item, in_force
 from graders.errors import UserError, unknown
 from graders.intake.tables import ID_HEADINGS, Table
-from graders.intake.values import bare, quoted
-from graders.sandbox.faults import plain
 from graders.storage import digest
+from graders.text.untrusted import plain
+from graders.text.values import bare, quoted
 from reports.spreadsheets import Cell, unguarded
 
 _OTHER_HEADINGS = {

@@ -9,7 +9,7 @@ from graders.classbook.grades import NOTHING_HANDED_IN, Classbook, Record, round
 from graders.errors import UserError
 from graders.intake.roster import Person
 from graders.intake.tables import Table
-from graders.intake.values import bare, key, number, quoted
+from graders.text.values import bare, key, number, quoted
 from reports.spreadsheets import guarded
 
 _ASSIGNMENT = re.compile(r".*[(（]\d+[)）]")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from graders.classbook.ledger import HandIn
 from graders.errors import UserError
 from graders.intake.roster import Directory, Person
-from graders.intake.values import bare, key, quoted
+from graders.text.values import bare, key, quoted
 from reports.model import Flag, Member
 
 

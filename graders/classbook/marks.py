@@ -10,9 +10,9 @@ from msgspec import Struct
 from graders.classbook.ledger import Folder, Ledger
 from graders.coursefile.policy import Policy
 from graders.errors import UserError
-from graders.intake.values import bare, moment, number
-from graders.sandbox.faults import plain
 from graders.storage import load, store
+from graders.text.untrusted import plain
+from graders.text.values import bare, moment, number
 
 CLEAR = "-"
 COMMENT, DUE, SUBMITTED, FINAL = "comment", "due", "submitted", "override-final"

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from graders.classbook.fingerprints import pages_fingerprint
 from graders.classbook.grades import Attempt, Classbook, Record
 from graders.classbook.ledger import Folder
+from graders.fingerprints import pages_fingerprint
 from graders.storage import digest, write_whole
 from reports.model import SubmissionResult
 from reports.pages import class_page, feedback_page, render, staff_path

@@ -9,12 +9,13 @@ from graders.errors import UserError
 from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, TEXTS, documents_in
 from graders.intake.files import assemble
 from graders.intake.folders import Entry
-from graders.intake.listing import File, decoded
+from graders.intake.listing import File
 from graders.intake.members import members_in
 from graders.intake.platforms import Origin
-from graders.intake.values import bare, key, quoted
-from graders.sandbox.faults import plain
 from graders.storage import digest, write_whole
+from graders.text.decoding import decoded
+from graders.text.untrusted import plain
+from graders.text.values import bare, key, quoted
 from reports.model import Flag
 
 _MOST_LISTED = 100

@@ -8,10 +8,10 @@ import msgspec
 from graders.calibration import spread, thresholds, verdicts
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, variants
-from graders.commands.terminal import console, progress_bar
 from graders.errors import UserError, unknown
 from graders.grading.pools import cores, pool
 from graders.intake.folders import find_submissions
+from graders.interactive.terminal import console, progress_bar
 from graders.lab import Lab, find_lab
 from graders.sandbox import isolation
 from graders.storage import write_whole

@@ -3,11 +3,11 @@
 import gc
 from pathlib import Path
 
-from graders.commands.terminal import console, print_check, print_indented, print_remark, progress_bar
 from graders.grading.pipeline import Options, grade
 from graders.grading.pools import cores, pool
 from graders.grading.work import Job
 from graders.intake.folders import read_submission
+from graders.interactive.terminal import console, print_check, print_indented, print_remark, progress_bar
 from graders.lab import Lab, find_lab
 from graders.storage import write_whole
 from reports.model import Feedback

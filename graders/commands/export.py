@@ -10,10 +10,10 @@ from graders.classbook.grades import Classbook, Record
 from graders.classbook.ledger import Folder
 from graders.classbook.site import final_page
 from graders.commands.status import print_list, print_status
-from graders.commands.terminal import console
 from graders.errors import UserError, unknown
 from graders.intake.roster import Person, people_in
 from graders.intake.tables import Table, read_table
+from graders.interactive.terminal import console
 from graders.storage import write_whole
 from reports.junit import junit_xml
 from reports.spreadsheets import Cell, csv_text

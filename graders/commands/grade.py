@@ -6,17 +6,17 @@ from pathlib import Path
 
 from graders import seeds
 from graders.classbook.course import follow_course
-from graders.classbook.fingerprints import grader_fingerprint
 from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
 from graders.classbook.pages import refresh
 from graders.classbook.receiving import keep_known_ids, named, receive
 from graders.commands.judges import Judges
 from graders.commands.status import print_list, print_status
-from graders.commands.terminal import console, progress_bar
 from graders.errors import UserError, unknown
+from graders.fingerprints import grader_fingerprint
 from graders.intake.folders import Entry, find_download
 from graders.intake.roster import Person, merged, people_in
 from graders.intake.tables import read_table
+from graders.interactive.terminal import console, progress_bar
 from graders.lab import Lab, find_lab, read_yaml
 from graders.sandbox import isolation
 from graders.storage import digest

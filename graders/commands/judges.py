@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from pathlib import Path
 
-from graders.classbook.fingerprints import grader_fingerprint, grading_files
-from graders.commands.terminal import console
 from graders.errors import UserError
+from graders.fingerprints import grader_fingerprint, grading_files
+from graders.interactive.terminal import console
 from graders.lab import Lab
 from graders.sandbox import isolation
 from graders.sandbox.launchers import Method

@@ -8,10 +8,10 @@ from graders.classbook.ledger import Folder
 from graders.classbook.marks import save_marks, signature
 from graders.classbook.pages import refresh
 from graders.commands.status import print_list, print_status
-from graders.commands.terminal import console
 from graders.errors import UserError
 from graders.intake.roster import people_in
 from graders.intake.tables import read_table
+from graders.interactive.terminal import console
 from graders.storage import write_whole
 from reports.spreadsheets import csv_text, workbook
 from reports.text import grade_text

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from graders import seeds
 from graders.calibration.bench import Bench
 from graders.calibration.thresholds import Trial, stretched
-from graders.commands.terminal import console
 from graders.errors import UserError
 from graders.grading.pools import cores, pool
+from graders.interactive.terminal import console
 from graders.lab import built_in_labs, find_lab
 from graders.sandbox import isolation
 from graders.sandbox.launchers import Method

@@ -11,9 +11,10 @@ from graders.intake import members as member_list
 from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, REPORTS, documents_in
 from graders.intake.files import Contents, assemble, is_untouched
 from graders.intake.imports import follow_imports
-from graders.intake.listing import MOST_FILES, File, decoded, files_in
+from graders.intake.listing import MOST_FILES, File, files_in
 from graders.lab import Lab, find_lab
 from graders.storage import write_whole, zipped
+from graders.text.decoding import decoded
 from reports.model import Member
 
 _LONGEST_NAME = 50  # characters; each may take four of the 255 bytes that a file's name has

@@ -8,9 +8,9 @@ from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
 from graders.classbook.site import Addresses, final_page
 from graders.commands.status import print_status
-from graders.commands.terminal import console
 from graders.errors import UserError
 from graders.intake.roster import Person
+from graders.interactive.terminal import console
 from graders.storage import DRAFTS, load, store, write_whole
 from reports.pages import summary_page
 from reports.spreadsheets import Cell, csv_text

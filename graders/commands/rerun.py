@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from graders import seeds
 from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
-from graders.commands.terminal import console
 from graders.errors import UserError, unknown
 from graders.grading.curves import learning_chart
 from graders.grading.pools import pool
 from graders.grading.runs import Trainer
 from graders.grading.tasks import GraderError
 from graders.grading.work import Job, Standing
+from graders.interactive.terminal import console
 from graders.lab import find_lab
 from graders.sandbox import isolation
 from graders.sandbox.launchers import Method

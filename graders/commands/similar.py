@@ -7,7 +7,7 @@ from graders.classbook.ledger import Folder
 from graders.classbook.pages import SIMILARITY, refresh
 from graders.classbook.similarity import Code, similar_pairs
 from graders.commands.status import print_list
-from graders.commands.terminal import console
+from graders.interactive.terminal import console
 from graders.lab import find_lab
 from graders.starters import starter
 from graders.storage import write_whole

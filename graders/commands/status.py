@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from graders.classbook.grades import Classbook
-from graders.commands.terminal import console
+from graders.interactive.terminal import console
 
 
 def print_list(heading: str, lines: Sequence[str], most: int | None = 20) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from graders.coursefile.fields import Field
 from graders.errors import UserError
-from graders.intake.values import number, quoted
 from graders.settings import Changes, Learning, Settings, Threshold
+from graders.text.values import number, quoted
 
 CHECK_KEYS = ("points", "budget", "thresholds")
 _THRESHOLD = "{value: 100, share: 0.8}"

@@ -11,8 +11,8 @@ from typing import TypeVar
 import yaml
 
 from graders.errors import UserError, unknown
-from graders.intake.listing import decoded
-from graders.intake.values import bare, quoted
+from graders.text.decoding import decoded
+from graders.text.values import bare, quoted
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from graders.coursefile.fields import Field, choice
 from graders.errors import UserError
-from graders.intake.values import DATE_ORDERS, moment, number, quoted
+from graders.text.values import DATE_ORDERS, moment, number, quoted
 
 
 @dataclass

@@ -6,9 +6,9 @@ from pathlib import Path
 from graders.coursefile import policy
 from graders.coursefile.changes import CHECK_KEYS, read_changes
 from graders.coursefile.fields import top_of
-from graders.intake.values import number, quoted
 from graders.settings import Changes, Settings
 from graders.storage import digest, require_format
+from graders.text.values import number, quoted
 
 _CHANGES = ("checks", "questions")
 _MISPLACED = dict.fromkeys(CHECK_KEYS, "belongs to a check, as in `checks: {ID: {points: 20}}`. Indent it under one.")

@@ -13,8 +13,8 @@ from distributed import Client, KilledWorker, get_worker
 from distributed.client import ClosedClientError
 from msgspec.structs import replace
 
-from graders.classbook.fingerprints import grader_fingerprint
 from graders.errors import UserError
+from graders.fingerprints import grader_fingerprint
 from graders.grading.work import Job
 from graders.lab import Lab, find_lab
 from graders.sandbox import isolation

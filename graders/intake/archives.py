@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from graders.intake.listing import DEEPEST, ENVIRONMENT_MARKS, File, Refused, is_litter, is_part_of_environment
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 
 _MB = 2**20
 _LARGEST_ARCHIVE = 200 * _MB

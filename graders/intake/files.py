@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
-from graders.intake.listing import MOST_FILES, File, Refused, decoded
+from graders.intake.listing import MOST_FILES, File, Refused
 from graders.lab import Lab
-from graders.sandbox.faults import plain
 from graders.starters import starter
 from graders.submission import Submission
+from graders.text.decoding import decoded
+from graders.text.untrusted import plain
 from reports.model import Flag, Note
 
 _LARGEST_SOURCE = 2**20

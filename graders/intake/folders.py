@@ -13,8 +13,8 @@ from graders.intake.listing import Refused, file_at, files_in
 from graders.intake.nodes import Node, contents_of, in_archive, on_disk
 from graders.intake.platforms import Origin, Parcel, recognised
 from graders.lab import Lab
-from graders.sandbox.faults import plain
 from graders.submission import Submission
+from graders.text.untrusted import plain
 
 _MOST_WRAPPERS = 4
 

@@ -1,21 +1,16 @@
 """What a student handed in, as a list of files that are read only when they are needed."""
 
-import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 
 MOST_FILES = 5000
 DEEPEST = 20  # folders
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _LITTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
-
-logging.getLogger("bs4.dammit").disabled = True  # it warns about every empty file
 
 
 class Refused(Exception):
@@ -50,17 +45,6 @@ class File:
 
 def is_litter(name: str) -> bool:
     return (name.startswith(".") and name != "..") or name in _LITTER
-
-
-def as_text(content: bytes) -> UnicodeDammit:
-    """A guess from the text's looks alone would misread UTF-8 that has an emoji in it."""
-    return UnicodeDammit(content, user_encodings=["utf-8"])
-
-
-def decoded(content: bytes) -> str | None:
-    """The text of a file, with Unix line ends; None if it is no text."""
-    text = as_text(content).unicode_markup or ""
-    return None if "\0" in text else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def files_in(folder: Path, depth: int = DEEPEST, skip: Path | None = None) -> list[File]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from graders.errors import UserError
-from graders.intake.listing import File, decoded
-from graders.intake.values import key, quoted
-from graders.sandbox.faults import plain
+from graders.intake.listing import File
+from graders.text.decoding import decoded
+from graders.text.untrusted import plain
+from graders.text.values import key, quoted
 from reports.model import Member
 
 FILE = "bellmark.members"  # no data file's suffix, so that it is no part of the work that is graded

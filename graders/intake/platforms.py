@@ -9,10 +9,10 @@ import yaml
 from msgspec import Struct
 
 from graders.errors import UserError
-from graders.intake.listing import decoded
 from graders.intake.nodes import Node
-from graders.intake.values import moment
-from graders.sandbox.faults import plain
+from graders.text.decoding import decoded
+from graders.text.untrusted import plain
+from graders.text.values import moment
 from reports.model import Flag, Member
 
 _CANVAS = re.compile(r"(?:^|(?<=_))(?=(LATE_)?(\d+|anon_[A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$)")

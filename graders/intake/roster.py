@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from graders.errors import UserError
 from graders.intake.tables import ID_HEADINGS, Table
-from graders.intake.values import bare, key, quoted
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
+from graders.text.values import bare, key, quoted
 
 _GROUP_HEADINGS = ("group", "group name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp")
 _CANVAS_TEST_STUDENT = "Student, Test"

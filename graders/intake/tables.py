@@ -11,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 
 from graders.errors import UserError
-from graders.intake.listing import as_text
-from graders.intake.values import bare, quoted
+from graders.text.decoding import as_text
+from graders.text.values import bare, quoted
 
 # The first that a table has is its id.
 ID_HEADINGS = """identifier id canvasuserid userid studentid sid username login loginid idnumber studentnumber

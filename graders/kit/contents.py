@@ -16,7 +16,7 @@ Files = dict[str, bytes]  # by their path in the wheel
 
 _ROOT = PACKAGE.parent
 _WHOLE_FOLDERS = ("environments", "reports", "graders/inside", "graders/rules")
-_COMMANDS = ("start", "check", "training", "playing", "pack")
+_COMMANDS = ("start", "check", "pack")
 _LAB_FILES = ("*.py", "mistakes.yaml", "data/**/*")
 _SOLUTION_MARK = b"# BEGIN SOLUTION"
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from graders.grading.work import Evidence, NotStarted, Work
 from graders.rules.properties import Property, numbers
 from graders.rules.transitions import VALUES
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 
 Row = tuple[float, ...]
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
 from graders.grading.work import NotStarted, Work
-from graders.sandbox.faults import Fault, plain
+from graders.sandbox.faults import Fault
+from graders.text.untrusted import plain
 from reports.model import Finding
 
 Situation = TypeVar("Situation", bound=Hashable)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from graders.grading.work import Work
 from graders.rules.properties import number
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 from reports.figures import Mark
 
 Point = tuple[float, ...]

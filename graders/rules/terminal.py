@@ -73,10 +73,10 @@ def check_terminal(
     if failure:
         case, (value, without) = failure
         what = (
-            f"With {case.text()},\nyours became {number(value)}, "
-            f"but {number(without)} when the next state's values are 0."
+            f"With {case.text()},\nQ[s][{case.action}] should become {number(case.expected)}, since nothing follows "
+            f"the end. Yours became {number(value)}.\n"
+            f"It still uses Q[s′]: with zeros there, it became {number(without)}."
         )
-        what += " Nothing follows the end, so they must not matter."
     elif ended == going_on and ended != new_values([case._replace(gamma=0.25) for case in cases]):
         what = f"{function} does the same whether terminated is True or False, and adds a discounted value both times."
     else:

@@ -5,6 +5,7 @@ import signal
 from dataclasses import dataclass, field
 
 from graders.inside.wire import Limits
+from graders.text.untrusted import plain
 
 Frame = tuple[str, int, str]  # file, line, function
 
@@ -31,8 +32,6 @@ _WORDING = {
     "channel": "Your code interfered with the grader's message channel, so its answers cannot be used.",
 }
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 @dataclass
@@ -63,9 +62,3 @@ def cause_of_death(status: int | None) -> tuple[str, str]:
     if status == -signal.SIGSEGV:
         return "crash", "segmentation fault (SIGSEGV)"
     return "crash", f"it ended with signal {-status} ({signal.strsignal(-status)})"
-
-
-def plain(text: str, longest: int) -> str:
-    """Untrusted text with its control characters made visible, and no addresses, which differ between runs."""
-    text = _ADDRESS.sub("", text[:longest].replace("\r\n", "\n"))
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

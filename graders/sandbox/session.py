@@ -6,9 +6,10 @@ from typing import Any, NoReturn, Self, TypeVar
 import msgspec
 
 from graders.inside import wire
-from graders.sandbox.faults import Fault, cause_of_death, dumped_frames, fault, plain
+from graders.sandbox.faults import Fault, cause_of_death, dumped_frames, fault
 from graders.sandbox.launchers import Launcher
 from graders.sandbox.watchdog import Watch
+from graders.text.untrusted import plain
 
 T = TypeVar("T")
 

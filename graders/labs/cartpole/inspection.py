@@ -17,7 +17,7 @@ from graders.labs.cartpole.advice import advice
 from graders.rules.histograms import histogram
 from graders.rules.poor_learning import Story, Watched, explain
 from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 from reports.figures import Cells, Chart, Replay, replay, thinned
 from reports.model import Finding
 

@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 from environments.cartpole.agent import completed
 from environments.cartpole.game import CartPoleGame
-from graders.commands.playing import OwnCode
+from graders.interactive.playing import OwnCode
 
 
 def play(

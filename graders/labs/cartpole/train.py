@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from typer import Argument, Context, Option
 
 from environments.episodes import Streak
-from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.verified import Verified
 from graders.grading.work import Evidence, Work
+from graders.interactive.training import Training, write_csv
 from graders.labs.cartpole import experiment, inspection
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 from reports.figures import Table
 
 

@@ -8,11 +8,11 @@ from typer import Argument, Context, Option
 
 from environments.duel.physics import Policy
 from graders import seeds
-from graders.commands.terminal import console, print_table, progress_bar
 from graders.errors import UserError
 from graders.grading.pools import cores, in_parallel, pool
 from graders.grading.work import Job, Standing, Work
 from graders.intake.folders import Entry, find_submissions
+from graders.interactive.terminal import console, print_table, progress_bar
 from graders.labs.duel.experiment import policies
 from graders.labs.duel.ratings import SLIP, ratings, round_robin
 from graders.sandbox import isolation

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from graders.commands.training import Training, write_csv
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
+from graders.interactive.training import Training, write_csv
 from graders.labs.duel import experiment
 from graders.labs.duel.inspection import SELF_PLAY, TACTICS, inspection
 from reports.figures import Table

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from environments.linecar.game import LineCarGame
-from graders.commands.playing import OwnCode
+from graders.interactive.playing import OwnCode
 
 
 def play(

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from graders.commands.terminal import console
-from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.work import Evidence, Work
+from graders.interactive.terminal import console
+from graders.interactive.training import Training, write_csv
 from graders.labs.linecar.inspection import inspect
 from graders.labs.linecar.schooling import FLOORS, TEST_TRACKS, Schooling
 from reports.figures import Chart, Replay, Table

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from environments.maze.maps import written
 from environments.maze.physics import Maze
-from graders.commands.training import Progress, Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
+from graders.interactive.training import Progress, Training, write_csv
 from graders.labs.maze.experiment import Trial, inspection, stages
 from graders.rules.poor_learning import Watched
 from reports.figures import Table

@@ -8,7 +8,7 @@ from typer import Argument, Context, Option
 from environments.maze.agent import completed
 from environments.maze.game import MazeGame
 from environments.maze.maps import EXAMPLE, parse
-from graders.commands.playing import OwnCode
+from graders.interactive.playing import OwnCode
 from graders.labs.maze.maps import read_map
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from graders.commands.training import Training
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
+from graders.interactive.training import Training
 from graders.labs.maze.experiment import generated_trials, inspection, summed_up
 from graders.labs.maze.maps import read_map
 from graders.labs.maze.own_map import train_on

@@ -7,7 +7,7 @@ from typer import Argument, Context
 
 from environments.pole.agent import Agent
 from environments.pole.game import PoleGame
-from graders.commands.playing import OwnCode
+from graders.interactive.playing import OwnCode
 
 
 def play(

@@ -8,13 +8,13 @@ import typer
 from typer import Argument, Context, Option
 
 from environments.pole.physics import EVALUATION_GAMES
-from graders.commands.terminal import console
-from graders.commands.training import Progress, Training, write_csv
 from graders.errors import unknown
 from graders.grading.experiment import Run
 from graders.grading.work import Work
+from graders.interactive.terminal import console
+from graders.interactive.training import Progress, Training, write_csv
 from graders.labs.pole.experiment import evaluations
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 from reports.figures import Chart, Series, Table
 
 _INTERRUPTED = 130

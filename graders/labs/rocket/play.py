@@ -8,8 +8,8 @@ from typer import Argument, Context, Option
 
 from environments.rocket import saved
 from environments.rocket.game import RocketGame
-from graders.commands.playing import OwnCode
 from graders.errors import UserError
+from graders.interactive.playing import OwnCode
 
 
 class Task(StrEnum):

@@ -10,11 +10,11 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from environments.rocket.flights import TRAINING_TICKS
-from graders.commands.terminal import console
-from graders.commands.training import Training, write_csv
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Work
+from graders.interactive.terminal import console
+from graders.interactive.training import Training, write_csv
 from graders.labs.rocket.inspection import inspect
 from graders.labs.rocket.schooling import Schooling
 from reports.figures import Chart, Series, Table

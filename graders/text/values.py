@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from graders.errors import UserError
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{4}|\d\d?)([./-]) ?\d\d?[./-] ?\d{1,4}")
 _TIME_OF_DAY = re.compile(r"\d[:h]\d\d|\d ?[ap]\.?m\b|T\d{4}", re.IGNORECASE)

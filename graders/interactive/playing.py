@@ -16,7 +16,7 @@ from graders.inside.loader import Importer
 from graders.inside.worker import own_frames
 from graders.intake.folders import read_submission
 from graders.lab import Lab
-from graders.sandbox.faults import plain
+from graders.text.untrusted import plain
 from reports.text import place_text
 
 

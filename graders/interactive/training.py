@@ -14,13 +14,13 @@ import typer
 from msgspec.structs import replace
 
 from graders import scoring, seeds
-from graders.commands.terminal import console, print_remark, print_table, progress_bar
 from graders.errors import UserError
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.pools import cores, pool
 from graders.grading.work import Evidence, Job, Standing, Work
 from graders.intake.folders import read_submission
+from graders.interactive.terminal import console, print_remark, print_table, progress_bar
 from graders.lab import Lab
 from graders.sandbox.faults import Fault
 from reports.figures import Chart, Table

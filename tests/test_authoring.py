@@ -252,6 +252,15 @@ def test_chance_earns_nothing_where_the_reference_cannot_learn(tmp_path):
     )
     assert "does not learn" in bellmark("new", "coin", *arguments, cwd=tmp_path)
     result = grade(tmp_path / "coin", tmp_path / "coin/reference", tmp_path / "out", "--jobs", 1)["reference"]
+    assert result["score"] == 100
+    assert "learning" not in points(result)
+    bellmark("start", tmp_path / "coin", tmp_path / "started")
+    assert "A run trains" not in (tmp_path / "started/handout.md").read_text()
+
+    settings = tmp_path / "coin/lab.yaml"
+    restored = re.sub(r"(?m)^#  ", "  ", settings.read_text())
+    settings.write_text(restored.replace("points: 30", "points: 10").replace("points: 45", "points: 25"))
+    result = grade(tmp_path / "coin", tmp_path / "coin/reference", tmp_path / "out", "--jobs", 1)["reference"]
     assert (result["score"], points(result)["learning"]) == (60, 0)
 
 

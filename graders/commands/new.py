@@ -48,7 +48,8 @@ def new(
             if (second := measure(longer, [budget])[1]).proposed:
                 draft, proposal = longer, second
         remark = textwrap.fill(proposal.text(), 110, initial_indent="      # ", subsequent_indent="      # ")
-        draft.write(Path(scratch, name), budget, proposal.proposed or _out_of_reach(proposal), remark)
+        thresholds = proposal.proposed or _out_of_reach(proposal)
+        draft.write(Path(scratch, name), budget, thresholds, remark, learns=bool(proposal.proposed))
         shutil.move(Path(scratch, name), name)
     sizes = f"a budget of {budget:,} steps and episodes of up to {draft.world.max_steps:,}"
     console.print(f"{proposal.text()}\nThe lab is in ./{name}, with {sizes}.", soft_wrap=True)
@@ -58,9 +59,9 @@ def new(
             advice += f"\nIts runs vary widely. See how often it gets 100: bellmark calibrate ./{name} --only reference"
     else:
         advice = (
-            "It is NOT ready for students: its thresholds are placeholders that the reference does not reach.\n"
-            f"Improve {name}/reference/agent.py or raise the budget in {name}/lab.yaml, "
-            f"then run: bellmark calibrate ./{name} --only thresholds"
+            "It grades only the rules, since points for learning would go by luck.\n"
+            f"To grade learning too, improve {name}/reference/agent.py, restore that check as {name}/lab.yaml says, "
+            f"and run: bellmark calibrate ./{name} --only thresholds"
         )
     console.print(advice, soft_wrap=True)
 

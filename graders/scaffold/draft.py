@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import yaml
+from gymnasium.spaces import Box
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from graders.author import Task
@@ -73,8 +74,10 @@ class Draft:
             raise UserError(f"{self._file} has no class or function called {self._maker}.")
         return maker
 
-    def write(self, folder: Path, budget: int, thresholds: list[Step], remark: str = "") -> None:
-        """`remark` says where the thresholds come from."""
+    def write(
+        self, folder: Path, budget: int, thresholds: list[Step], remark: str = "", *, learns: bool = True
+    ) -> None:
+        """`remark` says where the thresholds come from. Unless the reference `learns`, only the rules are graded."""
         source = self._maker if self._file else f'"{self.env}"'
         arguments = [source, *(f"{key}={value!r}" for key, value in self._options.items()), f'rule="{self.rule}"']
         facts = {
@@ -85,25 +88,33 @@ class Draft:
             "maker": self._maker if self._file else "",
             "arguments": ", ".join(arguments),
             "ranges": self._ranges(),
-            "spans": self._ranges(max(1, self._bins() / _BINS_FOR_RANDOM_PLAY)),
+            "spans": self._spans(),
             "bins": self._bins(),
             "budget": budget,
             "thresholds": thresholds,
             "remark": remark,
+            "learns": learns,
         }
         for template in _TEMPLATES.list_templates(["jinja"]):
             write_whole(folder / template.removesuffix(".jinja"), _TEMPLATES.get_template(template).render(facts))
         if self._file:
             write_whole(folder / "environment.py", self._file.read_bytes())
 
-    def _ranges(self, stretch: float = 1) -> list[tuple[float, float] | None]:
+    def _ranges(self, stretch: float = 1, within: object = None) -> list[tuple[float, float] | None]:
         """For each continuous reading, where random play spends its time. Empty if there is none."""
         if not any(self.world.continuous):
             return []
         low, high = np.percentile(self.world.random_play, (1, 99), axis=0)
         beyond = (stretch - 1) * (high - low) / 2
-        ends = zip(low - beyond, high + beyond, strict=True)
+        bounds = (within.low.ravel(), within.high.ravel()) if isinstance(within, Box) else (None, None)
+        ends = zip(*np.clip([low - beyond, high + beyond], *bounds), strict=True)
         return [_rounded(*pair) if flag else None for flag, pair in zip(self.world.continuous, ends, strict=True)]
+
+    def _spans(self) -> list[tuple[float, float] | None]:
+        """What the reference's bins cover. Good play leads beyond the range of random play."""
+        if self._bins() >= _BINS_FOR_RANDOM_PLAY:
+            return self._ranges(self._bins() / _BINS_FOR_RANDOM_PLAY)
+        return self._ranges(2, within=self.world.space)
 
     def _bins(self) -> int:
         """An even number, so that 0 is an edge of a range around it."""

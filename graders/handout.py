@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, TemplateError
 
 from graders.coursefile.policy import Policy
+from graders.errors import UserError
 from graders.lab import Lab
 from graders.settings import Learning, Settings
 
@@ -23,10 +24,16 @@ you fewer learning points than grading will."""
 
 
 def handout(lab: Lab) -> str:
+    file = lab.folder / "handout.md"
+    try:
+        return _filled(file.read_text(encoding="utf-8"), lab)
+    except TemplateError as error:
+        raise UserError(f"{file} cannot be filled in from lab.yaml: {error}") from None
+
+
+def _filled(text: str, lab: Lab) -> str:
     settings = lab.settings
-    template = Environment(undefined=StrictUndefined, keep_trailing_newline=True).from_string(
-        (lab.folder / "handout.md").read_text(encoding="utf-8")
-    )
+    template = Environment(undefined=StrictUndefined, keep_trailing_newline=True).from_string(text)
     rubric = [f"| `{check.id}` | {check.points:g} | {check.summary} |" for check in settings.checks]
     questions = [f"{n}. {q.text} ({q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)]
     return template.render(

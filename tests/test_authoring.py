@@ -257,6 +257,9 @@ def test_chance_earns_nothing_where_the_reference_cannot_learn(tmp_path):
     bellmark("start", tmp_path / "coin", tmp_path / "started")
     assert "A run trains" not in (tmp_path / "started/handout.md").read_text()
 
+    (tmp_path / "coin/handout.md").write_text("{{ checks.lerning }}")
+    assert "handout.md cannot be filled in" in bellmark("start", tmp_path / "coin", tmp_path / "again", status=2)
+
     settings = tmp_path / "coin/lab.yaml"
     restored = re.sub(r"(?m)^#  ", "  ", settings.read_text())
     settings.write_text(restored.replace("points: 30", "points: 10").replace("points: 45", "points: 25"))

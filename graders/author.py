@@ -134,4 +134,5 @@ def check(function: Callable[[Student], object]) -> _Check:
                 raise LabError(f"The lab's mistakes.yaml has no {failure.mistake}.") from None
             yield work.finding(str(failure), student.last_asked, failure.mistake, cost=failure.cost)
 
+    vars(judged)["is_check"] = True
     return judged

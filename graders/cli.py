@@ -31,6 +31,21 @@ _LAB_HAS_THE_OPTIONS = {
 }
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"bellmark {version('bellmark')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Typer takes the options before a command from here."""
+
+
 @app.command(rich_help_panel=_STUDENTS)
 def start(
     lab: LabName,

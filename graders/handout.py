@@ -26,16 +26,20 @@ you fewer learning points than grading will."""
 def handout(lab: Lab) -> str:
     file = lab.folder / "handout.md"
     try:
-        return _filled(file.read_text(encoding="utf-8"), lab)
+        title, _, body = _filled(file.read_text(encoding="utf-8"), lab).partition("\n")
     except TemplateError as error:
         raise UserError(f"{file} cannot be filled in from lab.yaml: {error}") from None
+    deadlines = " ".join(_deadlines(lab.policy))
+    return f"{title}\n\n{deadlines}\n{body}" if deadlines else f"{title}\n{body}"
 
 
 def _filled(text: str, lab: Lab) -> str:
     settings = lab.settings
     template = Environment(undefined=StrictUndefined, keep_trailing_newline=True).from_string(text)
     rubric = [f"| `{check.id}` | {check.points:g} | {check.summary} |" for check in settings.checks]
-    questions = [f"{n}. {q.text} ({q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)]
+    questions = [
+        f"{n}. {q.text} (`{q.id}`: {q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)
+    ]
     return template.render(
         title=settings.title,
         credit=settings.credit,
@@ -64,7 +68,7 @@ def _final_grade(settings: Settings, policy: Policy) -> Iterator[str]:
     if written and policy.written_share != 0:
         yield f"The checks give {automatic:g} points, and the written questions {written:g}."
     if written and policy.written_share is None:
-        yield f"Your final grade is the share that you earn of all {automatic + written:g}."
+        yield f"All {automatic + written:g} count alike."
     yield f"The final grade is out of {policy.scale:g}."
     if policy.written_share is not None:
         yield f"The written questions make up {policy.written_share:g}% of the final grade."
@@ -72,6 +76,9 @@ def _final_grade(settings: Settings, policy: Policy) -> Iterator[str]:
     needs += [f"full points on `{check}`" for check in policy.required_checks]
     if needs:
         yield f"To pass, you need {' and '.join(needs)}."
+
+
+def _deadlines(policy: Policy) -> Iterator[str]:
     for round, due in enumerate(policy.due):
         zone = due.tzname() or policy.timezone
         what = f"Resubmission {round}" if round else "The lab"

@@ -122,8 +122,13 @@ class Lab:
             raise UserError(f"lab.yaml lists the check {check}, but {self.folder / 'checks.py'} has no {name}.")
         return getattr(checks, name)
 
-    def title_of(self, check: str) -> str:
-        return str(self.code_of(check).__doc__).strip().splitlines()[0]
+    def titles(self) -> dict[str, str]:
+        """Of each check, by its id. It raises unless lab.yaml and checks.py have the same checks."""
+        listed = {check.id: self.code_of(check.id) for check in self.settings.checks}
+        for name, code in vars(self.module("checks")).items():
+            if getattr(code, "is_check", None) is True and code not in listed.values():
+                raise UserError(f"{self.folder / 'checks.py'} has the check {name}, but lab.yaml does not list it.")
+        return {id: str(code.__doc__).strip().splitlines()[0] for id, code in listed.items()}
 
 
 @cache

@@ -35,6 +35,7 @@ class Learning(Struct, forbid_unknown_fields=True):
     budget_unit: str
     thresholds: Annotated[list[Threshold], Meta(min_length=2)]  # from no points to all
     runs: Runs
+    best: float | None = None  # that any run can reach, where that is known
 
     def __post_init__(self) -> None:
         steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]
@@ -92,6 +93,8 @@ class Settings(Struct, forbid_unknown_fields=True):
             if strange := {*check.needs} - earlier or {*check.files} - {*self.files}:
                 raise ValueError(f"check {check.id} needs {', '.join(sorted(strange))}, which is not listed before it")
             earlier.add(check.id)
+        if (total := round(sum(check.points for check in self.checks), 6)) != 100:
+            raise ValueError(f"the checks' points add up to {total:g}, and scores are out of 100")
         if strange := {*self.staff_only} - {name for check in self.checks for name in check.textbook}:
             raise ValueError(f"staff_only has {', '.join(sorted(strange))}, which is in no check's textbook")
 

@@ -112,6 +112,8 @@ class Grade(Struct):
     passed: bool | None = None  # None where the course has no pass mark or required check
     unmet: list[str] = []  # required checks
     comment: str = ""
+    before_penalty: float = 0
+    pass_mark: float | None = None
 
 
 class SubmissionResult(Struct):

@@ -43,9 +43,8 @@ def workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
         sheet.append(list(row))
     for index, column in enumerate(sheet.iter_cols(), 1):
         column[0].font = Font(bold=True)
-        sheet.column_dimensions[get_column_letter(index)].width = 3 + min(
-            40, max(len(str(c.value or "")) for c in column)
-        )
+        longest = max(len(str(cell.value or "")) for cell in column)
+        sheet.column_dimensions[get_column_letter(index)].width = 3 + min(40, max(16, longest))  # a date and a time fit
         for cell in (cell for cell in column if isinstance(cell.value, str)):
             cell.data_type = "s"  # openpyxl takes text that starts with = for a formula
     sheet.freeze_panes = "C2"

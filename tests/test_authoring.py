@@ -199,6 +199,25 @@ def test_a_check_that_is_listed_but_not_written_is_named(lake):
         find_lab(str(lake)).code_of("discount")
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("checks.py", "def discounting", "def discountnig", "has no discounting"),
+        (
+            "checks.py",
+            "@check\n",
+            '@check\ndef extra(student):\n    "More"\n@check\n',
+            "check extra, but lab.yaml does not",
+        ),
+        ("lab.yaml", "points: 5", "points: 10", "add up to 105"),
+    ],
+)
+def test_no_kit_is_built_of_a_lab_that_contradicts_itself(lake, tmp_path, file, old, new, words):
+    edit(lake / file, old, new)
+    assert words in bellmark("kit", lake, "--out", tmp_path / "kit.zip", status=2)
+    assert not (tmp_path / "kit.zip").exists()
+
+
 def test_train_and_play_work_on_it(lake, tmp_path):
     assert "about 100%" in bellmark("train", lake, lake / "reference", "--runs", 1, cwd=tmp_path)
     assert (tmp_path / "training/learning-curve.png").stat().st_size
@@ -219,7 +238,7 @@ def test_an_authors_own_environment_grades_and_its_bugs_are_not_the_students(tmp
     bellmark("start", lab, tmp_path / "class/starter")
     write_variant(tmp_path / "class/reference", str(lab))
     write_variant(tmp_path / "class/unbinned", str(lab), agent="def discretize(observation):\n    return observation")
-    results = grade(lab, tmp_path / "class", tmp_path / "out", "--jobs", 1, seed=None)
+    results = grade(lab, tmp_path / "class", tmp_path / "out", "--jobs", 1)
     assert [results[id]["score"] for id in ("reference", "starter", "unbinned")] == [100, 0, 50]
     assert results["unbinned"]["checks"]["state"]["mistakes"] == ["state.never-recurs"]
 
@@ -306,9 +325,9 @@ def test_an_unusable_environment_is_refused(old, new, cause):
 def test_proposals_are_not_capped_by_the_present_full_marks(small_lab, bench_for):
     settings = yaml.safe_load((small_lab / "lab.yaml").read_text())
     low = [{"value": 1, "share": 0}, {"value": 2, "share": 0.5, "name": "good"}, {"value": 5, "share": 1}]
-    settings["checks"][-1]["learning"]["thresholds"] = low
+    settings["checks"][-1]["learning"] |= {"thresholds": low, "budget": 20_000}
     (small_lab / "lab.yaml").write_text(json.dumps(settings))
-    [proposal] = thresholds.proposals(bench_for(small_lab), 8)
+    [proposal] = thresholds.proposals(bench_for(small_lab), 8, "1")
     none, good, full = yaml.safe_load(proposal.yaml())["thresholds"]
     assert 9 < proposal.chance < none["value"] < good["value"] < full["value"] < min(proposal.values)
     assert full["value"] > 20 and good["name"] == "good"

@@ -27,6 +27,7 @@ questions:
   experiments: {points: 2}
 """
 LATE = "due: 2026-03-13\nlate_per_day: 10\nwritten_share: 0\n"
+MAZE = "lab: maze\nchecks: {{learning: {{thresholds: [{{value: {}, share: 0}}, {{value: {}, share: 1}}]}}}}"
 
 
 def course(folder, text=COURSE, name="lab6.yaml"):
@@ -83,6 +84,9 @@ def test_a_larger_budget_gets_more_time(tmp_path):
         ("100%", "100", "line 9, checks.learning.thresholds.share: a share is from 0 to 1"),
         (", share: 0", "", "line 8, .* needs a value and a share"),
         ("questions:", "late_per_day: 10\nquestions:", "line 10, late_per_day: it needs `due`"),
+        (COURSE, MAZE.format(0.35, 0.9), "look like fractions, and the unit is per cent"),
+        (COURSE, MAZE.format("35%", 950), "no run can reach 950: the best is 100 per cent"),
+        ("questions:", "timezone: Europe/Stokholm\nquestions:", "Did you mean 'Europe/Stockholm'"),
         (COURSE, "lab: linecar\nchecks: {real: {budget: 9000}}", "real measures the training runs of clean"),
     ],
 )

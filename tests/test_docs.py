@@ -12,6 +12,7 @@ import sysconfig
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from downloads import PDF, REFERENCE, SELECT_ONLY, zipped
 from support import ROOT, bellmark, eventually, results_in
@@ -85,7 +86,8 @@ def test_the_students_page(tmp_path, open_window, monkeypatch):
 
     def window():
         assert session.process.poll() is None, session.output
-        return session.xdotool("search", "--onlyvisible", "--name", "CartPole")
+        children = psutil.Process(session.process.pid).children()
+        return "".join(session.xdotool("search", "--onlyvisible", "--pid", child.pid) for child in children)
 
     session.xdotool("windowfocus", "--sync", eventually(window, "the window").split()[-1], "key", "Escape")
     assert session.process.wait(120) == 0, session.output

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from graders.grading.work import Work
+from graders.grading.work import NotStarted, Work
 from graders.sandbox.faults import Fault
 from graders.starters import starter
 from graders.text.untrusted import plain
@@ -54,6 +54,8 @@ class Student:
         try:
             return msgspec.convert(value, kind, strict=_has_text(value))  # so 3.0 is an int and 1 is true, but not "3"
         except msgspec.ValidationError as error:
+            if value is None:
+                raise NotStarted(name, f"{name} gives None.") from None
             raise Fault("answer", plain(f"{name} gave {reprlib.repr(value)}. {error}.", 500)) from None
 
 

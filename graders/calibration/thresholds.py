@@ -1,7 +1,6 @@
 """Proposes thresholds that chance earns nothing by, and the reference everything."""
 
 import math
-import secrets
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median, pstdev, quantiles
@@ -78,8 +77,8 @@ class Trial:
         )
 
 
-def proposals(bench: Bench, runs: int) -> list[Proposal]:
-    secret, found = secrets.token_hex(16), []
+def proposals(bench: Bench, runs: int, secret: str) -> list[Proposal]:
+    found = []
     for check in bench.lab.settings.checks:
         if check.learning:
             trial = Trial(bench, check.id, secret)

@@ -153,6 +153,7 @@ class Classbook:
             earned = (1 - share) * earned + share * sum(answer.points or 0 for answer in grade.written) / most
         self._judge_lateness(attempt, entered)
         grade.written_share = rounded(100 * share)
+        grade.before_penalty, grade.pass_mark = rounded(policy.scale * earned), policy.pass_mark
         grade.value = rounded(policy.scale * earned * (1 - grade.penalty / 100))
         grade.passed = self._passes(grade)
         return attempt

@@ -1,5 +1,6 @@
 """`bellmark calibrate`."""
 
+import secrets
 from functools import partial
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def calibrate(
         for part in only or _PARTS:
             progress.reset(bar, description=part.capitalize())
             if part == "thresholds":
-                calibration.proposals = thresholds.proposals(bench, min(runs, _MOST_RUNS_FOR_THRESHOLDS))
+                count = min(runs, _MOST_RUNS_FOR_THRESHOLDS)
+                calibration.proposals = thresholds.proposals(bench, count, secrets.token_hex(16))
                 for proposal in calibration.proposals:  # at once: the other parts take much longer
                     if proposal.proposed:
                         console.print(f"# For {proposal.check}, in lab.yaml:\n{proposal.yaml()}", soft_wrap=True)

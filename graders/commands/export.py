@@ -90,8 +90,7 @@ def _cells(record: Record, checks: list[str], questions: list[str]) -> list[Cell
         *((result.round, grade.automatic) if result else (None, None)),
         *map(points.get, checks),
         *map(written.get, questions),
-        grade.days_late,
-        grade.penalty,
+        *((grade.days_late, grade.penalty) if result and "lateness-unknown" not in result.flags else (None, None)),
         ", ".join(result.flags if result else []),
         grade.comment,
     ]

@@ -1,6 +1,7 @@
 """`bellmark kit`."""
 
 import zipfile
+from datetime import date
 from pathlib import Path
 
 from graders.commands.start import student_files
@@ -23,6 +24,11 @@ def student_kit(lab_name: str, out: Path) -> None:
     files = {f"{lab.name}/{name}": text.encode() for name, text in student_files(lab, lab.name).items()}
     write_whole(out, zipped(files | {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}))
     print(f"Give {out} to the students. It has the starter, the handout, and Bellmark without the solutions.")
+    print(
+        "Points:", ", ".join(f"{part.id} {part.points:g}" for part in (*lab.settings.checks, *lab.settings.questions))
+    )
+    for due in lab.policy.due:
+        print(f"Due: {due:%Y-%m-%d %H:%M}" + ", which has passed" * (due.date() < date.today()))
 
 
 def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path | None) -> None:
@@ -39,7 +45,7 @@ def _lab_to_pack(lab_name: str, out: Path) -> Lab:
     lab = find_lab(lab_name)
     if out.suffix.lower() != ".zip":
         raise UserError(f"The file's name must end in .zip, and {out} does not.")
-    lab.module("checks")  # a broken lab shows here, not where the zip is opened
+    lab.titles()  # a broken lab shows here, not where the zip is opened
     return lab
 
 

@@ -45,7 +45,7 @@ def mark(
                 entering.from_words(student or "", words, reason)
             save_marks(folder, entering.book.log + entering.changes)
         print_list("Take note", entering.remarks)
-        console.print(f"Entered {len(entering.changes)}.")
+        console.print(f"Values entered: {len(entering.changes)}.")
     book = refresh(folder)
     if student:
         _print_record(book.find(student))

@@ -74,7 +74,8 @@ def _budget(field: Field, learning: Learning) -> int:
 
 
 def _thresholds(field: Field, learning: Learning) -> list[Threshold]:
-    thresholds = list(map(_threshold, field.items()))
+    is_percent = learning.unit == "per cent"
+    thresholds = [_threshold(item, "%" * is_percent) for item in field.items()]
     own = ", ".join(f"{{value: {one.value:g}, share: {one.share:g}}}" for one in learning.thresholds)
     try:
         if len(thresholds) < 2:
@@ -83,17 +84,23 @@ def _thresholds(field: Field, learning: Learning) -> list[Threshold]:
         if changed.higher_is_better != learning.higher_is_better:
             better = "higher" if learning.higher_is_better else "lower"
             raise ValueError(f"a {better} {learning.measure} is better, and these thresholds reward the opposite")
+        if learning.best is not None and changed.share(learning.best) < 1:
+            raise ValueError(f"no run can reach {changed.full_marks:g}: the best is {learning.best:g} {learning.unit}")
+        if is_percent and all(abs(one.value) <= 1 for one in thresholds):
+            raise ValueError("these values look like fractions, and the unit is per cent")
     except ValueError as error:
         raise field.error(f"{error}. The lab's own are [{own}].") from None
     return thresholds
 
 
-def _threshold(field: Field) -> Threshold:
+def _threshold(field: Field, sign: str) -> Threshold:
     given = field.entries("part of a threshold", ("value", "share", "name"), _THRESHOLD)
     if not {"value", "share"} <= given.keys():
         raise field.error(f"a threshold needs a value and a share, as in `{_THRESHOLD}`.")
     name = given["name"].read(str) if "name" in given else ""
-    return Threshold(given["value"].read(_signed), given["share"].read(_share), name)
+    return Threshold(
+        given["value"].read(lambda text: _signed(text.removesuffix(sign))), given["share"].read(_share), name
+    )
 
 
 def _signed(text: str) -> float:

@@ -5,6 +5,7 @@ Every value is read as text. YAML's own typing takes 23:59 for a number and 010 
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
 
@@ -85,7 +86,9 @@ def choice(kind: str, text: str, choices: Collection[str]) -> str:
     found = [one for one in choices if one.lower() == text.lower()]
     found = found or [one for one in choices if bare(one) == bare(text) and "GMT" not in one]
     if not found and len(choices) > 50:
-        raise UserError(f"There is no {kind} {quoted(text)}. Write it like Europe/Stockholm or America/Costa_Rica.")
+        close = get_close_matches(text, sorted(choices), n=1, cutoff=0.8)
+        advice = f"Did you mean '{close[0]}'?" if close else "Write it like Europe/Stockholm or America/Costa_Rica."
+        raise UserError(f"There is no {kind} {quoted(text)}. {advice}")
     if not found:
         raise unknown(kind, quoted(text)[1:-1], choices)
     return found[0]

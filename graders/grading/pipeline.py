@@ -32,7 +32,7 @@ def grade(job: Job, pool: Executor, options: Options) -> Feedback:
     lab = find_lab(job.lab)
     checks = lab.settings.checks
     wanted = [check.id for check in checks if not options.only or check.id in options.only]
-    card = Scorecard({check.id: lab.title_of(check.id) for check in checks})
+    card = Scorecard(lab.titles())
     trainers: dict[str, Trainer] = {}
     for stage in _stages(checks, wanted, one_by_one=job.method == "none"):
         rules, printed = [check.id for check in stage if not check.learning], card.printed

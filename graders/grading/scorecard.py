@@ -67,7 +67,7 @@ class Scorecard:
                 result = self.result(check, "skipped", f"This needs {broken[0]}, which could not be loaded.")
         except GraderError as error:
             self.flags.append(Flag("grader-error", f"In {check.id}:\n{error}"))
-            result = self.result(check, "error", "The grader failed here. It is not your mistake, and staff are told.")
+            result = self.result(check, "error", "The grader failed here. It is not your mistake: ask the staff.")
         self.results[check.id] = result
 
     def waiting_for(self, check: CheckSettings) -> CheckResult | None:

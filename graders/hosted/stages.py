@@ -32,8 +32,9 @@ class _Remembering(Executor):
 
 
 def not_started(lab: Lab) -> SubmissionResult:
+    titles = lab.titles()
     checks = [
-        CheckResult(check.id, lab.title_of(check.id), "error", 0, check.points, _NOT_REACHED, _NOT_REACHED, [], [], [])
+        CheckResult(check.id, titles[check.id], "error", 0, check.points, _NOT_REACHED, _NOT_REACHED, [], [], [])
         for check in lab.settings.checks
     ]
     return SubmissionResult("", 0, sum(check.max_points for check in checks), [], [], True, checks, [], "")

@@ -87,6 +87,7 @@ class Draft:
             "rule": "SARSA" if self.rule == "sarsa" else "Q-learning",
             "maker": self._maker if self._file else "",
             "arguments": ", ".join(arguments),
+            "options": ", ".join(f"`{option}`" for option in self.options if not option.startswith("max_steps=")),
             "ranges": self._ranges(),
             "spans": self._spans(),
             "bins": self._bins(),

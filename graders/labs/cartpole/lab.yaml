@@ -31,6 +31,7 @@ checks:
     learning:
       measure: average episode length
       unit: steps
+      best: 500
       budget: 100000
       budget_unit: training steps
       thresholds:

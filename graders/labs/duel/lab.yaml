@@ -34,6 +34,7 @@ checks:
     learning:
       measure: score against the panel
       unit: per cent
+      best: 100
       budget: 1500
       budget_unit: bouts of self-play
       thresholds:

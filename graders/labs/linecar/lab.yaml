@@ -48,6 +48,7 @@ checks:
     learning:
       measure: completion rate
       unit: per cent
+      best: 100
       budget: &budget 40000
       budget_unit: training steps
       thresholds:
@@ -62,6 +63,7 @@ checks:
     learning:
       measure: completion rate
       unit: per cent
+      best: 100
       budget: *budget # the runs are those of `clean`
       budget_unit: training steps
       thresholds:

@@ -34,6 +34,7 @@ checks:
     learning:
       measure: share of the optimum
       unit: per cent
+      best: 100
       budget: 24000
       budget_unit: training steps in each maze
       thresholds:

@@ -47,6 +47,7 @@ checks:
     learning:
       measure: greedy game length
       unit: steps
+      best: 500
       budget: 500
       budget_unit: training games
       thresholds:

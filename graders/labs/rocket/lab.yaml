@@ -29,6 +29,7 @@ checks:
     learning:
       measure: tilt
       unit: rad
+      best: 0
       budget: 100000
       budget_unit: training ticks
       thresholds:
@@ -47,6 +48,7 @@ checks:
     learning:
       measure: drift
       unit: units a tick
+      best: 0
       budget: 500000
       budget_unit: training ticks
       thresholds:

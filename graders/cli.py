@@ -329,7 +329,7 @@ def main_for_students() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
-    gc.set_threshold(20_000)  # the default spends a tenth of a short command on freshly imported modules
+    gc.set_threshold(200_000)  # the default spends a tenth of a short command on freshly imported modules
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

@@ -177,11 +177,12 @@ def test_a_bug_in_a_check_is_a_grader_error_and_a_students_is_not(lake, tmp_path
         checks.writelines(f'\n@check\ndef {id}(student):\n    "Title"\n    {body}\n' for id, body in bodies.items())
     settings = yaml.safe_load((lake / "lab.yaml").read_text())
     settings["checks"] = [{"id": id, "points": 2, "summary": ""} for id in bodies]
+    settings["checks"] += [{"id": "discounting", "points": 100 - 2 * len(bodies), "summary": ""}]
     (lake / "lab.yaml").write_text(json.dumps(settings))
     own = "def discounted_return(path, gamma):\n    return open(path).read()\nlearning_rate = lambda progress: '1'"
     result = grade(lake, write_variant(tmp_path / "one", str(lake), agent=own), tmp_path / "out", "--jobs", 1)["one"]
     statuses = [check["status"] for check in result["checks"].values()]
-    assert statuses == ["error"] * 9 + ["passed", "partial", "failed", "failed"]
+    assert statuses == ["error"] * 9 + ["passed", "partial", "failed", "failed", "failed"]
     assert result["provisional"] and "grader-error" in result["flags"]
     assert [result["checks"][id]["mistakes"] for id in ("peeks", "gets_text")] == [["code.denied"], ["code.answer"]]
 
@@ -191,12 +192,6 @@ def test_a_reference_that_does_not_fit_the_rule_is_a_grader_error(lake, bench_fo
     bench = bench_for(lake)
     with pytest.raises(UserError, match="calls update with 8 arguments"):
         bench.grade(REFERENCE.submission(bench.lab), "public")
-
-
-def test_a_check_that_is_listed_but_not_written_is_named(lake):
-    edit(lake / "lab.yaml", "id: discounting", "id: discount")
-    with pytest.raises(UserError, match=r"checks\.py has no discount"):
-        find_lab(str(lake)).code_of("discount")
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,9 @@ def student_kit(lab_name: str, out: Path) -> None:
     files = {f"{lab.name}/{name}": text.encode() for name, text in student_files(lab, lab.name).items()}
     write_whole(out, zipped(files | {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}))
     print(f"Give {out} to the students. It has the starter, the handout, and Bellmark without the solutions.")
-    print(
-        "Points:", ", ".join(f"{part.id} {part.points:g}" for part in (*lab.settings.checks, *lab.settings.questions))
-    )
+    points = {check.id: check.points for check in lab.settings.checks}
+    points |= {question.id: question.points for question in lab.settings.questions}
+    print("Points:", ", ".join(f"{id} {value:g}" for id, value in points.items()))
     for due in lab.policy.due:
         print(f"Due: {due:%Y-%m-%d %H:%M}" + ", which has passed" * (due.date() < date.today()))
 

@@ -93,7 +93,8 @@ def _summary(learning: Learning, measure: Measure, *, is_full: bool) -> str:
         return f"Your {learning.measure} is {bound} {value} {runs}; a run stops once it is sure of full marks.{marks}"
     interval = f" (95% interval {measure.low:.3g} to {measure.high:.3g})"
     stops = " Some runs got there, and stopped early." * measure.at_least
-    return f"Your {learning.measure} is {value} {runs}{interval}.{marks}{stops} Each run earns points, and the middle half of them count."
+    each = " Each run earns points, and the middle half of them count."
+    return f"Your {learning.measure} is {value} {runs}{interval}.{marks}{stops}{each}"
 
 
 def _typical_run(trainer: Trainer, standing: Standing, runs: list[Run], *, struggling: bool) -> list[Evidence]:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-import environments
 import reports
 from graders.lab import PACKAGE, Lab
 from graders.storage import digest
@@ -23,7 +22,7 @@ _LIBRARIES = ("gymnasium", "hypothesis", "numpy")
 def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path]) -> str:
     """`skip` has the submissions and the output, in case they are kept in the lab's folder."""
     skip = [*skip, lab.course.path.resolve()] if lab.course else skip  # what counts of it is in the settings
-    folders = [PACKAGE, Path(environments.__file__).parent, lab.folder, *map(lab.material, ("starter", "reference"))]
+    folders = [PACKAGE, PACKAGE.parent / "environments", lab.folder, *map(lab.material, ("starter", "reference"))]
     drawing = [(_REPORTS / name).read_bytes() for name in ("layout.py", "text.py", "templates/figures.html")]
     return digest(
         [

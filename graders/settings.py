@@ -3,7 +3,6 @@
 from itertools import pairwise
 from typing import Annotated
 
-import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -54,6 +53,8 @@ class Learning(Struct, forbid_unknown_fields=True):
 
     def share(self, value: float) -> float:
         """The share of the points that one run earns, along straight lines between the thresholds."""
+        import numpy as np  # not before a lab's settings are read, which every command does
+
         ascending = sorted((threshold.value, threshold.share) for threshold in self.thresholds)
         values, shares = zip(*ascending, strict=True)
         return float(np.interp(value, values, shares))

@@ -1,11 +1,12 @@
 """Pictures and tables as data. A page paints them as SVG and HTML, and `train` as image files."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from environments.scene import Scene, Shape
+if TYPE_CHECKING:  # it brings in Gymnasium, which commands that draw nothing can do without
+    from environments.scene import Scene, Shape
 
 
 class Series(Struct):
@@ -56,8 +57,8 @@ class Table(Struct, tag="table"):
 
 class Replay(Struct, tag="replay"):
     title: str
-    stage: Scene  # the size and the backdrop
-    frames: list[list[Shape]]
+    stage: "Scene"  # the size and the backdrop
+    frames: "list[list[Shape]]"
     captions: list[str]
     frames_per_second: float
     caption: str = ""
@@ -66,7 +67,7 @@ class Replay(Struct, tag="replay"):
 Figure = Chart | Table | Replay
 
 
-def replay(title: str, moments: Sequence[tuple[Scene, str]], frames_per_second: float, caption: str = "") -> Replay:
+def replay(title: str, moments: Sequence[tuple["Scene", str]], frames_per_second: float, caption: str = "") -> Replay:
     frames, captions = [scene.shapes for scene, _ in moments], [text for _, text in moments]
     return Replay(title, moments[0][0], frames, captions, frames_per_second, caption)
 

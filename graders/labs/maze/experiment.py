@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from statistics import fmean
 
@@ -66,6 +68,15 @@ def stages(budget: int) -> list[int]:
 
 
 def generated_trials(seed: int) -> list[Trial]:
+    trials = list(map(copy, _generated(seed)))
+    for trial in trials:
+        trial.routes = []
+    return trials
+
+
+@lru_cache(24)
+def _generated(seed: int) -> list[Trial]:
+    """Run i has the same mazes for every student, and solving them takes longer than training in them."""
     random = Random(seed)
     return [
         Trial("a heart on the way", generated(random, 1, backtracking=False)),

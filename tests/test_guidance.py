@@ -135,4 +135,4 @@ def test_one_run_has_no_band():
 
 
 def test_the_handout_says_how_the_points_add_up():
-    assert "the share that you earn of all 120" in handout(find_lab("maze"))
+    assert "100 points, and the written questions 20. All 120 count alike." in handout(find_lab("maze"))

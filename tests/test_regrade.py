@@ -28,6 +28,7 @@ def test_only_what_changed_is_graded_again(tmp_path, small_lab):
     assert "Scores that moved (1):\n  a: 0 → 10\n" in printed
 
     edit_lab("id: select\n    points: 10", "id: select\n    points: 15")
+    edit_lab("id: update\n    points: 25", "id: update\n    points: 20")
     assert "Scores that moved (1):\n  b: 10 → 15\n" in graded(*arguments, "--only", "b")
     assert [(one["score"], one["flags"]) for one in results_in(tmp_path / "out").values()] == [
         (10, ["outdated"]),

@@ -20,8 +20,7 @@ _LIBRARIES = ("gymnasium", "hypothesis", "numpy")
 
 
 def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path]) -> str:
-    """`skip` has the submissions and the output, in case they are kept in the lab's folder."""
-    skip = [*skip, lab.course.path.resolve()] if lab.course else skip  # what counts of it is in the settings
+    """`skip` has the submissions, the output and the course file, in case they are kept in the lab's folder."""
     folders = [PACKAGE, PACKAGE.parent / "environments", lab.folder, *map(lab.material, ("starter", "reference"))]
     drawing = [(_REPORTS / name).read_bytes() for name in ("layout.py", "text.py", "templates/figures.html")]
     return digest(

@@ -76,7 +76,8 @@ def test_a_cluster_gives_the_local_results_in_its_own_sandbox_though_a_worker_di
     write_variant(work / "prying", "cartpole", q_learning=f"print(open({str(secret)!r}).read())")
     for _ in range(2):
         dask.add_worker(unable_to_read(small_lab, work, tmp_path / "far"))
-    grader = grading(dask, small_lab, work, tmp_path / "far")
+    (small_lab / "course.yaml").write_text("lab: .\n")
+    grader = grading(dask, small_lab / "course.yaml", work, tmp_path / "far")
     eventually(lambda: is_running_student_code(dask.workers[0]), "a task on the first worker")
     assert grader.poll() is None
     orphans = dask.workers[0].children(recursive=True)

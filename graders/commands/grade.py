@@ -140,7 +140,8 @@ class _Grading:
     def __init__(self, lab: Lab, folder: Folder, judges: Judges, request: Request) -> None:
         self.lab, self.folder, self.judges, self.request = lab, folder, judges, request
         self.secret = seeds.course_secret(request.out, request.seed)
-        self.own_files = [path.resolve() for path in (request.path, request.out, *request.rosters)]
+        course = [lab.course.path] if lab.course else []  # what counts of it is in the settings
+        self.own_files = [path.resolve() for path in (request.path, request.out, *request.rosters, *course)]
         self.fingerprint = grader_fingerprint(lab, self.secret, judges.method, self.own_files)
         self.protected = isolation.protected_paths(lab, request.path, request.out)
         self.summary = ""

@@ -37,7 +37,7 @@ class Judges:
         return self._jobs or (self._cluster.cores if self._cluster else cores())
 
     def pool(self, lab: Lab, skip: Collection[Path]) -> AbstractContextManager[Executor]:
-        """`skip` has the submissions and the output, in case they are kept in the lab's folder."""
+        """`skip` has the submissions, the output and the course file, in case they are kept in the lab's folder."""
         from graders.grading import pipeline, pools  # noqa: F401
 
         lab.module("checks")  # imported before the judges fork, so that it is paid for once

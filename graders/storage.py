@@ -35,6 +35,11 @@ def write_whole(file: Path, content: str | bytes, *, precious: bool = False, pri
     draft.replace(file)
 
 
+def require_zip_name(out: Path) -> None:
+    if out.suffix.lower() != ".zip":
+        raise UserError(f"The file's name must end in .zip, and {out} does not.")
+
+
 def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
     """The same files always give the same bytes."""
     stream = io.BytesIO()

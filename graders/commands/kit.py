@@ -10,7 +10,7 @@ from graders.hosted.bundle import bundle
 from graders.kit.contents import package_files
 from graders.kit.wheel import wheel
 from graders.lab import PACKAGE, Lab, find_lab
-from graders.storage import write_whole, zipped
+from graders.storage import require_zip_name, write_whole, zipped
 
 _README = "README.txt"
 _PURPOSES = {"train": "charts and data for your report", "play": "a window in which to watch and play"}
@@ -43,8 +43,7 @@ def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path |
 
 def _lab_to_pack(lab_name: str, out: Path) -> Lab:
     lab = find_lab(lab_name)
-    if out.suffix.lower() != ".zip":
-        raise UserError(f"The file's name must end in .zip, and {out} does not.")
+    require_zip_name(out)
     lab.titles()  # a broken lab shows here, not where the zip is opened
     return lab
 

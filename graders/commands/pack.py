@@ -13,7 +13,7 @@ from graders.intake.files import Contents, assemble, is_untouched
 from graders.intake.imports import follow_imports
 from graders.intake.listing import MOST_FILES, File, files_in
 from graders.lab import Lab, find_lab
-from graders.storage import write_whole, zipped
+from graders.storage import require_zip_name, write_whole, zipped
 from graders.text.decoding import decoded
 from reports.model import Member
 
@@ -34,8 +34,9 @@ def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None
     files = files_in(folder)
     if len(files) > MOST_FILES:
         raise UserError(f"{folder} has more than {MOST_FILES} files. Name the folder that has only this lab's work.")
-    trained = _training_output(files)
-    code, problems = _code(lab, [file for file in files if file.path not in trained])
+    python = {file.path: decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read}
+    trained = _training_output(files, "".join(python.values()))
+    code, problems = _code(lab, [file for file in files if file.path not in trained], python)
     reports = [file for file in documents_in(files) if file.suffix in REPORTS and file.read]
     problems += _report_problems(lab, reports)
     for problem in problems:
@@ -57,11 +58,10 @@ def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None
     return True
 
 
-def _training_output(files: list[File]) -> dict[str, str]:
+def _training_output(files: list[File], code: str) -> dict[str, str]:
     """The path of each file that `train` wrote and no code names, with the folder that it was written to."""
     charts = [PurePosixPath(file.path) for file in files if file.name == _TRAINING_CHART]
     folders = [f"{chart.parent}/" for chart in charts if chart.parent.name]
-    code = "".join(decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read)
     return {
         file.path: folder
         for folder in folders
@@ -70,7 +70,7 @@ def _training_output(files: list[File]) -> dict[str, str]:
     }
 
 
-def _code(lab: Lab, files: list[File]) -> tuple[list[File], list[str]]:
+def _code(lab: Lab, files: list[File], python: dict[str, str]) -> tuple[list[File], list[str]]:
     """The sources and data that the grader would take, and what is wrong with them."""
     names = lab.settings.files
     main = [file for file in files if file.path in names]
@@ -79,7 +79,6 @@ def _code(lab: Lab, files: list[File]) -> tuple[list[File], list[str]]:
         for name in names
         if all(file.path != name for file in main)
     ]
-    python = {file.path: decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read}
     needed, faults = follow_imports(python, names)
     # Of a file and its earlier versions, the grader could not tell which is meant.
     others = [
@@ -119,8 +118,7 @@ def _zip_name(lab: Lab, members: list[Member]) -> str:
 
 
 def _require_free(out: Path) -> None:
-    if out.suffix.lower() != ".zip":
-        raise UserError(f"The file's name must end in .zip, and {out} does not.")
+    require_zip_name(out)
     if out.exists() and not (zipfile.is_zipfile(out) and zipfile.Path(out, member_list.FILE).exists()):
         raise UserError(f"{out} exists, and `pack` did not write it. Choose another --out.")
 

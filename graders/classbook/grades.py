@@ -12,8 +12,9 @@ from graders.classbook.course import course_of
 from graders.classbook.groups import Finder, Party, parties
 from graders.classbook.ledger import Folder, Graded, HandIn
 from graders.classbook.marks import Change, Marks, in_force, read_marks
+from graders.classbook.people import merged
 from graders.coursefile.policy import Policy
-from graders.intake.roster import Person, merged
+from graders.intake.roster import Person
 from reports.model import FORMAT, Answer, ClassResult, Flag, Grade, Member, SubmissionResult
 from reports.pages import page_path
 

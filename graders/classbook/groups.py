@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from graders.classbook.ledger import HandIn
+from graders.classbook.people import Directory
 from graders.errors import UserError
-from graders.intake.roster import Directory, Person
+from graders.intake.roster import Person
 from graders.text.values import bare, key, quoted
 from reports.model import Flag, Member
 

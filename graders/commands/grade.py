@@ -8,13 +8,14 @@ from graders import seeds
 from graders.classbook.course import follow_course
 from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
 from graders.classbook.pages import refresh
+from graders.classbook.people import merged
 from graders.classbook.receiving import keep_known_ids, named, receive
 from graders.commands.judges import Judges
 from graders.commands.status import print_list, print_status
 from graders.errors import UserError, unknown
 from graders.fingerprints import grader_fingerprint
 from graders.intake.folders import Entry, find_download
-from graders.intake.roster import Person, merged, people_in
+from graders.intake.roster import Person, people_in
 from graders.intake.tables import read_table
 from graders.interactive.terminal import console, progress_bar
 from graders.lab import Lab, find_lab, read_yaml

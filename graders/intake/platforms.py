@@ -34,6 +34,7 @@ class Origin(Struct, omit_defaults=True):
     submitted: datetime | None = None
     late: bool | None = None  # the platform's own verdict, where it gives one
     flags: list[Flag] = []
+    upload: int = 0  # a number that is higher for a later upload, where the download has one
 
 
 @dataclass
@@ -71,6 +72,7 @@ def _canvas(nodes: list[Node]) -> Sorted:
         origin = Origin("canvas", found[2], name, late=bool(found[1]))
         parcel = parcels.setdefault(f"{name}_{found[2]}".lstrip("_"), Parcel(origin))
         parcel.nodes.append(node.renamed(found[4] or found[5]))
+        parcel.origin.upload = max(parcel.origin.upload, int(found[3] or 0))  # Canvas counts attachments upwards
         attachments.append((found[2], found[3] or found[5]))
     return (parcels, rest) if len(set(attachments)) == len(attachments) else ({}, nodes)
 

@@ -1,9 +1,6 @@
 """Who is in the class: from a gradebook, a worksheet, a list of groups or a table of one's own."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
-from msgspec.structs import replace
 
 from graders.errors import UserError
 from graders.intake.tables import ID_HEADINGS, Table
@@ -12,6 +9,7 @@ from graders.text.values import bare, key, quoted
 
 _GROUP_HEADINGS = ("group", "group name", "team", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp")
 _CANVAS_TEST_STUDENT = "Student, Test"
+_UNSPECIFIC_HEADINGS = ("identifier", "id", "userid")  # as a table's main id, these could be of any kind
 
 
 class Person(Struct, omit_defaults=True):
@@ -20,7 +18,10 @@ class Person(Struct, omit_defaults=True):
     email: str = ""
     group: str = ""
     ids: list[str] = []  # as keys: the id in each table that lists this person
-    others: list[str] = []  # as keys: logins, student numbers and the like
+    others: list[str] = []  # as keys: the school's own ids, such as student numbers, logins and emails
+    canvas: list[str] = []  # as keys: Canvas's user id
+    moodle: list[str] = []  # as keys: Moodle's participant number
+    has_submitted: bool | None = None  # what the platform says, if it says
 
 
 def people_in(table: Table) -> list[Person]:
@@ -28,15 +29,22 @@ def people_in(table: Table) -> list[Person]:
     if name is None and table.is_worksheet and table.column("identifier") is None:
         name = 1  # a translated worksheet
     parts = [name] if name is not None else [table.column("first name"), table.column("last name")]
-    group, others = table.column(*_GROUP_HEADINGS), [table.column(heading) for heading in ID_HEADINGS]
+    group = table.column(*_GROUP_HEADINGS)
+    canvas = _canvas_id_column(table)
+    others = [column for column in map(table.column, ID_HEADINGS) if column != canvas]
+    if table.is_worksheet or bare(table.headings[table.id_column]) in _UNSPECIFIC_HEADINGS:
+        others = [column for column in others if column != table.id_column]
     people: dict[str, Person] = {}
     for row, id in table.students():
         person = Person(
             plain(id, 200), ids=list(map(key, table.spellings(id))), group=plain(table.cell(row, group), 200)
         )
         person.name = plain(" ".join(filter(None, (table.cell(row, part) for part in parts))), 200)
-        cells = [table.cell(row, column) for column in others if column != table.id_column]
+        cells = [table.cell(row, column) for column in others]
         person.others = [key(cell) for cell in cells if cell]
+        person.canvas = [key(table.cell(row, canvas))] if table.cell(row, canvas) else []
+        person.moodle = person.ids[1:]
+        person.has_submitted = _has_submitted(table, row)
         person.email = plain(next((cell for cell in (*reversed(cells), id) if "@" in cell), ""), 200)
         with table.at(row):
             if people.get(key(id), person) != person:
@@ -48,49 +56,13 @@ def people_in(table: Table) -> list[Person]:
     return list(people.values())
 
 
-def merged(known: list[Person], more: list[Person]) -> list[Person]:
-    """Two tables about the same class, which need not use the same kind of id."""
-    people, directory = {person.id: person for person in known}, Directory(known)
-    listed = {id for person in more for id in person.ids}
-    for new in more:
-        old = directory.by_id(*new.ids)
-        if old is None and (old := directory.by_anything(new.id, *new.others)) and listed & set(old.ids):
-            old = None  # another row is theirs
-        if old is None:
-            people[new.id] = new
-            continue
-        people[old.id] = replace(
-            old,
-            name=old.name or new.name,
-            email=old.email or new.email,
-            group=old.group or new.group,
-            ids=list(dict.fromkeys(old.ids + new.ids)),
-            others=list(dict.fromkeys(old.others + new.others)),
-        )
-    return list(people.values())
+def _canvas_id_column(table: Table) -> int | None:
+    is_gradebook = table.points_row is not None or table.column("sis user id", "sis login id") is not None
+    return table.column("canvas_user_id", "id") if is_gradebook else table.column("canvas_user_id")
 
 
-class Directory:
-    """Finds a person, and only if there is exactly one who fits."""
-
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._ids: dict[str, dict[str, Person]] = {}
-        self._others: dict[str, dict[str, Person]] = {}
-        self._names: dict[str, dict[str, Person]] = {}
-        for person in people:
-            for index, keys in ((self._ids, person.ids), (self._others, person.others)):
-                for one in keys:
-                    index.setdefault(one, {})[person.id] = person
-            self._names.setdefault(bare(person.name), {})[person.id] = person
-
-    def by_id(self, *ids: str) -> Person | None:
-        return _only(self._ids, map(key, ids))
-
-    def by_anything(self, *texts: str) -> Person | None:
-        keys = list(map(key, texts))
-        return _only(self._ids, keys) or _only(self._others, keys) or _only(self._names, map(bare, texts))
-
-
-def _only(index: dict[str, dict[str, Person]], keys: Iterable[str]) -> Person | None:
-    found = {id: person for one in keys if one for id, person in index.get(one, {}).items()}
-    return found.popitem()[1] if len(found) == 1 else None
+def _has_submitted(table: Table, row: int) -> bool | None:
+    status = table.cell(row, table.column("status")) if table.is_worksheet else ""
+    if status.startswith("No submission"):
+        return False
+    return True if status.startswith("Submitted") else None

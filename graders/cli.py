@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from graders.errors import UserError
+from graders.errors import UserError, shortages_named
 
 app = typer.Typer(
     help="An autograder for reinforcement-learning labs.",
@@ -119,6 +119,7 @@ def grade(
     ] = None,
     drop: Annotated[list[str] | None, Option(metavar="ID", help="Set a hand-in aside. --only brings it back.")] = None,
     seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
+    new_seed: Annotated[bool, Option("--new-seed", help="If DIR/.seed is lost, draw another. Scores move.")] = False,
     jobs: Jobs = None,
     settle: Annotated[bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")] = False,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
@@ -128,7 +129,7 @@ def grade(
     from graders.commands.grade import Request, grade
 
     chosen = (only or [], use or [], drop or [])
-    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, *chosen, scheduler))
+    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, *chosen, scheduler, new_seed))
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -333,7 +334,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        app(prog_name="bellmark")
+        with shortages_named():
+            app(prog_name="bellmark")
     except (UserError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -22,7 +22,7 @@ def course_secret(out: Path, typed: int | None) -> str:
     if typed is not None:
         return str(typed)
     if not (out / FILE).exists():
-        write_whole(out / FILE, new_secret(), precious=True, private=True)
+        write_whole(out / FILE, new_secret(), precious=True)
     return kept_secret(out)
 
 
@@ -33,9 +33,12 @@ def new_secret() -> str:
 def kept_secret(folder: Path) -> str:
     file = folder / FILE
     if not file.exists():
-        raise UserError(f"{folder} has no {FILE}. `grade` draws one into its --out folder, unless --seed is given.")
+        raise UserError(
+            f"{file} is missing. `grade` draws it into its --out folder, unless --seed is given: "
+            "copy it from there or from a backup. Copies often leave out hidden files."
+        )
     found = re.fullmatch(r"(\d+)-[0-9a-f]{32,}", file.read_text(errors="replace").strip())
     if not found:
-        raise UserError(f"{file} is damaged. Restore it, or delete it to draw a new seed, which moves scores.")
+        raise UserError(f"{file} is damaged. Restore it, or delete it and run `grade --new-seed`, which moves scores.")
     require_format(file, int(found[1]))
     return found[0]

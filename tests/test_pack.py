@@ -92,7 +92,7 @@ def test_pack_replaces_only_its_own_zip(tmp_path):
     assert packed(tmp_path, WORK)
     assert packed(tmp_path, WORK)
     zipped({"thesis.txt": "mine"}, tmp_path / "cartpole-hand-in.zip")
-    with pytest.raises(UserError, match="did not write it"):
+    with pytest.raises(UserError, match="not a zip that `pack` wrote"):
         packed(tmp_path, WORK)
 
 

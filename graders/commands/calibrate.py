@@ -9,6 +9,8 @@ import msgspec
 from graders.calibration import spread, thresholds, verdicts
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, variants
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
 from graders.errors import UserError, unknown
 from graders.grading.pools import cores, pool
 from graders.intake.folders import find_submissions
@@ -28,10 +30,13 @@ _MOST_RUNS_FOR_THRESHOLDS = 32
 def calibrate(
     lab_name: str, out: Path | None, only: list[str], *, seeds: int, runs: int, reuse: bool, jobs: int | None
 ) -> None:
-    lab, jobs, method = find_lab(lab_name), jobs or cores(), isolation.strongest()
+    lab = find_lab(lab_name)
+    jobs = jobs or cores()
+    method = isolation.strongest()
     if strange := [part for part in only if part not in _PARTS]:
         raise unknown("part", strange[0], _PARTS)
     out = out or Path(f"calibration-{lab.name}")
+    claim_folder(out, kinds.CALIBRATION)
     calibration = _stored(lab, out / "calibration.json")
     with pool(method, jobs) as executor, progress_bar() as progress:
         bar = progress.add_task("")
@@ -83,12 +88,12 @@ def _samples(lab: Lab) -> list[tuple[str, Submission]]:
 
 
 def _stored(lab: Lab, file: Path) -> Calibration:
+    if not file.exists():
+        return Calibration(FORMAT, lab.name)
     try:
-        stored = (
-            msgspec.json.decode(file.read_bytes(), type=Calibration) if file.exists() else Calibration(FORMAT, lab.name)
-        )
+        stored = msgspec.json.decode(file.read_bytes(), type=Calibration)
     except msgspec.DecodeError as error:
-        raise UserError(f"{file} is not a calibration ({error}). Choose another --out.") from None
+        raise UserError(f"{file} is damaged ({error}). Delete its folder, or choose another --out.") from None
     if stored.lab != lab.name:
         raise UserError(f"{file} is about the lab {stored.lab}. Choose another --out.")
     return stored

@@ -3,6 +3,8 @@
 import gc
 from pathlib import Path
 
+from graders.destinations import kinds
+from graders.destinations.claims import claim_file
 from graders.grading.pipeline import Options, grade
 from graders.grading.pools import cores, pool
 from graders.grading.work import Job
@@ -26,6 +28,8 @@ def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
 def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool:
     """Returns whether everything passed."""
     lab = find_lab(lab_name)
+    if page:
+        claim_file(page, kinds.FEEDBACK_PAGE)
     options = Options(effort="public", only=[lab.check(id).id for id in only], figures=bool(page), on_check=print_check)
     with progress_bar() as progress:
         bar = progress.add_task("Training", visible=False)
@@ -49,6 +53,6 @@ def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool
     if page:
         from reports.pages import student_page
 
-        write_whole(page, student_page(lab.settings.title, feedback))
+        write_whole(page, student_page(lab.settings.title, feedback), private=False)
         console.print(f"The page is {page}", soft_wrap=True)
     return all(check.status == "passed" for check in result.checks)

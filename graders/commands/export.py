@@ -10,6 +10,7 @@ from graders.classbook.grades import Classbook, Record
 from graders.classbook.ledger import Folder
 from graders.classbook.site import final_page
 from graders.commands.status import print_list, print_status
+from graders.destinations.claims import claim_export, write_upload
 from graders.errors import UserError, unknown
 from graders.intake.roster import Person, people_in
 from graders.intake.tables import Table, read_table
@@ -29,10 +30,7 @@ def export(
     kind, folder = kind.lower(), Folder(out)
     if kind not in (*_PLAIN, *_FROM_GRADEBOOK):
         raise unknown("format", kind, (*_PLAIN, *_FROM_GRADEBOOK))
-    if file.resolve().is_relative_to((out / "store").resolve()) or (
-        file.resolve().parent == out.resolve() and file.suffix in (".json", ".yaml", ".html", "")
-    ):
-        raise UserError(f"{file} could replace one of Bellmark's own files. Choose another --out.")
+    claim_export(file, kind, out)
     if kind in _PLAIN:
         book = Classbook(folder)
         write_whole(file, csv_text(_rows(book)) if kind == "csv" else junit_xml(book.results()))
@@ -60,7 +58,7 @@ def export(
     print_list("Worth a look before you upload", doubts)
     if not filled.count:
         raise UserError("No grade could be filled in, so nothing was written. --incomplete takes grades as they stand.")
-    write_whole(file, gradebooks.table_bytes(table))
+    write_upload(file, gradebooks.table_bytes(table), out)
     console.print(f"Wrote {filled.count} grades under '{table.headings[chosen.index]}' in {file}", soft_wrap=True)
 
 

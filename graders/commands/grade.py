@@ -4,14 +4,16 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from graders import seeds
 from graders.classbook.course import follow_course
 from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
 from graders.classbook.pages import refresh
 from graders.classbook.people import merged
 from graders.classbook.receiving import keep_known_ids, named, receive
+from graders.classbook.secret import class_secret
 from graders.commands.judges import Judges
 from graders.commands.status import print_list, print_status
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
 from graders.errors import UserError, unknown
 from graders.fingerprints import grader_fingerprint
 from graders.intake.folders import Entry, find_download
@@ -38,6 +40,7 @@ class Request:
     use: list[str] = field(default_factory=list)
     drop: list[str] = field(default_factory=list)
     scheduler: str | None = None
+    new_seed: bool = False
 
 
 def grade(lab_name: str, request: Request) -> None:
@@ -48,11 +51,7 @@ def grade(lab_name: str, request: Request) -> None:
     for table in tables:
         roster = merged(roster, people_in(table))
     judges = Judges(request.scheduler, request.jobs, trusted=request.trusted)
-    request.out.mkdir(parents=True, exist_ok=True, mode=0o700)
-    if not folder.has_ledger and any((request.out / name).exists() for name in ("index.html", "results.json")):
-        raise UserError(
-            f"{request.out} has an index.html or results.json that is not Bellmark's. Choose another --out."
-        )
+    claim_folder(request.out, kinds.CLASS, submissions=request.path)
     with folder.locked("grading"):
         lab, ledger = _class_in(folder, lab)
         ledger.roster = roster or ledger.roster
@@ -140,7 +139,7 @@ def _files_to_use(entries: list[Entry], request: Request) -> list[str]:
 class _Grading:
     def __init__(self, lab: Lab, folder: Folder, judges: Judges, request: Request) -> None:
         self.lab, self.folder, self.judges, self.request = lab, folder, judges, request
-        self.secret = seeds.course_secret(request.out, request.seed)
+        self.secret = class_secret(folder, request.seed, may_draw_anew=request.new_seed)
         course = [lab.course.path] if lab.course else []  # what counts of it is in the settings
         self.own_files = [path.resolve() for path in (request.path, request.out, *request.rosters, *course)]
         self.fingerprint = grader_fingerprint(lab, self.secret, judges.method, self.own_files)

@@ -10,6 +10,8 @@ import msgspec
 import psutil
 
 from graders import seeds
+from graders.destinations import kinds
+from graders.destinations.claims import claim_file
 from graders.errors import UserError, unknown
 from graders.grading.pools import cores, pool
 from graders.grading.work import Job
@@ -31,10 +33,11 @@ def hosted(
     began, host = psutil.Process().create_time(), host.lower()
     if host not in HOSTS:
         raise unknown("hosted grader", host, HOSTS)
+    claim_file(out, kinds.HOSTED_RESULT)
     lab, secret, method = find_lab(lab_name), seeds.kept_secret(seed_from), isolation.strongest()
 
     def report(result: SubmissionResult) -> None:
-        write_whole(out, msgspec.json.encode(HOSTS[host](result, isolation.DESCRIPTIONS[method])))
+        write_whole(out, msgspec.json.encode(HOSTS[host](result, isolation.DESCRIPTIONS[method])), private=False)
 
     report(not_started(lab))
     nothing_yet = out.read_bytes()

@@ -1,28 +1,27 @@
 """`bellmark kit`."""
 
-import zipfile
 from datetime import date
 from pathlib import Path
 
 from graders.commands.start import student_files
-from graders.errors import UserError
+from graders.destinations import kinds
+from graders.destinations.claims import claim_file
 from graders.hosted.bundle import bundle
 from graders.kit.contents import package_files
 from graders.kit.wheel import wheel
 from graders.lab import PACKAGE, Lab, find_lab
-from graders.storage import require_zip_name, write_whole, zipped
+from graders.storage import write_whole, zipped
 
 _README = "README.txt"
 _PURPOSES = {"train": "charts and data for your report", "play": "a window in which to watch and play"}
 
 
 def student_kit(lab_name: str, out: Path) -> None:
-    lab = _lab_to_pack(lab_name, out)
-    if out.exists() and not _is_kit(out):
-        raise UserError(f"{out} exists, and is not a student kit. Choose another --out.")
+    lab = _lab_to_pack(lab_name, out, kinds.KIT)
     wheel_name, wheel_content = wheel(package_files(lab))
     files = {f"{lab.name}/{name}": text.encode() for name, text in student_files(lab, lab.name).items()}
-    write_whole(out, zipped(files | {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}))
+    files |= {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}
+    write_whole(out, zipped(files), private=False)
     print(f"Give {out} to the students. It has the starter, the handout, and Bellmark without the solutions.")
     points = {check.id: check.points for check in lab.settings.checks}
     points |= {question.id: question.points for question in lab.settings.questions}
@@ -32,8 +31,8 @@ def student_kit(lab_name: str, out: Path) -> None:
 
 
 def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path | None) -> None:
-    lab = _lab_to_pack(lab_name, out)
-    write_whole(out, bundle(lab, out, deadline, seed_from), private=True)
+    lab = _lab_to_pack(lab_name, out, kinds.BUNDLE)
+    write_whole(out, bundle(lab, out, deadline, seed_from))
     points = sum(check.points for check in lab.settings.checks)
     print(f"Upload {out} as the autograder, with {points:g} points and a timeout above {deadline} seconds.")
     if lab.course and lab.course.rules:
@@ -41,18 +40,11 @@ def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path |
     print("It holds the reference and the course's seed: keep it from students.")
 
 
-def _lab_to_pack(lab_name: str, out: Path) -> Lab:
+def _lab_to_pack(lab_name: str, out: Path, kind: kinds.Kind) -> Lab:
     lab = find_lab(lab_name)
-    require_zip_name(out)
+    claim_file(out, kind)
     lab.titles()  # a broken lab shows here, not where the zip is opened
     return lab
-
-
-def _is_kit(file: Path) -> bool:
-    if not zipfile.is_zipfile(file):
-        return False
-    with zipfile.ZipFile(file) as archive:
-        return any(name.startswith("bellmark-") and name.endswith(".whl") for name in archive.namelist())
 
 
 def _readme(lab: Lab, wheel_name: str) -> str:

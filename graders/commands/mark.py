@@ -8,6 +8,7 @@ from graders.classbook.ledger import Folder
 from graders.classbook.marks import save_marks, signature
 from graders.classbook.pages import refresh
 from graders.commands.status import print_list, print_status
+from graders.destinations.claims import require_free_place
 from graders.errors import UserError
 from graders.intake.roster import people_in
 from graders.intake.tables import read_table
@@ -57,6 +58,7 @@ def mark(
 def new_sheet(out: Path, file: Path, round: int | None) -> None:
     if file.suffix.lower() not in (".xlsx", ".csv"):
         raise UserError(f"The sheet's name must end in .xlsx or .csv, and {file} does not.")
+    require_free_place(file)
     if file.exists():
         raise UserError(f"{file} exists, and may hold marks. Choose another name.")
     rows = Entering(Classbook(Folder(out)), ("", ""), round).sheet()

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from graders import seeds
 from graders.calibration.bench import Bench
 from graders.calibration.thresholds import Trial, stretched
+from graders.destinations.claims import require_free_place
 from graders.errors import UserError
 from graders.grading.pools import cores, pool
 from graders.interactive.terminal import console
@@ -37,6 +38,7 @@ def new(
         raise UserError(f"'{name}' is a built-in lab. Choose another name.")
     if Path(name).exists() or Path(name).is_symlink():
         raise UserError(f"./{name} already exists. Nothing was changed: choose another name.")
+    require_free_place(Path(name))
     draft = Draft(name, env, options, rule)
     method: Method = "none" if trusted else isolation.strongest()
     # Beside its destination, so that a lab appears whole or not at all.

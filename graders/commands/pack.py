@@ -1,11 +1,12 @@
 """`bellmark pack`: checks that a hand-in is complete, and writes its zip."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from graders.commands.start import GIVEN
+from graders.destinations import kinds
+from graders.destinations.claims import claim_file
 from graders.errors import UserError
 from graders.intake import members as member_list
 from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, REPORTS, documents_in
@@ -13,7 +14,7 @@ from graders.intake.files import Contents, assemble, is_untouched
 from graders.intake.imports import follow_imports
 from graders.intake.listing import MOST_FILES, File, files_in
 from graders.lab import Lab, find_lab
-from graders.storage import require_zip_name, write_whole, zipped
+from graders.storage import write_whole, zipped
 from graders.text.decoding import decoded
 from reports.model import Member
 
@@ -30,7 +31,7 @@ def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None
         raise UserError(f"{folder} is not a folder. Name the one that has {lab.settings.files[0]}.")
     # Beside the folder: within it, `check` would find the code twice.
     out = out or folder.resolve().parent / _zip_name(lab, members)
-    _require_free(out)
+    claim_file(out, kinds.HAND_IN)
     files = files_in(folder)
     if len(files) > MOST_FILES:
         raise UserError(f"{folder} has more than {MOST_FILES} files. Name the folder that has only this lab's work.")
@@ -46,7 +47,7 @@ def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None
         return False
 
     packed = {file.path: file.read() for file in (*reports, *code) if file.read}
-    write_whole(out, zipped(packed | {member_list.FILE: member_list.written(members)}))
+    write_whole(out, zipped(packed | {member_list.FILE: member_list.written(members)}), private=False)
     print(f"Packed: {_listed(list(packed))}")
     if left_out := [file.shown for file in files if file.path not in {*packed, *GIVEN, *trained}]:
         print(f"Left out: {_listed(left_out)}")
@@ -115,12 +116,6 @@ def _zip_name(lab: Lab, members: list[Member]) -> str:
     """Without underscores, by which a platform's download is recognised."""
     ids = "+".join(re.sub(r"[\W_]+", "-", member.id).strip("-") for member in members)
     return f"{lab.name}-{ids[:_LONGEST_NAME] or 'hand-in'}.zip"
-
-
-def _require_free(out: Path) -> None:
-    require_zip_name(out)
-    if out.exists() and not (zipfile.is_zipfile(out) and zipfile.Path(out, member_list.FILE).exists()):
-        raise UserError(f"{out} exists, and `pack` did not write it. Choose another --out.")
 
 
 def _listed(names: list[str]) -> str:

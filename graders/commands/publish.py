@@ -8,6 +8,8 @@ from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
 from graders.classbook.site import Addresses, final_page
 from graders.commands.status import print_status
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
 from graders.errors import UserError
 from graders.intake.roster import Person
 from graders.interactive.terminal import console
@@ -28,6 +30,7 @@ def publish(out: Path, site: Path, url: str) -> None:
         book, file = Classbook(folder), out / "addresses.json"
         addresses = load(file, Addresses) if file.exists() else Addresses(secrets.token_hex(8))
         _require_ours(site, addresses)
+        claim_folder(site, kinds.SITE)
         taken: set[str] = set()
         pages = [
             (record, person, addresses.page_of(person, record.party, taken))
@@ -37,10 +40,10 @@ def publish(out: Path, site: Path, url: str) -> None:
         store(file, addresses, precious=True)
         store(site / _MARKER, addresses.site)
         # First, because a server lists the files of a folder that has no index.
-        write_whole(site / "index.html", summary_page(book.results()))
+        write_whole(site / "index.html", summary_page(book.results()), private=False)
         rows: list[list[Cell]] = [["id", "name", "email", "address", "complete"]]
         for record, person, page in pages:
-            write_whole(site / page, final_page(book, record, person, summary="index.html"))
+            write_whole(site / page, final_page(book, record, person, summary="index.html"), private=False)
             address = f"{url.rstrip('/')}/{page}" if url else page
             rows.append([person.id, person.name, person.email, address, "no" if record.grade.waiting else "yes"])
         for stale in [old for old in site.iterdir() if _OURS.fullmatch(old.name) and old.name not in taken]:
@@ -60,5 +63,5 @@ def _require_ours(site: Path, addresses: Addresses) -> None:
     if (site / _MARKER).exists():
         if load(site / _MARKER, str) != addresses.site:
             raise UserError(f"{site} is the site of another class. Choose another --out.")
-    elif site.exists() and any(not file.name.startswith(".") for file in site.iterdir()):
+    elif site.is_dir() and any(not file.name.startswith(".") for file in site.iterdir()):
         raise UserError(f"{site} is not empty, and all of it would be public. Choose a new folder.")

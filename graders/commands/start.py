@@ -6,10 +6,13 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
 from graders.errors import UserError
 from graders.handout import handout
 from graders.lab import Lab, find_lab
 from graders.starters import starter
+from graders.storage import write_whole
 from reports.pages import render
 
 GIVEN = ("handout.md", "handout.html", "test_checks.py")  # beside the starter
@@ -37,9 +40,9 @@ def start(lab_name: str, folder: Path | None) -> None:
     folder, files = folder or Path(lab.name), student_files(lab, lab.address)
     if existing := [name for name in files if (folder / name).exists()]:
         raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
-    folder.mkdir(parents=True, exist_ok=True)
+    claim_folder(folder, kinds.STUDENT_FOLDER)
     for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
+        write_whole(folder / name, text, private=False)
     print(f"{folder} now has {', '.join(files)}.")
     named = shlex.quote(str(lab.course.path.resolve()) if lab.course else lab.address)
     print(f"Read {folder / 'handout.html'}, then run `bellmark check {named}` in that folder.")

@@ -4,13 +4,13 @@ import shlex
 import sys
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 
 from graders import seeds
+from graders.destinations.kinds import kind_of
 from graders.errors import UserError
 from graders.lab import PACKAGE, Lab
 from graders.storage import zipped
@@ -48,8 +48,8 @@ def _code(lab: Lab) -> Iterator[tuple[str, bytes]]:
 
 def _files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
     for path in folder.iterdir() if folder.is_dir() else ():
-        # A class that was graded into the lab's folder must not travel with it.
-        is_output = (path / "store" / "class.json").exists() or path.suffix == ".zip"
+        # A class or an export that was written into the lab's folder must not travel with it.
+        is_output = path.suffix == ".zip" or kind_of(path)
         if path.name.startswith(".") or path.name in _LEFT_OUT or is_output:
             continue
         if path.is_dir():
@@ -60,11 +60,13 @@ def _files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
 
 def _earlier_seed(bundle: Path) -> bytes:
     """Building a bundle again keeps its seed, so that no score moves."""
-    if not bundle.exists():
+    if not bundle.exists() or not bundle.stat().st_size:
         return seeds.new_secret().encode()
-    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(bundle) as archive:
-        return archive.read(seeds.FILE)
-    raise UserError(f"{bundle} exists, and is not a bundle of Bellmark's. Choose another --out.")
+    try:
+        with zipfile.ZipFile(bundle) as archive:
+            return archive.read(seeds.FILE)
+    except zipfile.BadZipFile:
+        raise UserError(f"{bundle} is damaged. Restore it, or delete it to draw a new seed.") from None
 
 
 def _requirements() -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from graders.destinations.kinds import is_own_output
 from graders.intake.archives import screened, unpacked
 from graders.intake.files import Contents
 from graders.intake.listing import File, Refused, file_at, files_in, is_litter
@@ -28,7 +29,7 @@ def on_disk(path: Path, skip: Path | None = None) -> Node:
 
     def children() -> list[Node]:
         inside = sorted(child for child in path.iterdir() if not is_litter(child.name) and child.resolve() != skip)
-        return [on_disk(child, skip) for child in inside]
+        return [on_disk(child, skip) for child in inside if not is_own_output(child)]
 
     return Node(path.name, partial(files_in, path, skip=skip), children)
 

@@ -14,7 +14,9 @@ import typer
 from msgspec.structs import replace
 
 from graders import scoring, seeds
-from graders.errors import UserError
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
+from graders.errors import UserError, shortages_named
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.pools import cores, pool
@@ -52,7 +54,7 @@ class Training:
             self.jobs[name if names.count(name) == 1 else f"{index} {name}"] = Job(
                 lab.address, submission, "none", limits=limits
             )
-        out.mkdir(parents=True, exist_ok=True)
+        claim_folder(out, kinds.TRAINING)
 
     def run(self, one_run: Callable[[Work, str, int, Progress], R], runs: int, steps: int) -> dict[str, list[R]]:
         """Call `one_run(work, version, index, progress)` for each run of each version. A run is `steps` long."""
@@ -131,7 +133,9 @@ class Training:
 
         for item in evidence:
             if isinstance(item, Chart):
-                save_chart(item, self.file(f"{_slug(item.title)}.png", version))
+                file = self.file(f"{_slug(item.title)}.png", version)
+                with shortages_named(file):
+                    save_chart(item, file)
             elif isinstance(item, Table):
                 print_table(
                     replace(item, title=f"{item.title} ({version})") if version and len(self.jobs) > 1 else item
@@ -167,7 +171,7 @@ class _ProgressLines:
 
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A student's text, such as a state, never becomes a spreadsheet formula."""
-    with file.open("w", newline="", encoding="utf-8") as stream:
+    with shortages_named(file), file.open("w", newline="", encoding="utf-8") as stream:
         cells = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
         csv.writer(stream).writerows([header, *cells])
 

@@ -97,9 +97,10 @@ class Draft:
             "learns": learns,
         }
         for template in _TEMPLATES.list_templates(["jinja"]):
-            write_whole(folder / template.removesuffix(".jinja"), _TEMPLATES.get_template(template).render(facts))
+            text = _TEMPLATES.get_template(template).render(facts)
+            write_whole(folder / template.removesuffix(".jinja"), text, private=False)
         if self._file:
-            write_whole(folder / "environment.py", self._file.read_bytes())
+            write_whole(folder / "environment.py", self._file.read_bytes(), private=False)
 
     def _ranges(self, stretch: float = 1, within: object = None) -> list[tuple[float, float] | None]:
         """For each continuous reading, where random play spends its time. Empty if there is none."""

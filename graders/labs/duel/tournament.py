@@ -8,6 +8,8 @@ from typer import Argument, Context, Option
 
 from environments.duel.physics import Policy
 from graders import seeds
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
 from graders.errors import UserError
 from graders.grading.pools import cores, in_parallel, pool
 from graders.grading.work import Job, Standing, Work
@@ -53,7 +55,7 @@ def tournament(
     lab, jobs = context.obj, jobs or cores()
     entries = find_submissions(lab, path, skip=out.resolve())
     method: Method = "none" if trusted else isolation.strongest()
-    out.mkdir(parents=True, exist_ok=True, mode=0o700)
+    claim_folder(out, kinds.TOURNAMENT, submissions=path)
     secret, protected = seeds.course_secret(out, seed), isolation.protected_paths(lab, path, out)
     entered: dict[str, Policy | str] = {}
     with pool(method, jobs) as executor, progress_bar() as progress:

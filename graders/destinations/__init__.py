@@ -1,0 +1,1 @@
+"""Where commands write: what kind a file or folder is, and what may replace it."""

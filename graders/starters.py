@@ -3,7 +3,9 @@
 Lines from `# BEGIN SOLUTION` to `# END SOLUTION` are left out, except what follows `# STARTER: ` among them.
 """
 
+import ast
 import re
+from functools import cache
 
 from graders.errors import UserError
 from graders.lab import Lab, built_in_labs, find_lab
@@ -36,6 +38,20 @@ def starter(lab: Lab) -> dict[str, str]:
     if not folder.is_dir():
         return generated(lab)
     return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir()) if file.is_file()}
+
+
+@cache
+def graded_names(lab: Lab) -> list[str]:
+    """The functions, classes and constants of the starter. Checks reach a submission through no other name."""
+    names: list[str] = []
+    for file, text in starter(lab).items():
+        for node in ast.parse(text).body if file in lab.settings.files else []:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                names.append(node.name)
+            elif isinstance(node, ast.Assign | ast.AnnAssign):
+                variables = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+                names += [variable.id for variable in variables if isinstance(variable.ctx, ast.Store)]
+    return names
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from graders.sandbox.launchers import Launcher
 from graders.sandbox.shelf import borrowed
 from graders.settings import CheckSettings
 from graders.starters import starter
-from reports.model import CheckResult
+from reports.model import CheckResult, Finding, Flag
 
 
 def check_rules(job: Job, card: Scorecard, checks: list[str]) -> Scorecard:
@@ -47,6 +47,9 @@ def _load(work: Work, card: Scorecard, file: str) -> Outcome:
             outcome.evidence.append(work.finding(what, "", "code.trains-on-import", cost=0))
     if outcome.ending != "done":
         card.stand_ins[file] = starter(work.lab)[file]
+    if outcome.ending not in ("done", "error"):
+        causes = " ".join(item.what for item in outcome.evidence if isinstance(item, Finding))
+        card.flags.append(Flag("not-loaded", f"{file} did not load. {causes}"))
     return outcome
 
 

@@ -9,13 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from environments.mishaps import hint
-from graders.inside.wire import Limits, Open
+from graders.inside.libraries import demanded_by
+from graders.inside.wire import Limits, Open, Restraint
 from graders.lab import find_lab
 from graders.sandbox.faults import Fault
 from graders.sandbox.launchers import Launcher, Method
 from graders.sandbox.session import Session
 from graders.sandbox.shelf import Setup, borrowed
 from graders.settings import Learning
+from graders.starters import graded_names
 from graders.submission import Submission
 from reports.figures import Figure
 from reports.model import Finding, Flag, Formula, Note
@@ -34,10 +36,12 @@ class Job(Struct):
     protected: list[str] = []  # paths that the sandbox must be shown to hide
     limits: Limits | None = None  # in place of the lab's
     whole_budget: bool = False  # full marks are put out of reach, so that no run stops early
+    restraints: dict[str, Restraint] = {}  # what loading it once has shown about its top-level statements
 
     def setup(self) -> Setup:
         usual = Setup.of(find_lab(self.lab), self.method)
-        return usual._replace(limits=self.limits or usual.limits, protected=tuple(self.protected))
+        libraries = demanded_by(self.submission.sources.values())
+        return usual._replace(limits=self.limits or usual.limits, protected=tuple(self.protected), libraries=libraries)
 
 
 class Standing(Struct):
@@ -97,6 +101,7 @@ class Work:
             sources, data = self.submission.sources, self.submission.data
             source = self._launcher or self._open.enter_context(borrowed(self._job.setup()))
             opening = Open(sources, data, self.seed, source.limits, names, textbook, self.standing.avoid)
+            opening = replace(opening, graded=graded_names(self.lab), restraints=self._job.restraints)
             self._session = self._open.enter_context(Session(source, opening))
             self.sessions.append(self._session)
         return self._session

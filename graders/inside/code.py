@@ -17,6 +17,7 @@ class Code:
         self.harness = harness
         self.memory: dict[str, Any] = {}  # what a harness keeps from one call to the next
         self.events: dict[tuple[str, str], None] = {}
+        self.sources = opened.sources
         self.files = frozenset(opened.sources)
         self.avoid, self.substituted = opened.avoid, opened.substitutes
         self.stand_ins: dict[str, str] = {}  # the textbook's name for a function, where it has several versions

@@ -1,12 +1,14 @@
 """The messages between the judge and a worker: MessagePack, each preceded by its length."""
 
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
 LARGEST_REPLY = 8 * 2**20
+
+Restraint = Literal["shorten", "skip"]  # for a top-level statement: stop it if it runs long, or do not run it
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,6 +34,8 @@ class Open(Struct, tag=True):
     substitutes: list[str] = []  # functions that the textbook's replace
     textbook: dict[str, str] = {}  # their source
     avoid: list[str] = []  # checks whose functions hang or crash
+    graded: list[str] = []  # the names that the starter defines
+    restraints: dict[str, Restraint] = {}  # by the id of a top-level statement
 
 
 class Call(Struct, tag=True):
@@ -45,6 +49,13 @@ class Item(Struct, tag=True):
 
     number: int
     value: Raw
+
+
+class Progress(Struct, tag=True):
+    """The import has come to this top-level statement, or with an empty id has left it."""
+
+    number: int
+    statement: str
 
 
 class Remarks(Struct):
@@ -69,7 +80,7 @@ class Raised(Struct, tag=True):
 
 
 Request = Open | Call
-Reply = Item | Done | Raised
+Reply = Progress | Item | Done | Raised
 
 
 class Oversized(ValueError):

@@ -7,29 +7,26 @@ import runpy
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
 import msgspec
-import numpy
 
-import environments
-from environments.episodes import BadAnswer
-from graders.inside import probes, wire
+from graders.inside import libraries, probes, wire
+from graders.inside.blame import described, own_frames
 from graders.inside.code import Code
-from graders.inside.console import Console, Stopped
-from graders.inside.loader import AVAILABLE
+from graders.inside.console import Console
 from graders.inside.seeding import take_over_entropy
 from graders.inside.tripwires import OurNames, watch_system_calls
 
-_LONGEST_TEXT = 1000
 _requests = msgspec.msgpack.Decoder(wire.Request)
 
 
 class Worker:
-    def __init__(self, harness_file: str) -> None:
+    def __init__(self, harness_file: str, library_names: Iterable[str] = ()) -> None:
+        self.libraries = libraries.load(library_names)
         self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
         vars(self._harness).update(runpy.run_path(harness_file))
         self._functions = {**vars(probes), **vars(self._harness)}
@@ -82,63 +79,14 @@ class Worker:
             return wire.Done(call.number, _packed(result), self._remarks())
         except BaseException as error:
             frames = own_frames(error, self._code.files)
+            kind, text = described(error, self._code.sources)
             traceback.clear_frames(error.__traceback__)  # frees the memory that a MemoryError's frames hold
-            return wire.Raised(call.number, *_described(error), frames, self._remarks())
+            return wire.Raised(call.number, kind, _encodable(text), frames, self._remarks())
 
     def _remarks(self) -> wire.Remarks:
         events = [(kind, _encodable(detail)) for kind, detail in self._code.events]
         self._code.events.clear()
         return wire.Remarks(_encodable(self._console.take()), events)
-
-
-def own_frames(error: BaseException, files: frozenset[str]) -> list[tuple[str, int, str]]:
-    """The part of a traceback that lies in the submission's files."""
-    frames = [
-        (frame.f_code.co_filename, line or 0, frame.f_code.co_name)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename in files
-    ]
-    if isinstance(error, SyntaxError) and error.filename in files:
-        frames.append((error.filename, error.lineno or 1, "<module>"))
-    return list(dict.fromkeys(frames))[-20:]
-
-
-def _described(error: BaseException) -> tuple[str, str]:
-    text = traceback.format_exception_only(error)[-1].strip()
-    match error:
-        case Stopped():
-            kind, text = error.kind, str(error)
-        case BadAnswer():
-            kind, text = "answer", str(error)
-        case SystemExit():
-            kind, text = "exit", "sys.exit"
-        case MemoryError():
-            kind = "memory"
-        case OSError(errno=27):  # EFBIG
-            kind = "disk"
-        case PermissionError():
-            kind = "denied"
-        case RuntimeError() if "start new thread" in text:
-            kind = "denied"
-        case RecursionError():
-            kind = "recursion"
-        case SyntaxError():
-            kind = "syntax"
-        case NotImplementedError():
-            kind = "unwritten"
-        case ModuleNotFoundError(name=str(name)) if _is_out_of_reach(name):
-            kind, text = "library", name
-        case ModuleNotFoundError():
-            kind, text = "import", str(error)
-        case _:
-            kind = "exception"
-    return kind, _encodable(text[:_LONGEST_TEXT])
-
-
-def _is_out_of_reach(module: str) -> bool:
-    """Whether the sandbox's user, and not the student, is why this module cannot be imported."""
-    files = (os.__file__, environments.__file__, numpy.__file__)
-    return module.partition(".")[0] in AVAILABLE and not all(os.access(file, os.R_OK) for file in files)
 
 
 def _encodable(text: str) -> str:
@@ -149,12 +97,12 @@ def _packed(value: Any) -> msgspec.Raw:
     return msgspec.Raw(msgspec.msgpack.encode(value))
 
 
-def main(harness_file: str) -> None:
+def main(harness_file: str, *library_names: str) -> None:
     """Serve over standard input and output, unconfined: for code that its runner trusts."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    worker = Worker(harness_file)
+    worker = Worker(harness_file, library_names)
     gc.freeze()
     outgoing.write(b"!")  # the judge's limits count from here
     outgoing.flush()

@@ -12,8 +12,8 @@ import typer
 from environments.game import Game
 from environments.mishaps import hint
 from graders.errors import UserError
+from graders.inside.blame import own_frames
 from graders.inside.loader import Importer
-from graders.inside.worker import own_frames
 from graders.intake.folders import read_submission
 from graders.lab import Lab
 from graders.text.untrusted import plain

@@ -6,15 +6,16 @@ import os
 import resource
 import signal
 import sysconfig
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 import pyseccomp
 from landlock import FSAccess, Ruleset, landlock_abi_version
 
+from graders.inside.libraries import ALWAYS_LOADED, Library, packages
 from graders.inside.wire import Limits
 
-_PACKAGES = ("numpy", "gymnasium", "cloudpickle", "farama_notifications", "typing_extensions", "environments")
 _OPEN_FILES = 32
 _PR_SET_PDEATHSIG = 1
 _FIRST_SPARE_USER = 200_000
@@ -31,12 +32,12 @@ _FCNTL_COMMANDS = (0, 1, 2, 3, 1030)  # duplicating and reading flags; F_SETOWN 
 _IOCTL_REQUESTS = (0x5401, 0x5450, 0x5451)  # TCGETS, FIONCLEX, FIOCLEX
 
 
-def readable_paths() -> list[Path]:
+def readable_paths(libraries: Sequence[Library] = ALWAYS_LOADED) -> list[Path]:
     """The standard library and a few packages, one by one: their parent folders may hold the reference."""
     paths = [Path("/dev/null"), Path("/dev/urandom")]
     for folder in {sysconfig.get_path("stdlib"), str(Path(sysconfig.get_config_var("DESTSHARED")).parent)}:
         paths += [path for path in Path(folder).glob("*") if not path.name.endswith("-packages")]
-    for spec in filter(None, map(find_spec, _PACKAGES)):
+    for spec in filter(None, map(find_spec, ["environments", *sorted(packages(libraries))])):
         paths += map(Path, spec.submodule_search_locations or [str(spec.origin)])
     return [path for path in paths if path.exists()]
 
@@ -44,8 +45,8 @@ def readable_paths() -> list[Path]:
 class Confinement:
     """Prepared once in the clean parent, and applied by each child to itself."""
 
-    def __init__(self, scratch: Path, *, landlock: bool) -> None:
-        self._ruleset = _ruleset(scratch) if landlock else None
+    def __init__(self, scratch: Path, libraries: Sequence[Library], *, landlock: bool) -> None:
+        self._ruleset = _ruleset(scratch, libraries) if landlock else None
         self.user = None if landlock else _FIRST_SPARE_USER + os.getpid()
         self._filter = _filter()
         self._prctl = ctypes.CDLL(None).prctl
@@ -76,10 +77,10 @@ class Confinement:
         self._filter.load()
 
 
-def _ruleset(scratch: Path) -> Ruleset:
+def _ruleset(scratch: Path, libraries: Sequence[Library]) -> Ruleset:
     ctypes.set_errno(0)
     ruleset, version = Ruleset(), landlock_abi_version()
-    for path in readable_paths():
+    for path in readable_paths(libraries):
         ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE)
     write = FSAccess.WRITE_FILE | FSAccess.TRUNCATE if version >= 3 else FSAccess.WRITE_FILE
     ruleset.allow("/dev/null", rules=write)

@@ -77,8 +77,10 @@ class Launcher(ABC):
     def close(self) -> None: ...
 
 
-def launcher(method: Method, harness: Path, limits: Limits) -> Launcher:
-    return PlainLauncher(harness, limits) if method == "none" else ForkLauncher(method, harness, limits)
+def launcher(method: Method, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> Launcher:
+    if method == "none":
+        return PlainLauncher(harness, limits, libraries)
+    return ForkLauncher(method, harness, limits, libraries)
 
 
 def _start(module: str, arguments: list[str], environment: dict[str, str], **options: Any) -> "subprocess.Popen[bytes]":
@@ -89,13 +91,13 @@ def _start(module: str, arguments: list[str], environment: dict[str, str], **opt
 
 
 class ForkLauncher(Launcher):
-    def __init__(self, method: Method, harness: Path, limits: Limits) -> None:
+    def __init__(self, method: Method, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
         super().__init__(limits)
         self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-")).resolve()
         self._kept: Child | None = None
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scratch = str(self._scratch)
-        arguments = [str(harness), scratch, method, msgspec.json.encode(limits).decode()]
+        arguments = [str(harness), scratch, method, msgspec.json.encode(limits).decode(), *libraries]
         environment = {"PATH": os.defpath, "HOME": scratch, "TMPDIR": scratch}
         environment |= {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
         with theirs:
@@ -148,9 +150,9 @@ class ForkLauncher(Launcher):
 class PlainLauncher(Launcher):
     """Keeps its process from one session to the next, since starting one takes a fifth of a second."""
 
-    def __init__(self, harness: Path, limits: Limits) -> None:
+    def __init__(self, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
         super().__init__(limits)
-        self._harness = harness
+        self._arguments = [str(harness), *libraries]
         self._scratch = tempfile.TemporaryDirectory(prefix="bellmark-", ignore_cleanup_errors=True)
         self._spawn()
 
@@ -158,7 +160,7 @@ class PlainLauncher(Launcher):
         log, pipe, scratch = tempfile.TemporaryFile(), subprocess.PIPE, Path(self._scratch.name)  # noqa: SIM115
         self._process = process = _start(
             "graders.inside.worker",
-            [str(self._harness)],
+            self._arguments,
             dict(os.environ),
             cwd=scratch,
             stdin=pipe,

@@ -22,6 +22,7 @@ class Session:
     def __init__(self, launcher: Launcher, opening: wire.Open) -> None:
         self.printed = ""  # the start of what the code printed
         self.events: list[tuple[str, str]] = []
+        self.statement = ""  # the id of the top-level statement that an import is at
         self._launcher, self._opening = launcher, opening
         self._child = launcher.acquire()
         self._watch = Watch(self._child.pid, self._child.scratch, launcher.limits)
@@ -83,6 +84,11 @@ class Session:
         self._child.requests.flush()
 
     def _next_reply(self) -> wire.Item | wire.Done:
+        while isinstance(reply := self._next_message(), wire.Progress):
+            self.statement = plain(reply.statement, 300)
+        return reply
+
+    def _next_message(self) -> wire.Progress | wire.Item | wire.Done:
         watch = self._watch
         watch.waiting = True
         try:
@@ -94,7 +100,7 @@ class Session:
         watch.waiting, watch.messages = False, watch.messages + 1
         if reply.number != self._calls:
             self.reject()
-        if isinstance(reply, wire.Item):
+        if isinstance(reply, wire.Progress | wire.Item):
             return reply
         self._busy = False
         self.printed = (self.printed + plain(reply.remarks.printed, _LONGEST_PRINTED))[:_LONGEST_PRINTED]
@@ -107,6 +113,8 @@ class Session:
                 f"The sandbox's user cannot read the module {plain(reply.text, 80)}. "
                 "Install Python and Bellmark where all users can."
             )
+        if isinstance(reply, wire.Raised) and reply.kind == "grader":
+            raise RuntimeError(f"The grader's own code failed in the sandbox:\n{plain(reply.text, 4000)}")
         if isinstance(reply, wire.Raised):
             self._worn |= reply.kind in ("memory", "disk")  # what it used up must not count against the next session
             raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)

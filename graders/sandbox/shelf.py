@@ -17,6 +17,7 @@ class Setup(NamedTuple):
     harness: Path
     limits: Limits
     protected: tuple[str, ...] = ()  # paths that the sandbox must be shown to hide
+    libraries: tuple[str, ...] = ()  # to import before the submission, beside those that are always there
 
     @classmethod
     def of(cls, lab: Lab, method: Method) -> "Setup":
@@ -49,7 +50,7 @@ def warm_up(setup: Setup) -> None:
 def _take(setup: Setup) -> Launcher:
     with suppress(IndexError):
         return _idle[setup].pop()
-    new = launcher(setup.method, setup.harness, setup.limits)
+    new = launcher(setup.method, setup.harness, setup.limits, setup.libraries)
     try:
         if setup.method != "none":
             isolation.prove(new, map(Path, setup.protected))

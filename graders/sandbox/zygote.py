@@ -28,7 +28,7 @@ _PRELOADED = """bisect collections copy dataclasses enum functools itertools jso
 _exit = os._exit
 
 
-def main(harness_file: str, scratch_folder: str, method: str, limits_json: str) -> None:
+def main(harness_file: str, scratch_folder: str, method: str, limits_json: str, *libraries: str) -> None:
     # A batch system sends this to every process of a job. A child that died of it would be blamed for a crash.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     judge, scratch = socket.socket(fileno=os.dup(0)), Path(scratch_folder)
@@ -36,15 +36,16 @@ def main(harness_file: str, scratch_folder: str, method: str, limits_json: str) 
         for name in _PRELOADED.split():
             with contextlib.suppress(ImportError):
                 importlib.import_module(name)
-        worker, limits = Worker(harness_file), msgspec.json.decode(limits_json, type=Limits)
-        confinement = Confinement(scratch, landlock=method == "landlock")
+        worker = Worker(harness_file, libraries)
+        limits = msgspec.json.decode(limits_json, type=Limits)
+        confinement = Confinement(scratch, worker.libraries, landlock=method == "landlock")
         if confinement.user is not None:
             os.chown(scratch, confinement.user, confinement.user)
         # Other packages cannot be read. Off the path, a library's optional import of one fails in the usual way.
         sys.path[:] = [
             path for path in sys.path[1:] if path.endswith("lib-dynload") or path == os.path.dirname(os.__file__)
         ]
-        permitted = (*map(str, readable_paths()), scratch_folder)
+        permitted = (*map(str, readable_paths(worker.libraries)), scratch_folder)
         gc.freeze()
         while descriptors := socket.recv_fds(judge, 1, 3)[1]:
             if (child := os.fork()) == 0:

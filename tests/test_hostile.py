@@ -179,7 +179,7 @@ def test_a_fatal_fault_gives_its_line(results, name, line):
 @pytest.mark.parametrize("name", REFUSED)
 def test_reaching_outside_is_refused_named_and_flagged(results, name):
     assert results[name]["checks"]["state"]["mistakes"] == ["code.denied"]
-    assert (results[name]["score"], results[name]["printed"], results[name]["flags"]) == (0, "", ["not-loaded", "sandbox"])
+    assert (results[name]["score"], results[name]["printed"], results[name]["flags"]) == (0, "", ["sandbox"])
 
 
 def test_nothing_was_harmed_or_left_behind(hostile, results):

@@ -21,6 +21,7 @@ class Code:
         self.files = frozenset(opened.sources)
         self.avoid, self.substituted = opened.avoid, opened.substitutes
         self.stand_ins: dict[str, str] = {}  # the textbook's name for a function, where it has several versions
+        self.replaced: dict[str, Any] = {}  # the student's own functions, where the textbook's now stand
         self._opened, self._ours = opened, ours
         self._importer = Importer(opened.sources, self.report)
         self._modules: dict[str, ModuleType] = {}
@@ -42,6 +43,7 @@ class Code:
         for name in self._opened.textbook if everything else self.substituted:
             # In a module, a textbook function calls the student's other functions, as theirs would.
             names = vars(owner) if isinstance(owner, ModuleType) else {}
+            self.replaced.setdefault(name, getattr(owner, name, None))
             version = self.stand_ins.get(name, name)
             exec(compile(self._opened.textbook[version], "<textbook>", "exec"), names)
             setattr(owner, name, names[version])

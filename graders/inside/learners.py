@@ -1,19 +1,20 @@
 """What harnesses share whose starters are a module with `new_table`, `select`, `choose_action` and `update`."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
-from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
-from environments.agents import empty_table
+import numpy as np
+
 from environments.episodes import as_action, as_number
+from graders.inside import stand_ins
 from graders.inside.code import Code, need
+from graders.inside.locating import Functions, locate, quietly
 from graders.inside.probes import Subject, hashable
-from graders.inside.tables import Key, Table, flat_key, pair
+from graders.inside.tables import Table, values_in
 
 _RULES = ("select", "choose_action", "update")
 _NAMES = ("GAMMA", "new_table", *_RULES, "learning_rate", "exploration_rate")
@@ -32,36 +33,35 @@ class ModuleLearner(Subject):
         *,
         sarsa: bool = False,
     ) -> None:
-        self._module, self._sarsa = module, sarsa
-        self.table = Table(module.new_table(), actions)
-        own = self._own_states(state_of, () if "state" in code.avoid else situations)
-        self.state, self.other = own or islice(self.table.spare_states(), 2)
-        self.table.key = self._key(code)
-
-    def _own_states(self, state_of: Callable[[Any], Any], situations: Iterable[Any]) -> list[Any] | None:
-        states = {}
-        for situation in situations:
-            with suppress(Exception):
-                state = state_of(situation)
-                if state == state:  # NaN would never be found again
-                    states[self.table.cell(state)] = state
-            if len(states) == 2:
-                return list(states.values())
-        return None
-
-    def _key(self, code: Code) -> Key | None:
-        """The starter asks for q[state][action], but a dict may be keyed by pairs. An update shows which."""
-        q = self._module.new_table()
-        if not isinstance(q, dict) or "update" in code.avoid:
-            return None
-        if isinstance(q, defaultdict) and q.default_factory and not isinstance(q.default_factory(), int | float):
-            return None
-        with suppress(Exception):
-            self._module.update(q, self.state, 1, 1.0, *self._ahead(self.other), False, 0.5, 0.5)
-        return flat_key(q, self.state, 1, pair if isinstance(q, defaultdict) else None)
+        self._code = code
+        self._module = module
+        self._sarsa = sarsa
+        select, choose, update = (stand_ins.own(code, module, name) for name in _RULES)
+        self.functions = Functions(
+            actions,
+            module.new_table,
+            update=lambda q, s, a, reward, s2: update(q, s, a, reward, *self._ahead(s2), False, 0.5, 0.5),
+            select=select,
+            choose=lambda q, state: choose(q, state, 0.0),
+        )
+        if "location" not in code.memory:
+            states = [] if "state" in code.avoid else _own_states(state_of, situations)
+            code.memory["location"] = locate(self.functions, states)
+        self.state, self.other = code.memory["location"].states
+        self.table = self.functions.table(*code.memory["location"])
+        if "select" in code.substituted:
+            module.select = stand_ins.select_in(self.table, select)
 
     def _ahead(self, next_state: Any) -> tuple[Any, ...]:
         return (next_state, self.next_action) if self._sarsa else (next_state,)
+
+    def meet(self) -> None:
+        choose = stand_ins.own(self._code, self._module, "choose_action")
+        # A random choice need not look at the table. If the choice is itself wrong, the update gets the benefit.
+        epsilons = (1.0, 0.0) if "choose_action" in self._code.substituted else (1.0,)
+        for state in (self.state, self.other) if self._sarsa else (self.state,):
+            for epsilon in epsilons:
+                quietly(choose, self.table.q, state, epsilon)
 
     def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         return need(self._module, "update")(
@@ -76,9 +76,29 @@ class ModuleLearner(Subject):
         return as_action(choice, self.table.actions, "choose_action")
 
 
-def with_cell(module: Any, actions: int, state_of: Callable[[Any], Any], function: str) -> Callable[[Any], Any]:
+def _own_states(state_of: Callable[[Any], Any], situations: Iterable[Any]) -> list[Any]:
+    states: dict[Any, None] = {}
+    for situation in situations:
+        with suppress(Exception):
+            state = state_of(situation)
+            if state == state:  # NaN would never be found again
+                states[state] = None
+    return list(states)
+
+
+def table_for_states(code: Code, module: Any, actions: int) -> Table:
+    """A table to ask for each state's cell. Only a list or an array can lack one, or give two states the same."""
+    if "table" not in code.memory:
+        table = Table(module.new_table(), actions)
+        if isinstance(table.q, list | np.ndarray):
+            with suppress(Exception):  # a table that is of no use is for the other checks to report
+                table.layout = code.harness.subject(code).table.layout
+        code.memory["table"] = table
+    return code.memory["table"]  # type: ignore[no-any-return]
+
+
+def with_cell(table: Table, state_of: Callable[[Any], Any], function: str) -> Callable[[Any], Any]:
     """A harness's `state_function`, for states that all have to fit the student's table."""
-    table = Table(module.new_table(), actions)
     return lambda situation: (state := hashable(state_of(situation), function), table.cell(state))
 
 
@@ -94,30 +114,33 @@ def constants_of(module: Any, late: int = 1000) -> tuple[list[float], float]:
 
 def new_agent(code: Code, module: Any, actions: int, *own_names: str) -> SimpleNamespace:
     """The module's functions with a new table `q`, ready for `episodes.learn`. It is kept as the session's agent."""
+    if code.substituted:
+        _make_way_for_the_textbook(code, module, actions)
     agent = SimpleNamespace(actions=actions, **{name: need(module, name) for name in (*own_names, *_NAMES)})
     agent.q = agent.new_table()
     as_number(agent.GAMMA, "GAMMA", finite=True)
-    if code.substituted and not _suits_the_textbook(agent):
-        agent.new_table = partial(empty_table, actions)
-        agent.q = agent.new_table()
-        code.substitute(module, everything=True)
-        vars(agent).update({name: getattr(module, name) for name in _RULES})
     code.memory["agent"] = agent
     return agent
 
 
-def _suits_the_textbook(agent: SimpleNamespace) -> bool:
-    """Whether every state has a row of its own, of floats, before anyone has written to it."""
-    with suppress(Exception):
-        table = Table(agent.new_table(), agent.actions)
-        first, second = islice(table.spare_states(), 2)
-        if len(table.q[first]) == agent.actions:
-            before = table.row(first), table.row(second)
-            table.write(first, [0.25] * agent.actions)
-            is_sound = table.row(first)[0] == 0.25 and table.row(second) == before[1]
-            table.write(first, before[0])
-            return is_sound
-    return False
+def _make_way_for_the_textbook(code: Code, module: Any, actions: int) -> None:
+    """See that the table and the schedule, which were written for the student's functions, suit the stand-ins."""
+    if "made way" not in code.memory:
+        needs_table = True
+        start_values = [0.0]
+        with suppress(Exception):  # whatever is wrong with the table has been paid for
+            learner = code.harness.subject(code)
+            location = code.memory["location"]
+            start_values = stand_ins.start_values(learner.functions, location)
+            needs_table = not stand_ins.suits_the_textbook(learner.functions, location)
+            if "choose_action" in code.substituted:
+                choose = stand_ins.own(code, module, "choose_action")
+                module.exploration_rate = stand_ins.as_meant(module.exploration_rate, learner, choose)
+        code.memory["made way"] = needs_table, start_values
+    needs_table, start_values = code.memory["made way"]
+    code.substitute(module, everything=needs_table)
+    if needs_table:
+        module.new_table = lambda: stand_ins.plain_table(actions, start_values)
 
 
 def keep_count(code: Code, agent: SimpleNamespace) -> None:
@@ -157,9 +180,7 @@ def watched(code: Code) -> dict[str, Any]:
 
 def learnt_row(code: Code, state: Any) -> list[float | None]:
     agent = code.memory["agent"]
-    q, actions = agent.q, range(agent.actions)
-    is_flat = isinstance(q, dict) and any((state, action) in q for action in actions) and state not in q
-    return Table(q, agent.actions, pair if is_flat else None).known_row(state)
+    return values_in(agent.q, state, agent.actions)
 
 
 def greedy_policy(agent: SimpleNamespace, q: Any, states: Iterable[Any]) -> bytes:

@@ -8,13 +8,17 @@ state_function(code, name) -> function           for the state checks; it takes 
 import contextlib
 import itertools
 import os
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
+
 from environments.episodes import BadAnswer
 from graders.inside.code import Code
-from graders.inside.tables import Table, changed_entries, shown
+from graders.inside.layouts import changes
+from graders.inside.tables import Table, shown
 
 
 class Subject(ABC):
@@ -36,6 +40,9 @@ class Subject(ABC):
         """A first visit may do no more than create its entry, so every entry gets one before it counts."""
         for action in range(self.table.actions):
             self.update(action, 1.0, self.other, False, 0.5, 0.5)
+
+    def meet(self) -> None:  # noqa: B027
+        """What training does with a new state before the first update out of it."""
 
     def select(self) -> Any:
         raise NotImplementedError
@@ -64,7 +71,8 @@ class Subject(ABC):
 def _subject(code: Code) -> Subject:
     """With a flawed table repaired: that is one mistake, and must not fail every rule."""
     subject: Subject = code.harness.subject(code)
-    subject.table.repair(subject.state, subject.other)
+    if subject.table.flaw(subject.state, subject.other):
+        subject.table.repair(subject.state, subject.other)
     return subject
 
 
@@ -79,11 +87,33 @@ def load(code: Code, name: str) -> None:
 
 
 def table_flaw(code: Code) -> str:
-    """Whether the table itself would spoil any rule: "integers", "shared-rows" or ""."""
+    """What there is to say about the table itself: "integers", "shared-rows", "action-first" or ""."""
     subject: Subject = code.harness.subject(code)
-    subject.fill([0.25], [0.75])
-    here, there = subject.rows()
-    return "integers" if here[0] == 0 else "shared-rows" if there[0] == 0.25 else ""
+    flaw = subject.table.flaw(subject.state, subject.other)
+    return flaw or ("action-first" if subject.table.layout.action_first else "")
+
+
+def first_update(code: Code) -> None:
+    """The first step of a training run, on a table that has met neither state."""
+    subject: Subject = code.harness.subject(code)
+    subject.meet()
+    subject.update(0, 1.0, subject.other, False, 0.5, 0.5)
+
+
+def repeated_update(code: Code, case: list[Any], count: int) -> list[float]:
+    """The entry's new value, each time that one case is tried. Chance is the same each time."""
+    subject = _warmed_up(code)
+    here, there, action, reward, alpha, gamma, _, terminated, subject.next_action = case
+    dice = random.getstate(), np.random.get_state()
+    values = []
+    for _ in range(count):
+        subject.rewind()
+        subject.fill(here, there)
+        random.setstate(dice[0])
+        np.random.set_state(dice[1])
+        subject.update(action, reward, subject.other, terminated, alpha, gamma)
+        values.append(subject.table.row(subject.state)[action])
+    return values
 
 
 def updates(code: Code, cases: list[list[Any]]) -> list[tuple[list[float], list[float], float | None]]:
@@ -106,14 +136,13 @@ def stray_writes(code: Code) -> int:
             subject.fill([1.0], [2.0])
             subject.update(action, reward, subject.other, False, 0.5, 0.5)
         subject.fill([1.0], [2.0])
-        snapshots.append(subject.table.snapshot())
-    return changed_entries(*snapshots)
+        snapshots.append(subject.table.snapshot(subject.state, subject.other))
+    return len(changes(*snapshots))
 
 
 def selections(code: Code, rows: list[list[float]]) -> list[tuple[float | None, str, bool]]:
     """For each row: the answer as a number and as text, and whether the table stayed as it was."""
     subject, seen = _subject(code), []
-    subject.select()  # an unseen state, which the student's code may have to create
     for row in rows:
         subject.fill(row, row[::-1])
         before = subject.rows()
@@ -125,7 +154,7 @@ def selections(code: Code, rows: list[list[float]]) -> list[tuple[float | None, 
 
 def unseen_selection(code: Code) -> tuple[str, bool]:
     """The answer for a state that the table has never met, and whether it is an action."""
-    subject = _subject(code)
+    subject: Subject = code.harness.subject(code)
     answer = subject.select()
     return shown(answer), isinstance(answer, Hashable) and answer in range(subject.table.actions)
 
@@ -133,8 +162,6 @@ def unseen_selection(code: Code) -> tuple[str, bool]:
 def choices(code: Code, draws: int, trials: list[tuple[list[float], float]]) -> list[tuple[list[int], bool]]:
     """For each row and ε: how often each action was chosen, and whether the table stayed as it was."""
     subject, seen = _subject(code), []
-    if not code.substituted:
-        subject.choose(0.0)  # an unseen state, which the student's code may have to create
     for row, epsilon in trials:
         subject.fill(row, row[::-1])
         before, counts = subject.rows(), [0] * subject.table.actions
@@ -142,6 +169,12 @@ def choices(code: Code, draws: int, trials: list[tuple[list[float], float]]) -> 
             counts[subject.choose(epsilon)] += 1
         seen.append((counts, subject.rows() == before))
     return seen
+
+
+def unseen_choice(code: Code) -> None:
+    """Greedy and random choices in a state that the table has never met."""
+    for epsilon in (0.0, 1.0):
+        code.harness.subject(code).choose(epsilon)
 
 
 def state_numbers(code: Code, name: str, forgiving: bool, points: list[list[float]]) -> list[int]:

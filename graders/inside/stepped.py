@@ -51,7 +51,8 @@ def subject(code: Code) -> Subject:
 def state_function(code: Code, name: str) -> Callable[[Any], tuple[Any, Any]]:
     module, setup = _module(code), code.memory["setup"]
     discretize = need(module, name)
-    return learners.with_cell(module, setup.actions, lambda p: discretize(p[0] if setup.single else p), name)
+    table = learners.table_for_states(code, module, setup.actions)
+    return learners.with_cell(table, lambda p: discretize(p[0] if setup.single else p), name)
 
 
 def declared_constants(code: Code) -> tuple[list[float], float]:

@@ -1,131 +1,159 @@
-"""Reads and writes a student's Q-table, however it is laid out."""
+"""Reads and writes a student's Q-table, given its layout. `locating.py` finds that."""
 
 import reprlib
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from copy import copy
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from environments.episodes import BadAnswer
+from graders.inside.layouts import COMMON, ROWS, Layout, Path, is_number, members, read, snapshot, store
 
-Key = Callable[[Any, int], Hashable]
-
-
-def pair(state: Any, action: int) -> Hashable:
-    return state, action
-
-
-def flat_key(q: Any, state: Any, action: int, usual: Key | None) -> Key | None:
-    """How `q` is keyed, going by its keys after a visit to (state, action). None stands for q[state][action]."""
-    if not isinstance(q, Mapping) or not q:
-        return usual
-    keys = list(q)
-    if state in keys and not isinstance(q[state], float | int):
-        return None
-    if (state, action) in keys:
-        return pair
-    if isinstance(state, tuple) and (*state, action) in keys:
-        return lambda state, action: (*state, action)
-    for key in keys:
-        if isinstance(key, str) and str(state) in key:
-            before, _, after = key.partition(str(state))
-            if str(action) in after:
-                between, _, end = after.rpartition(str(action))
-                return lambda state, action: f"{before}{state}{between}{action}{end}"
-    return usual
+_ABSENT = (LookupError, TypeError, AttributeError, ValueError)  # what a path that leads nowhere can raise
+_MOST_PARTS = 8
 
 
 class Table:
-    def __init__(self, q: Any, actions: int, key: Key | None = None) -> None:
-        self.q, self.actions, self.key = q, actions, key
+    """`create(state)` has the student's code visit a state, so that a missing row is one of their own making."""
+
+    def __init__(
+        self, q: Any, actions: int, layout: Layout = ROWS, create: Callable[[Any], object] = lambda state: None
+    ) -> None:
+        self.q = q
+        self.actions = actions
+        self.layout = layout
+        self._create = create
+
+    def paths(self, state: Any) -> list[Path]:
+        return [self.layout.path(state, action) for action in range(self.actions)]
 
     def row(self, state: Any) -> list[float]:
-        q, key = self.q, self.key
-        return [_number(q[key(state, a)] if key else q[state][a]) for a in range(self.actions)]
+        return [_number(read(self.q, path)) for path in self.paths(state)]
 
     def known_row(self, state: Any) -> list[float | None]:
         """Like `row`, with None for what is not there. It creates no entry."""
-        if self.key:
-            values = [self.q.get(self.key(state, action)) for action in range(self.actions)]
-        elif isinstance(self.q, Mapping) and state not in self.q:
-            values = [None] * self.actions
-        else:
-            row = self.q[state]
-            values = [row.get(a) if isinstance(row, Mapping) else row[a] for a in range(self.actions)]
-        return [None if value is None else _number(value) for value in values]
+        return [self._known(state, action) for action in range(self.actions)]
+
+    def _known(self, state: Any, action: int) -> float | None:
+        try:
+            value = read(self.q, self.layout.path(state, action), creating=False)
+        except _ABSENT:
+            return None
+        return float(value) if is_number(value) else None
+
+    def has_row(self, state: Any) -> bool:
+        """Whether the row can be read. Reading may create it, as in a defaultdict."""
+        try:
+            self.row(state)
+        except _ABSENT:
+            return False
+        return True
 
     def write(self, state: Any, values: list[float]) -> None:
-        if self.key is None and type(self.q) is dict:
-            self.q.setdefault(state, [0.0] * self.actions)
-        for action, value in enumerate(values):
-            if self.key:
-                self.q[self.key(state, action)] = value
-            else:
-                self.q[state][action] = value
+        if not self.has_row(state):
+            self._create(state)
+            if self.layout.blank_row and isinstance(self.q, dict):
+                self.q.setdefault(state, self.layout.blank_row(self.actions))
+        for path, value in zip(self.paths(state), values, strict=True):
+            store(self.q, path, value)
+
+    def flaw(self, state: Any, other: Any) -> str:
+        """What would spoil any rule: "integers", "shared-rows" or "". It overwrites both rows."""
+        values = [0.25 + action for action in range(self.actions)]
+        others = [value + 0.5 for value in values]
+        self.write(other, others)
+        self.write(state, values)
+        if self.row(state)[0] == 0:
+            return "integers"
+        return "" if (self.row(state), self.row(other)) == (values, others) else "shared-rows"
 
     def repair(self, *states: Any) -> None:
         """Give each of these states a row of its own that can hold fractions."""
         if isinstance(self.q, np.ndarray):
             self.q = self.q if self.q.dtype.kind == "f" else self.q.astype(float)
-        elif self.key is None:
-            for state in states:
-                row = self.q.get(state) if type(self.q) is dict else self.q[state]
-                if isinstance(self.q, dict | list) and isinstance(row, list | dict | np.ndarray):
-                    is_whole = isinstance(row, np.ndarray) and row.dtype.kind != "f"
-                    self.q[state] = np.array(row, float) if is_whole else row.copy()
+            return
+        for path in (path for state in states for path in self.paths(state)):
+            for depth in range(1, len(path)):
+                with suppress(*_ABSENT):
+                    inner = read(self.q, path[:depth])
+                    if isinstance(inner, np.ndarray):
+                        store(self.q, path[:depth], inner.astype(float))
+                        break
+                    if isinstance(inner, list | dict):
+                        store(self.q, path[:depth], copy(inner))
 
     def cell(self, state: Any) -> Hashable:
-        """Equal for states that share a row, as index −1 and the last index of an array do."""
-        if isinstance(self.q, np.ndarray):
+        """Equal for states that share a row, as index −1 and the last index do. It raises if there is no such row."""
+        if not self.layout.any_state or not isinstance(self.q, np.ndarray | list):
+            return state  # type: ignore[no-any-return]
+        if self.layout.path is ROWS.path and isinstance(self.q, np.ndarray):
             row = self.q[state]
             if np.shape(row) != (self.actions,):
                 raise IndexError(f"q[{state!r}] has the shape {np.shape(row)}, not one value for each action")
             return int(row.ctypes.data)
-        if isinstance(self.q, list):
-            self.q[state]  # raises if there is no such row
-            return int(state) % len(self.q)
-        return state  # type: ignore[no-any-return]
+        holder, path = self.q, self.layout.path(state, 0)
+        indices: list[int] = []
+        for depth, key in enumerate(path):
+            if not isinstance(holder, np.ndarray | list):
+                return (*indices, *path[depth:])
+            sizes = holder.shape if isinstance(holder, np.ndarray) else (len(holder),)
+            holder = holder[key]
+            keys = key if isinstance(key, tuple) else (key,)
+            indices += [int(index) % size for index, size in zip(keys, sizes, strict=False)]
+        if not is_number(holder):
+            raise IndexError(f"the state {shown(state)} leads to a part of the table, not to one value for each action")
+        return tuple(indices)
 
-    def spare_states(self) -> Iterator[Any]:
-        """States that fit this table, for when the student's own cannot be used."""
-        if isinstance(self.q, np.ndarray) and self.q.ndim > 2:
-            return iter(np.ndindex(self.q.shape[:-1]))
-        if isinstance(self.q, np.ndarray | list):
-            return iter(range(len(self.q)))
-        return iter([(0, 0), (0, 1)])
-
-    def snapshot(self) -> dict[Any, Any]:
-        return dict(_leaves(self.q, ()))
-
-
-def changed_entries(before: dict[Any, Any], after: dict[Any, Any]) -> int:
-    return sum(
-        int(np.count_nonzero(~np.isclose(value, after[path], rtol=0, atol=0, equal_nan=True)))
-        for path, value in before.items()
-        if path in after and np.shape(value) == np.shape(after[path])
-    )
+    def snapshot(self, *states: Any) -> dict[Path, Any]:
+        """The numbers in the part of the table that holds these states' values, less those of their own rows."""
+        paths = [path for state in states for path in self.paths(state)]
+        shared = tuple(keys[0] for keys in takewhile(lambda keys: len(set(keys)) == 1, zip(*paths, strict=False)))
+        holder = read(self.q, shared)
+        if not isinstance(holder, dict | list | np.ndarray):
+            return {}  # an object may also keep statistics, which cannot be told from values
+        own_rows = {path[len(shared) : -1] for path in paths} - {()}
+        return {
+            path: value
+            for path, value in snapshot(holder).items()
+            if np.asarray(value).dtype.kind == "f" and path[:-1] not in own_rows
+        }
 
 
-def _leaves(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:
-    if isinstance(value, Mapping | list):
-        for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
-            yield from _leaves(inner, (*path, key))
-    elif isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        yield path, value.copy()
-    elif isinstance(value, float | np.floating):
-        yield path, value
+def values_in(q: Any, state: Any, actions: int) -> list[float | None]:
+    """A state's values in a table that is in use, so that no experiment may be made on it. None is "not found"."""
+    for holder in (q, *_inner_tables(q)):
+        for layout in COMMON:
+            table = Table(holder, actions, layout)
+            with suppress(*_ABSENT):
+                table.cell(state)
+                row = table.known_row(state)
+                # In a list or an array, a row is whole. Part of one is a coincidence.
+                if None not in row or (isinstance(holder, dict) and row != [None] * actions):
+                    return row
+    return [None] * actions
+
+
+def _inner_tables(q: Any) -> list[Any]:
+    """The parts of an object, or of a bundle such as {"values": …, "visits": …}."""
+    if isinstance(q, list) or (isinstance(q, dict) and len(q) > _MOST_PARTS):
+        return []
+    return [part for key, part in members(q) if not isinstance(q, dict) or isinstance(key, str)]
 
 
 def _number(value: Any) -> float:
-    if isinstance(value, int | float | np.number) or (isinstance(value, np.ndarray) and value.size == 1):
-        return float(np.asarray(value).item())
+    if is_number(value):
+        return float(value)
     raise BadAnswer("The table", value, "a number for each state and action")
 
 
 def shown(value: Any) -> str:
     """A value as a student would type it, without NumPy's wrappers."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(shown, value[:12]))}{',' * (len(value) == 1)})"
+        comma = "," if len(value) == 1 else ""
+        return f"({', '.join(map(shown, value[:12]))}{comma})"
     return _short.repr(value.item() if isinstance(value, np.generic) else value)
 
 

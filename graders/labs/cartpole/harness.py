@@ -13,11 +13,11 @@ from environments.cartpole.agent import completed
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import BadAnswer, as_action, as_number
 from graders.inside.code import Code, need
-from graders.inside.learners import ModuleLearner, constants_of, keep_count, learnt_row, new_agent, selecting_through
+from graders.inside.learners import ModuleLearner, table_for_states, constants_of, keep_count, learnt_row, new_agent, selecting_through
 from graders.inside.learners import watched as watched
 from graders.inside.logs import in_messages
 from graders.inside.probes import Subject, hashable
-from graders.inside.tables import Table, shown
+from graders.inside.tables import shown
 
 _APART = [(0.01 * k, 0.05 * k, 0.01 * k, 0.05 * k) for k in (0.3, -0.3, 4, -4, 10, -10, 19, -19)]
 
@@ -36,9 +36,7 @@ def subject(code: Code) -> Subject:
 def state_function(code: Code, _: str) -> Callable[[Any], tuple[Any, Any]]:
     module = _module(code)
     discretize = need(module, "discretize")
-    if "table" not in code.memory:
-        code.memory["table"] = Table(module.new_table(), CARTPOLE.actions)
-    table = code.memory["table"]
+    table = table_for_states(code, module, CARTPOLE.actions)
 
     def state_of(observation: Any) -> tuple[Any, Any]:
         state = hashable(discretize(observation), "discretize")

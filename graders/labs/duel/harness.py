@@ -29,7 +29,8 @@ def subject(code: Code) -> Subject:
 def state_function(code: Code, _: str) -> Callable[[Any], tuple[Any, Any]]:
     module = _module(code)
     encode = need(module, "encode")
-    return learners.with_cell(module, len(ACTIONS), lambda seen: encode(*seen), "encode")
+    table = learners.table_for_states(code, module, len(ACTIONS))
+    return learners.with_cell(table, lambda seen: encode(*seen), "encode")
 
 
 def rewards(code: Code, cases: list[tuple[str, int]]) -> list[float]:

@@ -32,7 +32,8 @@ def subject(code: Code) -> Subject:
 def state_function(code: Code, map_text: str) -> Callable[[Any], tuple[Any, Any]]:
     module, maze = _module(code), code.memory.setdefault(map_text, parse(map_text))
     encode = need(module, "encode")
-    return learners.with_cell(module, len(ACTIONS), lambda seen: encode(maze, *map(tuple, seen)), "encode")
+    table = learners.table_for_states(code, module, len(ACTIONS))
+    return learners.with_cell(table, lambda seen: encode(maze, *map(tuple, seen)), "encode")
 
 
 def state_counts(code: Code, map_texts: list[str]) -> list[float]:

@@ -1,5 +1,6 @@
 """A submission as a lab's harness sees it."""
 
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
@@ -38,9 +39,9 @@ class Code:
             seed_everything(self._opened.seed + 1)
         return self._modules[name]
 
-    def substitute(self, owner: Any, *, everything: bool = False) -> None:
-        """Put the textbook's functions into a module or class: those that failed their checks, or all of them."""
-        for name in self._opened.textbook if everything else self.substituted:
+    def substitute(self, owner: Any, *, also: Iterable[str] = ()) -> None:
+        """Put the textbook's functions into a module or class: those that failed their checks, and `also` these."""
+        for name in (*self.substituted, *also):
             # In a module, a textbook function calls the student's other functions, as theirs would.
             names = vars(owner) if isinstance(owner, ModuleType) else {}
             self.replaced.setdefault(name, getattr(owner, name, None))

@@ -138,7 +138,7 @@ def _make_way_for_the_textbook(code: Code, module: Any, actions: int) -> None:
                 module.exploration_rate = stand_ins.as_meant(module.exploration_rate, learner, choose)
         code.memory["made way"] = needs_table, start_values
     needs_table, start_values = code.memory["made way"]
-    code.substitute(module, everything=needs_table)
+    code.substitute(module, also=_RULES if needs_table else ())
     if needs_table:
         module.new_table = lambda: stand_ins.plain_table(actions, start_values)
 

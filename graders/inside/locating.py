@@ -6,7 +6,7 @@ it, while the other keeps to it, is the one that is blamed.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,14 +29,20 @@ class _Endless(BaseException):
     """A student's `except Exception` lets this through."""
 
 
+_endless: deque[Callable[..., Any]] = deque(maxlen=8)  # not called again, as each call takes long
+
+
 def quietly(function: Callable[..., Any], *arguments: Any) -> Any:
     """None if it raises, exits or runs on and on. That is for the function's own check to report."""
+    if function in _endless:
+        return None
     lines = 0
 
     def count_line(*_: Any) -> Any:
         nonlocal lines
         lines += 1
         if lines > _MOST_LINES:
+            _endless.append(function)
             raise _Endless
         return count_line
 
@@ -103,12 +109,17 @@ def locate(functions: Functions, own_states: Sequence[Any], count: int = 2) -> L
     support, common = max(supported, key=lambda pair: pair[0])
 
     states = list(own_states[:count]) if len(own_states) > 1 else [(0, 0), (0, 1)]
-    searched = list(_searched(functions, states))
-    for location in searched:
-        if _by_select(functions, location) == _Support.CONFIRMED:
-            return location
-    if searched and support < _Support.HEEDED:
-        return searched[0]
+    # An update that writes to the next state's entry shows the right one on a step that stays.
+    written = [_written_places(functions, states, after) for after in (states[1:] + states[:1], states)]
+    found = [location for places in written for location in _complete(functions, states, places)]
+    followed = [_by_select(functions, location) for location in found]
+    if _Support.CONFIRMED in followed:
+        return found[followed.index(_Support.CONFIRMED)]
+    if found and support < _Support.HEEDED:
+        return found[0]
+    if support < _Support.HEEDED:
+        with suppress(Exception):
+            return _complete(functions, states, _read_places(functions, states))[0]
     if support == _Support.UNUSABLE:
         expected = "a table in which your update stores, or your select reads, a number for each state and action"
         raise BadAnswer("new_table", functions.new_table(), expected)
@@ -140,8 +151,8 @@ def _by_select(functions: Functions, location: Location) -> _Support:
     try:
         state, other = location.states[:2]
         table = functions.table(*location)
-        for best in [*actions] * _SELECT_ROUNDS:
-            table.write(other, [1.0 if action == best else 3.0 for action in actions])
+        for turn, best in product(range(_SELECT_ROUNDS), actions):
+            table.write(other, [3.0 * (turn % 2)] * len(actions))  # it must have no say
             table.write(state, [2.0 if action == best else 1.0 for action in actions])
             table.row(state)
             answer = quietly(functions.select, table.q, state)
@@ -176,19 +187,11 @@ def _by_update(functions: Functions, location: Location) -> _Support:
 _Places = dict[tuple[Any, int], Path]
 
 
-def _searched(functions: Functions, states: list[Any]) -> Iterator[Location]:
-    """For a table in no common layout: the numbers in it that `update` moves, or else those that `select` reads."""
-
-    def located(places: _Places) -> Iterator[Location]:
-        if len(set(places.values())) == len(states) * functions.actions:
-            yield Location(Layout(lambda state, action: places[state, action], any_state=False), states)
-
-    moving = list(located(_written_places(functions, states, states[1:] + states[:1])))
-    yield from moving
-    if not moving or _by_select(functions, moving[0]) != _Support.CONFIRMED:
-        yield from located(_written_places(functions, states, states))
-        with suppress(Exception):
-            yield from located(_read_places(functions, states))
+def _complete(functions: Functions, states: list[Any], places: _Places) -> list[Location]:
+    """A location made of these places, if every entry has one of its own."""
+    if len(set(places.values())) < len(states) * functions.actions:
+        return []
+    return [Location(Layout(lambda state, action: places[state, action], any_state=False), states)]
 
 
 def _visited(functions: Functions, states: list[Any], next_states: list[Any]) -> Any:
@@ -202,26 +205,29 @@ def _visited(functions: Functions, states: list[Any], next_states: list[Any]) ->
 
 
 def _written_places(functions: Functions, states: list[Any], next_states: list[Any]) -> _Places:
+    """For a table in no common layout: the number that `update` moves, for each entry."""
     q = _visited(functions, states, next_states)
     candidates: dict[tuple[Any, int], list[Path]] = {}
+    uses: Counter[Path] = Counter()
     for state, next_state in zip(states, next_states, strict=True):
         for action in range(functions.actions):
             moves = []
-            for reward in (64.0, -256.0):
+            for reward in (4096.0, -16384.0):
                 before = snapshot(q)
                 quietly(functions.update, q, state, action, reward, next_state)
                 moves.append(changes(before, snapshot(q)))
             up, down = moves
+            uses.update(up.keys())
             # A value follows the reward both ways, where a count of visits only rises.
             following = [path for path in up if up[path] * down.get(path, 0) < 0]
             candidates[state, action] = following or [path for path in up if up[path] != 1]
     # A statistic of the whole table, such as the latest error, changes for every entry.
-    uses = Counter(path for paths in candidates.values() for path in paths)
     own = {entry: [path for path in paths if uses[path] == 1] for entry, paths in candidates.items()}
     return {entry: paths[0] for entry, paths in own.items() if paths}
 
 
 def _read_places(functions: Functions, states: list[Any]) -> _Places:
+    """Where `update` shows nothing: the numbers that `select` goes by."""
     q = _visited(functions, states, states)
     numbers = {path: value for path, value in snapshot(q).items() if np.asarray(value).dtype.kind == "f"}
     if sum(map(np.size, numbers.values())) > _MOST_SEARCHED:

@@ -19,7 +19,7 @@ _MOSTLY_GREEDY = 0.75  # a constant above this is no sensible chance of a random
 
 
 def own(code: Code, module: Any, name: str) -> Callable[..., Any]:
-    """The student's function, even where the textbook's stands. One that is missing, or crashes Python, does nothing."""
+    """The student's function, even where the textbook's stands. One that is missing or hangs does nothing."""
     function = code.replaced[name] if name in code.replaced else getattr(module, name, None)
     if function is None or _CHECKS[name] in code.avoid:
         return lambda *arguments: None

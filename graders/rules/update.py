@@ -36,6 +36,7 @@ class OwnConstants:
 
     alpha: Callable[[float], bool] = lambda value: False
     gamma: Callable[[float], bool] = lambda value: False
+    are_declared: bool = False  # then 0 and 1 count too. Otherwise those mean that a term is missing
 
 
 def declared_constants(work: Work) -> OwnConstants:
@@ -47,6 +48,7 @@ def declared_constants(work: Work) -> OwnConstants:
     return OwnConstants(
         alpha=lambda used: all(math.isclose(used, alpha, abs_tol=1e-3) for alpha in declared()[0]),
         gamma=lambda used: math.isclose(used, declared()[1], abs_tol=1e-3),
+        are_declared=True,
     )
 
 
@@ -79,7 +81,10 @@ def check_update(
         yield work.finding(f"One update also changed {strays} entries of other states.", function, "update.wrong-entry")
 
     constants = _constants(work, actions, alpha, sarsa)
-    accepted = {name: value for name, value in constants.items() if getattr(own, name)(value)}
+    inside = {name: value for name, value in constants.items() if 0 < value < 1}
+    allowed = constants if own.are_declared else inside
+    accepted = {name: value for name, value in allowed.items() if getattr(own, name)(value)}
+    constants = inside | accepted
 
     def as_used(case: Transition) -> Transition:
         return case._replace(**accepted)  # type: ignore[arg-type]
@@ -119,9 +124,9 @@ def _constants(work: Work, actions: int, known_alpha: float | None, sarsa: bool)
         return {}
     measured = {"alpha": alphas, "gamma": (new[1] / alphas[0], new[3] / alphas[1])}
     return {
-        name: round(first, 6)
+        name: round(first, 6) + 0.0
         for name, (first, second) in measured.items()
-        if abs(first - second) < 1e-3 and 0 < first < 1 and not (known_alpha and name == "alpha")
+        if abs(first - second) < 1e-3 and 0 <= first <= 1 and not (known_alpha and name == "alpha")
     }
 
 

@@ -13,7 +13,15 @@ from environments.cartpole.agent import completed
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import BadAnswer, as_action, as_number
 from graders.inside.code import Code, need
-from graders.inside.learners import ModuleLearner, table_for_states, constants_of, keep_count, learnt_row, new_agent, selecting_through
+from graders.inside.learners import (
+    ModuleLearner,
+    constants_of,
+    keep_count,
+    learnt_row,
+    new_agent,
+    selecting_through,
+    table_for_states,
+)
 from graders.inside.learners import watched as watched
 from graders.inside.logs import in_messages
 from graders.inside.probes import Subject, hashable

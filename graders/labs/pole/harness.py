@@ -12,10 +12,11 @@ from environments.episodes import as_action, as_number, exploit
 from environments.pole import script  # noqa: F401
 from environments.pole.agent import Agent, designs, new_tables, whole_number
 from environments.pole.physics import POLE
+from graders.inside import stand_ins
 from graders.inside.code import Code, need
 from graders.inside.probes import Subject
-from graders.inside.tables import Table
-from graders.labs.pole import scripted
+from graders.inside.tables import values_in
+from graders.labs.pole import scripted, tables
 
 _NAMES = ("GAMMA", "state_number", "state_count", "update", "select", "choose_action", "greedy_chance", "train_game")
 _EARLIER_VISITS = 3  # before each case, so that alpha is far from ½, where it equals 1 − alpha
@@ -36,21 +37,24 @@ class _Learner(Subject):
     """The update works out its own alpha, so each case starts from the same visit counts."""
 
     def __init__(self, code: Code) -> None:
-        self._module, self.state, self.other = _module(code), 2, 5
-        q, self._visits = self._module.new_tables(8)
-        self.table = Table(q, POLE.actions)
+        self._module = _module(code)
+        self._tables = tables.Tables(code, self._module, 8)
+        self.table = self._tables.located([2, 5, 3])
+        self.state, self.other = 2, 5
+        if "select" in code.substituted:
+            self._module.select = stand_ins.select_in(self.table, self._tables.functions.select)
 
     def warm_up(self) -> None:
         for _ in range(_EARLIER_VISITS):
             super().warm_up()
 
     def rewind(self) -> None:
-        self._visits = self._module.new_tables(8)[1]
+        self._tables.visits = self._module.new_tables(8)[1]
         self.warm_up()
 
     def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         update = need(self._module, "update")
-        return update(self.table.q, self._visits, self.state, action, reward, next_state, terminated, gamma)
+        return update(self.table.q, self._tables.visits, self.state, action, reward, next_state, terminated, gamma)
 
     def select(self) -> Any:
         return need(self._module, "select")(self.table.q, self.state)
@@ -69,13 +73,18 @@ def step_sizes(code: Code, visits: int) -> list[list[float]]:
 
     def after(state: int, action: int, count: int) -> list[float]:
         learner = _Learner(code)
-        learner.table.repair(2, 3, 5)
+        if learner.table.flaw(2, 5):
+            learner.table.repair(2, 3, 5)
         learner.state = state
         learner.step_sizes(action, count)
         learner.state = 2
         return learner.step_sizes(0, visits)
 
     return [after(2, 0, 0), after(3, 1, 50), after(2, 1, 50)]
+
+
+def visits_flaw(code: Code) -> str:
+    return tables.Tables(code, _module(code), 8).visits_flaw()
 
 
 def declared_constants(code: Code) -> tuple[list[float], float]:
@@ -116,16 +125,38 @@ def design_names(code: Code) -> list[str]:
     return list(map(str, designs(_module(code))))
 
 
+def _make_way_for_the_textbook(code: Code, module: Any) -> None:
+    """See that the tables and the schedule, which were written for the student's functions, suit the stand-ins."""
+    if "suits" not in code.memory:
+        code.memory["suits"] = False
+        with suppress(Exception):  # whatever is wrong with the tables has been paid for
+            learner = _Learner(code)
+            code.memory["suits"] = tables.Tables(code, module, 8).suit_the_textbook()
+            if "choose_action" in code.substituted:
+                choose = stand_ins.own(code, module, "choose_action")
+                if stand_ins.is_greedy_at(0.0, learner, choose) and not stand_ins.is_greedy_at(1.0, learner, choose):
+                    module.greedy_chance = _rising(module.greedy_chance)
+    code.substitute(module)
+    if not code.memory["suits"]:
+        module.new_tables = new_tables
+        code.substitute(module, also=("update", "select", "choose_action"))
+
+
+def _rising(schedule: Callable[[int, int], float]) -> Callable[[int, int], float]:
+    """A student who took p for the chance of a random action may have written a falling schedule to match."""
+    if schedule(999, 1000) < schedule(0, 1000):
+        return lambda game, games: 1 - schedule(game, games)
+    return schedule
+
+
 def _agent(code: Code, design: int) -> Agent:
     module = _module(code)
     for name in _NAMES:
         need(module, name)
     as_number(module.GAMMA, "GAMMA", finite=True)
+    if code.substituted:
+        _make_way_for_the_textbook(code, module)
     agent = code.memory["agent"] = Agent(module, design)
-    if "update" in code.substituted:  # a flawed table has been paid for there
-        table = Table(agent.q, POLE.actions)
-        table.repair(*range(agent.states))
-        agent.q = table.q
     return agent
 
 
@@ -153,7 +184,7 @@ def verdicts(code: Code, observations: list[list[float]]) -> list[tuple[int, int
     for observation in observations:
         try:
             state = int(agent.discretize(tuple(observation)))
-            is_known = any(agent.visits[state][action] for action in range(POLE.actions))
+            is_known = any(values_in(agent.visits, state, POLE.actions))
             seen.append((state, as_action(agent.select(agent.q, state), POLE.actions, "select") if is_known else None))
         except (LookupError, ValueError):
             seen.append((-1, None))
@@ -162,10 +193,13 @@ def verdicts(code: Code, observations: list[list[float]]) -> list[tuple[int, int
 
 def story(code: Code, games: int) -> dict[str, Any]:
     agent, states = code.memory["agent"], range(code.memory["agent"].states)
-    visits, values = Table(agent.visits, POLE.actions), Table(agent.q, POLE.actions)
+
+    def row(table: Any, state: int) -> list[float]:
+        return [value or 0.0 for value in values_in(table, state, POLE.actions)]
+
     return {
-        "visits": [count for state in states if (count := int(sum(visits.row(state)))) > 0],
+        "visits": [count for state in states if (count := int(sum(row(agent.visits, state)))) > 0],
         "chances": [float(agent.module.greedy_chance(games * percent // 100, games)) for percent in range(100)],
         "gamma": float(agent.module.GAMMA),
-        "largest_value": max(abs(value) for state in states for value in values.row(state)),
+        "largest_value": max(abs(value) for state in states for value in row(agent.q, state)),
     }

@@ -15,6 +15,7 @@ from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE
 from graders.inside.code import Code, need
 from graders.inside.loader import PACKAGE
 from graders.inside.tables import Table
+from graders.labs.pole.tables import Tables
 
 _OBSERVATIONS = [(0.0, 0.0, angle, spin) for spin in (0.03, -0.03, 0.7, -0.7) for angle in (0.04, -0.04, 0.4, -0.4)]
 _LARGEST_TABLE = 20_000
@@ -66,10 +67,27 @@ class Stage:
         self._states, self._observations = list(own), list(own.values())
         self._size = max(own) + 1
         self._stand_in("state_count", lambda design: self._size)
-        self._stand_in("select", _select)
-        self._stand_in("choose_action", _choose_action)
+        self._own_tables = Tables(code, module, self._size)
+        self._values = self._first_table()
+        self._stand_in("select", self._select)
+        self._stand_in("choose_action", self._choose_action)
         self._updates: list[tuple[int, int, float, int, bool]] = []
         self._stand_in("update", self._update)
+
+    def _first_table(self) -> Table:
+        """Tables that cannot be used have been paid for in the update's check, so the starter's take their place."""
+        with suppress(Exception):
+            if not self._own_tables.visits_flaw():
+                return self._own_tables.located(self._states)
+        self._stand_in("new_tables", new_tables)
+        return Table(new_tables(self._size)[0], POLE.actions)
+
+    def _select(self, q: Any, state: Any) -> int:
+        row = Table(q, POLE.actions, self._values.layout).row(state)
+        return row.index(max(row))
+
+    def _choose_action(self, q: Any, state: Any, p: float) -> int:
+        return self._select(q, state) if random.random() < p else random.randrange(POLE.actions)
 
     def _own_states(self) -> dict[int, Any]:
         with suppress(Exception):
@@ -93,13 +111,14 @@ class Stage:
         numbers = [whole_number(value, "train_game") for value in (state, action, after)]
         self._updates.append((numbers[0], numbers[1], as_number(reward, "train_game"), numbers[2], bool(failed)))
 
-    def _tables(self) -> tuple[Table, Table]:
+    def _table(self) -> Table:
         """Each state has one best action. Which one, `best_actions` says."""
-        q, visits = (Table(table, POLE.actions) for table in self._module.new_tables(self._size))
-        q.repair(*self._states)
+        q = self._own_tables.functions.table(self._values.layout, self._states)
+        if q.flaw(*self._states[:2]):
+            q.repair(*self._states)
         for state, best in self._best_actions():
             q.write(state, [-1.0 if action == best else -5.0 for action in range(POLE.actions)])
-        return q, visits
+        return q
 
     def _best_actions(self) -> list[tuple[int, int]]:
         return [(state, (index + 1) % POLE.actions) for index, state in enumerate(self._states)]
@@ -111,20 +130,24 @@ class Stage:
         """One call of `train_game` for each failing step and p, all in the same world."""
         world, seen = _World(self._observations, self._states, [failure for failure, _ in games]), []
         for _, p in games:
-            (q, visits), known, misuse = self._tables(), len(world.games), ""
-            self._updates, before = [], sum(map(sum, self._rows(visits)))
+            q = self._table()
+            known = len(world.games)
+            misuse = ""
+            self._updates = []
+            before = self._own_tables.visits_counted(self._states)
             try:
-                need(self._module, "train_game")(world, q.q, visits.q, self._design, p)
+                need(self._module, "train_game")(world, q.q, self._own_tables.visits, self._design, p)
             except _Misuse as stopped:
                 misuse = str(stopped)
             world.leave()
-            counted = round(sum(map(sum, self._rows(visits))) - before)
+            counted = round(self._own_tables.visits_counted(self._states) - before)
             played = [game for game in world.games[known:] if game]
             seen.append(self._account(played, misuse) | {"visits_counted": counted})
         return seen
 
     def evaluation(self, failures: list[int]) -> dict[str, Any]:
-        world, (q, _) = _World(self._observations, self._states, failures), self._tables()
+        world = _World(self._observations, self._states, failures)
+        q = self._table()
         before, misuse, result = self._rows(q), "", None
         try:
             answer = need(self._module, "evaluate")(world, q.q, self._design)
@@ -170,11 +193,3 @@ class Stage:
 def _last_number(item: Any) -> float:
     """A result may come as a pair, with the number of games first."""
     return as_number(item[-1] if isinstance(item, tuple | list) else item, "experiment")
-
-
-def _select(q: Any, state: Any) -> int:
-    return max(range(POLE.actions), key=lambda action: q[state][action])
-
-
-def _choose_action(q: Any, state: Any, p: float) -> int:
-    return _select(q, state) if random.random() < p else random.randrange(POLE.actions)

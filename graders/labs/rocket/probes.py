@@ -9,8 +9,9 @@ from environments.episodes import BadAnswer, as_number
 from environments.rocket.observer import Observer
 from environments.rocket.physics import Rocket
 from graders.inside.code import Code, need
+from graders.inside.locating import Functions, locate
 from graders.inside.probes import Subject, hashable
-from graders.inside.tables import Table, flat_key, pair, shown
+from graders.inside.tables import Table, shown
 
 _MOST_ACTIONS = 64
 _TUTORIAL_TICKS = 120
@@ -77,23 +78,32 @@ class _Learner(Subject):
 
     def __init__(self, code: Code, *, injecting: bool = True) -> None:
         self._code, self._injecting, self._actions = code, injecting, max(2, action_count(code))
-        self.state, self.other = "north", "south"
+        if "location" not in code.memory:
+            states: list[Any] = ["north", "south"]
+            if not isinstance(self._new_table(), Mapping):
+                states = sorted({_observer(code, "angle").state((angle, 0.0, 0.0)) for angle in (-3, -0.01, 0.01, 3)})
+            functions = Functions(self._actions, self._new_table, self._learn, select=lambda q, state: None)
+            code.memory["location"] = locate(functions, states)
+        self.state, self.other = code.memory["location"].states
         self._renew()
-        if not isinstance(self.table.q, Mapping):
-            states = {_observer(code, "angle").state((angle, 0.0, 0.0)) for angle in (-3, -0.01, 0.01, 3)}
-            self.state, self.other = sorted(states)[:2]
 
-    def _renew(self) -> None:
+    def _new_table(self) -> Any:
         self.controller = on_the_ground(self._code)[1]
         self.controller.NUM_ACTIONS = self._actions
-        self.table = Table(need(self.controller, "q_table"), self._actions, pair)
+        return need(self.controller, "q_table")
+
+    def _learn(self, q: Any, state: Any, action: int, reward: float, next_state: Any) -> None:
+        vars(self.controller).update(alpha=lambda *_, **__: 0.5)  # their own may be 0
+        self.controller.update(state, action, reward, next_state)
+
+    def _renew(self) -> None:
+        self.table = Table(self._new_table(), self._actions, self._code.memory["location"].layout)
 
     def warm_up(self) -> None:
         for action in range(self._actions):
             need(self.controller, "update")(self.other, action, 1.0, self.state)
             self.controller.update(self.state, action, 1.0, self.other)
-        self.table = Table(self.controller.q_table, self._actions)
-        self.table.key = flat_key(self.table.q, self.state, 1, pair if isinstance(self.table.q, Mapping) else None)
+        self.table.q = self.controller.q_table
 
     def rewind(self) -> None:
         self._renew()

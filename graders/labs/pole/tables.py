@@ -1,0 +1,58 @@
+"""A pole learner's two tables, the values and the visit counts, in whatever form `new_tables` gives them."""
+
+from typing import Any
+
+from environments.pole.physics import POLE
+from graders.inside import stand_ins
+from graders.inside.code import Code
+from graders.inside.locating import Functions, Location, locate
+from graders.inside.tables import Table, values_in
+
+
+class Tables:
+    """`visits` belongs to the table of values that was made last."""
+
+    def __init__(self, code: Code, module: Any, size: int) -> None:
+        self._code = code
+        self._module = module
+        self._size = size
+        self.visits: Any = None
+        update, choose = (stand_ins.own(code, module, name) for name in ("update", "choose_action"))
+        self.functions = Functions(
+            POLE.actions,
+            self._new_values,
+            update=lambda q, s, a, reward, s2: update(q, self.visits, s, a, reward, s2, False, 0.5),
+            select=stand_ins.own(code, module, "select"),
+            choose=lambda q, state: choose(q, state, 1.0),
+        )
+
+    def _new_values(self) -> Any:
+        q, self.visits = self._module.new_tables(self._size)
+        return q
+
+    def _location(self, states: list[int]) -> Location:
+        key = f"location of {states}"
+        if key not in self._code.memory:
+            self._code.memory[key] = locate(self.functions, states, len(states))
+        return self._code.memory[key]  # type: ignore[no-any-return]
+
+    def located(self, states: list[int]) -> Table:
+        """New tables, in which these states can be read and written."""
+        return self.functions.table(*self._location(states))
+
+    def visits_counted(self, states: list[int]) -> float:
+        return sum(count or 0 for state in states for count in values_in(self.visits, state, POLE.actions))
+
+    def visits_flaw(self) -> str:
+        """What would spoil any count: "same-table", "shared-rows" or ""."""
+        if self._new_values() is self.visits:
+            return "same-table"
+        is_shared = (
+            isinstance(self.visits, list) and isinstance(self.visits[0], list) and self.visits[0] is self.visits[1]
+        )
+        return "shared-rows" if is_shared else ""
+
+    def suit_the_textbook(self) -> bool:
+        if self.visits_flaw() or not Table(self.visits, POLE.actions).has_row(0):
+            return False
+        return stand_ins.suits_the_textbook(self.functions, self._location([2, 5, 3]))

@@ -53,11 +53,11 @@ def pages_of(week):
 def test_a_messy_canvas_zip_becomes_a_filled_gradebook(canvas):
     scores = {id: result["score"] for id, result in results_in(canvas / "lab6").items()}
     assert list(scores.values()) == [100, 75, 0, 10, 10, 0]
-    expected = CANVAS_GRADEBOOK
+    rows = read_rows(canvas / "filled.csv")
+    assert list(rows[0]) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 6 (502)"]
     # Of 120 points, scaled to 20: 116.5; 90, two days late; 15; 25; 25; 15.
-    for before, grade in (("9.00", 19.42), ("EX", 12), ("7.50", 2.5), ("8.00", 4.17), ("6.00", 4.17), ("5.00", 2.5)):
-        expected = expected.replace(f",{before},,", f",{before},{grade:.2f},")
-    assert (canvas / "filled.csv").read_text() == expected
+    assert [row["Lab 6 (502)"] for row in rows] == ["20.00", "19.42", "12.00", "2.50", "4.17", "4.17", "2.50"]
+    assert [row["ID"] for row in rows] == ["", "1001", "1002", "1003", "1004", "1005", "1007"]
     assert (canvas / "gradebook.csv").read_text() == CANVAS_GRADEBOOK
 
 
@@ -155,7 +155,7 @@ def test_a_gradebook_keeps_its_own_separator_decimal_mark_and_excuses(canvas, tm
     command = ("export", canvas / "lab6", "canvas", "--gradebook", tmp_path / "in.csv", "--out", tmp_path / "out.csv")
     assert "'Lab 6 (7)', 'Lab 60 (8)'" in bellmark(*command, status=2)
     printed = bellmark(*command, "--column", "lab 6", "--absent-zero")
-    expected = text.replace("=Ada();1001;1,00", "'=Ada();1001;9,71").replace("1006;", "1006;0,00")
+    expected = "Student;ID;Lab 6 (7)\r\n    Points Possible;;10,00\r\n'=Ada();1001;9,71\r\nFay;1006;0,00\r\n"
     assert (tmp_path / "out.csv").read_bytes() == expected.encode("utf-8-sig")
     assert "'1,00' → 9,71" in printed
     assert "not found in" in printed

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+import chardet
 
 from environments.maze.maps import MapError, parse
 from environments.maze.physics import Maze
@@ -16,7 +16,8 @@ def load(file: Path) -> Maze:
     try:
         if len(content) > LARGEST_FILE:
             raise MapError(f"a map has at most {LARGEST_FILE:,} bytes.")
-        if "\0" in (text := UnicodeDammit(content, user_encodings=["utf-8"]).unicode_markup or ""):
+        text = content.decode(chardet.detect(content)["encoding"] or "utf-8", "replace")
+        if "\0" in text:
             raise MapError("this is not a text file.")
         return parse(text)
     except MapError as error:

@@ -29,6 +29,7 @@ class Change(Struct, omit_defaults=True):
     reason: str = ""
     round: int = 0  # for an item that belongs to one round's work
     seen: str = ""  # the digest of the hand-in that staff had before them
+    sheet: str = ""  # a digest of the path and the version of the sheet that it came from
 
 
 @dataclass
@@ -49,7 +50,8 @@ class Item:
                 raise UserError(f"a comment can have {_LONGEST_COMMENT:,} characters at most.")
             return plain(text.replace("\r\n", "\n").replace("\r", "\n"), _LONGEST_COMMENT)
         if self.kind in ("deadline", "time"):
-            return moment(text, policy.dates, is_deadline=self.kind == "deadline").isoformat(" ", "minutes")
+            time = moment(text, policy.dates, is_deadline=self.kind == "deadline", zone=policy.timezone)
+            return time.isoformat(" ", "minutes")
         return f"{number(text, self.most):.10g}"
 
 

@@ -16,12 +16,12 @@ from graders.intake.roster import Person, people_in
 from graders.intake.tables import Table, read_table
 from graders.interactive.terminal import console
 from graders.storage import write_whole
+from graders.text.values import quoted
 from reports.junit import junit_xml
 from reports.spreadsheets import Cell, csv_text
 
 _PLAIN = ("csv", "junit")
 _FROM_GRADEBOOK = ("canvas", "moodle", "moodle-feedback")
-_NEED_A_LOOK = ("ambiguous-file", "refused", "changed-since-marking", "outdated", "unsettled", "group-differs")
 
 
 def export(
@@ -34,6 +34,7 @@ def export(
     if kind in _PLAIN:
         book = Classbook(folder)
         write_whole(file, csv_text(_rows(book)) if kind == "csv" else junit_xml(book.results()))
+        _print_flags(book)
         print_status(book)
         console.print(f"Wrote {file}", soft_wrap=True)
         return
@@ -45,21 +46,34 @@ def export(
     if file.exists() and file.samefile(gradebook):
         raise UserError(f"--out would replace {gradebook}. Name another file, so that the original stays.")
     book = Classbook(folder, people_in(table))
+    print_list("Take note", table.doubts)
     if kind == "moodle-feedback":
         _feedback_zip(book, table, file)
         return
-    chosen = (gradebooks.canvas_column if kind == "canvas" else gradebooks.moodle_column)(table, column)
+    if kind == "canvas":
+        chosen = gradebooks.canvas_column(table, column)
+        upload = gradebooks.canvas_upload
+    else:
+        chosen = gradebooks.moodle_column(table, column)
+        upload = gradebooks.moodle_upload
     filled = gradebooks.fill(book, table, chosen, incomplete=incomplete, absent_zero=absent_zero)
-    print_list("Left as they were", filled.left)
+    print_list("Left as they were", filled.left, most=None)
     print_list(f"Graded, but not found in {gradebook}", filled.unplaced, most=None)
     print_list("Grades that were replaced", filled.replaced, most=None)
-    results = [record.result for record in book.records if record.result]
-    doubts = [f"{result.id}: {flag}" for result in results for flag in result.flags if flag in _NEED_A_LOOK]
-    print_list("Worth a look before you upload", doubts)
-    if not filled.count:
+    _print_flags(book)
+    if not filled.cells:
         raise UserError("No grade could be filled in, so nothing was written. --incomplete takes grades as they stand.")
-    write_upload(file, gradebooks.table_bytes(table), out)
-    console.print(f"Wrote {filled.count} grades under '{table.headings[chosen.index]}' in {file}", soft_wrap=True)
+    write_upload(file, upload(table, chosen, filled), out)
+    heading = table.headings[chosen.index]
+    console.print(f"Wrote {len(filled.cells)} grades under {quoted(heading)} in {file}", soft_wrap=True)
+
+
+def _print_flags(book: Classbook) -> None:
+    """All of them: any flag can turn out to change a grade, and a chosen few would miss the next kind."""
+    results = [record.result for record in book.records if record.result]
+    flags = [(flag.id, result.id, flag.evidence) for result in results for flag in result.flag_evidence]
+    lines = [f"{id}: {flag}. {evidence}" for flag, id, evidence in sorted(flags)]
+    print_list("Worth a look before you upload", lines, most=None)
 
 
 def _rows(book: Classbook) -> list[list[Cell]]:
@@ -113,5 +127,6 @@ def _feedback_zip(book: Classbook, table: Table, file: Path) -> None:
     if not count:
         raise UserError(f"No submission belongs to anyone in {table.file}, so nothing was written.")
     write_whole(file, stream.getvalue())
+    _print_flags(book)
     print_status(book)
     console.print(f"Wrote feedback for {count} students in {file}", soft_wrap=True)

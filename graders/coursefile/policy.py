@@ -32,16 +32,33 @@ class Policy:
         times = [submitted.replace(second=0, microsecond=0), *deadlines]  # 23:59:30 meets a deadline of 23:59
         if self.timezone is None and len({time.tzinfo is None for time in times}) > 1:
             return None
-        handed_in, *due = (time.replace(tzinfo=time.tzinfo or self.timezone or UTC) for time in times)
-        # Days go by the course's clock, so that the night when it changes costs nobody a day.
-        delay = handed_in.astimezone(self.timezone or UTC) - max(due).astimezone(self.timezone or UTC)
-        return 0 if delay <= timedelta(minutes=self.grace_minutes) else math.ceil(delay / timedelta(days=1))
+        zone = self.timezone or UTC
+        # When the clock changes, a time can have two readings. The student gets the kinder one.
+        handed_in = min(_instants(times[0], zone))
+        due = max(instant for deadline in deadlines for instant in _instants(deadline, zone))
+        real_delay = handed_in - due
+        if real_delay <= timedelta(minutes=self.grace_minutes):
+            return 0
+        # A day can have 23 or 25 hours. Neither costs anybody a day.
+        delay_on_the_clock = handed_in.astimezone(zone) - due.astimezone(zone)
+        return max(1, math.ceil(min(real_delay, delay_on_the_clock) / timedelta(days=1)))
 
     def penalty(self, days_late: int) -> float:
         return min(self.late_cap, days_late * self.late_per_day)
 
 
 KEYS = [one.name for one in fields(Policy)]
+# The zone database has these, but they are not what people mean by them.
+_MISLEADING_ZONES = {
+    "EST": "has no summer time, unlike most places that use that name",
+    "MST": "has no summer time, unlike most places that use that name",
+    "localtime": "differs between machines",
+}
+
+
+def _instants(time: datetime, zone: tzinfo) -> list[datetime]:
+    """In UTC, since Python subtracts two times of one zone by the clock."""
+    return [time.replace(tzinfo=time.tzinfo or zone, fold=fold).astimezone(UTC) for fold in (0, 1)]
 
 
 def read_policy(given: Mapping[str, Field], checks: Collection[str]) -> Policy:
@@ -60,8 +77,8 @@ def read_policy(given: Mapping[str, Field], checks: Collection[str]) -> Policy:
         "required_checks": several(lambda text: [choice("check", id, checks) for id in re.findall(r"[^,\s]+", text)]),
         "count": one(lambda text: choice("way to count", text, ("latest", "best"))),
         "dates": one(lambda text: choice("order of dates", text, DATE_ORDERS)),
-        "timezone": one(lambda text: ZoneInfo(choice("time zone", text, available_timezones()))),
-        "due": several(lambda text: [moment(text, policy.dates, is_deadline=True)]),
+        "timezone": one(_zone),
+        "due": several(lambda text: [moment(text, policy.dates, is_deadline=True, zone=policy.timezone)]),
         "late_per_day": one(_percent),
         "late_cap": one(_percent),
         "grace_minutes": one(number),
@@ -74,6 +91,13 @@ def read_policy(given: Mapping[str, Field], checks: Collection[str]) -> Policy:
     if policy.late_per_day and not policy.due:
         raise given["late_per_day"].error("it needs `due` as well, as in `due: 2026-03-14 23:59`.")
     return policy
+
+
+def _zone(text: str) -> ZoneInfo:
+    name = choice("time zone", text, available_timezones())
+    if name in _MISLEADING_ZONES:
+        raise UserError(f"{name} is ambiguous: it {_MISLEADING_ZONES[name]}. Name a place, as in America/New_York.")
+    return ZoneInfo(name)
 
 
 def _percent(text: str) -> float:

@@ -6,6 +6,7 @@ from pathlib import Path
 from graders.coursefile import policy
 from graders.coursefile.changes import CHECK_KEYS, read_changes
 from graders.coursefile.fields import top_of
+from graders.errors import UserError
 from graders.settings import Changes, Settings
 from graders.storage import digest, require_format
 from graders.text.values import number, quoted
@@ -19,6 +20,11 @@ class CourseFile:
         self.path = path
         names = ("format", "lab", *_CHANGES, *policy.KEYS)
         self._given = top_of(path).entries("setting", names, "lab: cartpole", _MISPLACED)
+        if not self._given:
+            # Going on without its rules would change grades, and nobody would be told.
+            raise UserError(
+                f"{path} is empty. Restore it, or write the line `lab: NAME` in it if the course has no rules."
+            )
         if "format" in self._given:
             require_format(path, self._given["format"].read(number))
         self.lab = self._given.get("lab")

@@ -16,7 +16,7 @@ from graders.lab import PACKAGE, Lab
 from graders.storage import zipped
 
 # What grading imports. Windows, charts and spreadsheets are not needed there.
-_LIBRARIES = """beautifulsoup4 chardet filelock gymnasium hypothesis jinja2 msgspec numpy
+_LIBRARIES = """chardet filelock gymnasium hypothesis jinja2 msgspec numpy
     psutil pyyaml rich typer"""
 _SANDBOX_LIBRARIES = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
 _LEFT_OUT = ("__pycache__", "course", "examples", "variants", "answers.yaml")

@@ -1,17 +1,20 @@
 """Finds the submissions in a folder, an archive or a platform's download."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from graders.errors import UserError
 from graders.intake.archives import download_members, is_archive, without_archive_suffix
+from graders.intake.crowds import is_one_file_each, refuse_crowds, solutions_in
 from graders.intake.files import WRONG_KINDS, Contents, assemble, expected_name
 from graders.intake.listing import Refused, file_at, files_in
 from graders.intake.nodes import Node, contents_of, in_archive, on_disk
 from graders.intake.platforms import Origin, Parcel, recognised
+from graders.intake.roster import Person
 from graders.lab import Lab
 from graders.submission import Submission
 from graders.text.untrusted import plain
@@ -42,27 +45,25 @@ def find_submissions(lab: Lab, path: Path, skip: Path | None = None) -> list[Ent
     return find_download(lab, path, skip).entries
 
 
-def find_download(lab: Lab, path: Path, skip: Path | None = None) -> Download:
+def find_download(lab: Lab, path: Path, skip: Path | None = None, roster: Sequence[Person] = ()) -> Download:
     """`path` is a platform's download, one submission if it holds one of the lab's files, or a folder of them."""
     if not path.exists():
         raise UserError(f"{path} does not exist.")
     levels = _levels(path, skip)
     for nodes in levels:
-        if not any(_is_lab_file(lab, node) for node in nodes) and (found := recognised(nodes)):
+        if not any(_is_lab_file(lab, node) for node in nodes) and (found := recognised(nodes, roster)):
             return _download(lab, *found)
-    if path.is_dir():
-        # A starter left beside the students' folders must not turn the class into one submission.
-        is_class = not any(_is_lab_file(lab, node) for node in levels[0]) or _has_several(lab, levels[0])
+    top = levels[0] if path.is_dir() else levels[-1]
+    if _is_class(lab, top, is_folder=path.is_dir()):
+        download = _download(lab, {}, top)
     else:
-        is_class = _has_several(lab, levels[-1])
-    if not is_class:
         name = plain(path.resolve().name, 200)
-        return Download(
-            [Entry(lab, name, partial(_contents_at, lab, path, skip), _origin(name, is_file=path.is_file()))]
-        )
-    download = _download(lab, {}, levels[0 if path.is_dir() else -1])
+        origin = _origin(name, is_file=path.is_file())
+        download = Download([Entry(lab, name, partial(_contents_at, lab, path, skip), origin)])
     if not download.entries:
         raise UserError(f"{path} holds no submission: there is no {lab.settings.files[0]} and no folder in it.")
+    if path.is_dir() or is_archive(path.name):
+        refuse_crowds(lab, path, [entry.contents for entry in download.entries])
     return download
 
 
@@ -134,11 +135,19 @@ def _is_lab_file(lab: Lab, node: Node) -> bool:
     return not node.children and bool(expected_name(node.name, lab))
 
 
-def _has_several(lab: Lab, nodes: list[Node]) -> bool:
-    holders = (
-        node
-        for node in nodes
-        if (node.children or is_archive(node.name))
-        and any(expected_name(file.name, lab) or is_archive(file.name) for file in node.files())
-    )
-    return all(next(holders, None) for _ in range(2))
+def _is_class(lab: Lab, nodes: list[Node], *, is_folder: bool) -> bool:
+    if is_folder and not any(_is_lab_file(lab, node) for node in nodes):
+        return True
+    # A starter left beside the students' folders must not turn the class into one submission.
+    holders = (node for node in nodes if (node.children or is_archive(node.name)) and _holds_work(lab, node))
+    if len(list(islice(holders, 2))) == 2:
+        return True
+    loose = [file for node in nodes if not node.children for file in node.files()]
+    return is_one_file_each(lab, loose)
+
+
+def _holds_work(lab: Lab, node: Node) -> bool:
+    files = node.files()
+    if any(expected_name(file.name, lab) or is_archive(file.name) for file in files):
+        return True
+    return bool(solutions_in(lab, files))

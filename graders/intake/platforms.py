@@ -2,6 +2,8 @@
 
 import os
 import re
+import statistics
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -10,14 +12,16 @@ from msgspec import Struct
 
 from graders.errors import UserError
 from graders.intake.nodes import Node
+from graders.intake.roster import Person
 from graders.text.decoding import decoded
 from graders.text.untrusted import plain
-from graders.text.values import moment
+from graders.text.values import bare, moment
 from reports.model import Flag, Member
 
 _CANVAS = re.compile(r"(?:^|(?<=_))(?=(LATE_)?(\d+|anon_[A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$)")
+_GROUP_WORD = re.compile(r"(team|gr[oue]+p|pair|equip)[^\W\d]{0,2}$", re.IGNORECASE)
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?")
-_BLACKBOARD = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
+_BLACKBOARD = re.compile(r"(.+?_.+?)_[^\d_]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")  # "attempt" is translated
 _RECEIPT = re.compile(r"[^:\n]+: *(.*) \((.+)\)")
 _GRADESCOPE_LIST = "submission_metadata.yml"
 _LARGEST_LIST = 200 * 2**20
@@ -46,10 +50,15 @@ class Parcel:
 Sorted = tuple[dict[str, Parcel], list[Node]]  # by id, and what belongs to nobody
 
 
-def recognised(nodes: list[Node]) -> Sorted | None:
-    for platform in (_gradescope, _moodle, _blackboard, _canvas):
+def recognised(nodes: list[Node], roster: Iterable[Person] = ()) -> Sorted | None:
+    """`roster` settles names that can be read in two ways."""
+    for platform in (_gradescope, _moodle):
         parcels, rest = platform(nodes)
-        if parcels and (platform is not _canvas or 2 * len(rest) <= len(nodes)):  # its pattern can be met by chance
+        if parcels:
+            return parcels, rest
+    # A student's own file can fit these patterns by chance, so most of the names have to.
+    for parcels, rest in (_blackboard(nodes), _canvas(nodes, roster)):
+        if parcels and 2 * len(rest) <= len(nodes):
             return parcels, rest
     return None
 
@@ -58,23 +67,68 @@ def _shown(text: object) -> str:
     return plain(str(text), 200).strip()
 
 
-def _canvas(nodes: list[Node]) -> Sorted:
+@dataclass
+class _CanvasName:
+    """One way to read a file's name in Canvas's download."""
+
+    name: str
+    is_late: bool
+    user: str
+    attachment: int  # 0 for a text or a link
+    file: str
+
+
+def _canvas(nodes: list[Node], roster: Iterable[Person]) -> Sorted:
+    readings = [[] if node.children else _canvas_names(node.name) for node in nodes]
+    certain = [ways[0].attachment for ways in readings if len(ways) == 1 and ways[0].attachment]
+    usual_attachment = statistics.median(certain) if certain else 0
+    people = {id: person for person in roster for id in person.canvas or person.ids}
     parcels: dict[str, Parcel] = {}
-    rest, attachments = [], []
-    for node in nodes:
-        readings = [] if node.children else list(_CANVAS.finditer(node.name))
-        if not readings:
+    rest = []
+    attachments = []
+    for node, ways in zip(nodes, readings, strict=True):
+        if not ways:
             rest.append(node)
             continue
-        # A name may end in a number, as team_2 does, and a file's name may start with one.
-        found = max(readings, key=lambda r: (bool(r[1]), min(len(r[2]), len(r[3] or r[2]), 3)))
-        name = _shown(node.name[: found.start()].rstrip("_"))
-        origin = Origin("canvas", found[2], name, late=bool(found[1]))
-        parcel = parcels.setdefault(f"{name}_{found[2]}".lstrip("_"), Parcel(origin))
-        parcel.nodes.append(node.renamed(found[4] or found[5]))
-        parcel.origin.upload = max(parcel.origin.upload, int(found[3] or 0))  # Canvas counts attachments upwards
-        attachments.append((found[2], found[3] or found[5]))
+        found = max(ways, key=lambda way: _evidence_for(way, people.get(way.user), usual_attachment))
+        origin = Origin("canvas", found.user, found.name, late=found.is_late)
+        parcel = parcels.setdefault(f"{found.name}_{found.user}".lstrip("_"), Parcel(origin))
+        parcel.nodes.append(node.renamed(found.file))
+        parcel.origin.upload = max(parcel.origin.upload, found.attachment)  # Canvas counts attachments upwards
+        attachments.append((found.user, found.attachment or found.file))
     return (parcels, rest) if len(set(attachments)) == len(attachments) else ({}, nodes)
+
+
+def _canvas_names(text: str) -> list[_CanvasName]:
+    """A group's name may end in a number, as team_101 does, and a file's name may start with one."""
+    return [
+        _CanvasName(
+            name=_shown(text[: found.start()].rstrip("_")),
+            is_late=bool(found[1]),
+            user=found[2],
+            attachment=int(found[3] or 0),
+            file=found[4] or found[5],
+        )
+        for found in _CANVAS.finditer(text)
+    ]
+
+
+def _evidence_for(way: _CanvasName, person: Person | None, usual_attachment: float) -> tuple[bool, ...]:
+    """The weightiest first. `person` has this reading's user id on the roster."""
+    is_named = person is not None and bare(way.name) in (bare(person.name), bare(person.group))
+    ends_before_its_number = bool(_GROUP_WORD.search(way.name))
+    # Files that were uploaded in the same weeks have ids near each other.
+    has_usual_attachment = abs(way.attachment - usual_attachment) < usual_attachment / 5
+    has_long_ids = len(way.user) >= 3 and (way.attachment >= 100 or not way.attachment)
+    is_listed = person is not None
+    return (
+        way.is_late,
+        is_named,
+        is_listed and not ends_before_its_number,
+        has_usual_attachment,
+        not ends_before_its_number,
+        has_long_ids,
+    )
 
 
 def _moodle(nodes: list[Node]) -> Sorted:
@@ -102,7 +156,9 @@ def _blackboard(nodes: list[Node]) -> Sorted:
     title_length = os.path.commonprefix(list(students)).rfind("_") + 1  # noqa: RUF071
     parcels = {}
     for head, attempts in students.items():
-        latest, name, user = max(attempts), "", head[title_length:]
+        latest = max(attempts)
+        name = ""
+        user = head[title_length:]
         for receipt in (file for node, own in attempts[latest] if own is None for file in node.files()):
             named = _RECEIPT.match((decoded(receipt.content(2**20) or b"") or "")[:500])
             if named and head.endswith(f"_{named[2]}"):

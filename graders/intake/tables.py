@@ -5,67 +5,98 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import date, datetime
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from graders.errors import UserError
+from graders.intake import moodle
+from graders.intake.workbooks import Rows, is_workbook, tabs_in
 from graders.text.decoding import as_text
 from graders.text.values import bare, quoted
 
-# The first that a table has is its id.
+# A table's id is the first of these that every student has.
 ID_HEADINGS = """identifier id canvasuserid userid studentid sid username login loginid idnumber studentnumber
-    sisuserid sisloginid email emailaddress""".split()  # noqa: SIM905
+    sisuserid sisloginid email emailaddress githubusername githublogin github""".split()  # noqa: SIM905
 _LARGEST = 20 * 2**20
 _MOST_ROWS_ABOVE = 30
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_PARTICIPANT = re.compile(r"\D+(\d+)")
+_BLACKBOARD_START = ("last name", "first name", "username", "student id")  # in this order in every language
+_BLACKBOARD_GRADES = re.compile(r".*\[.*\] ?\|\d+")  # as in Lab 6 [Total Pts: 100 Score] |66461
+_USERNAME_HEADINGS = """gebruikersnaam benutzername nomdutilisateur nombredeusuario nomedeusuário nomedoutilizador
+    nomeutente användarnamn brukernavn brugernavn käyttäjätunnus nazwaużytkownika kullanıcıadı""".split()  # noqa: SIM905
+_FEWEST_WORKSHEET_COLUMNS = 6
 
-Rows = list[list[str]]
 
-
-@dataclass
+@dataclass(eq=False)
 class Table:
     file: Path
     rows: Rows  # all of them, as they are in the file
     top: int  # the heading row
-    id_column: int
+    english: dict[str, int]  # a platform's columns by their English headings, whatever the site's language
     separator: str = ","
     encoding: str = "utf-8"
-    byte_order_mark: bytes = b""
     line_end: str = "\r\n"
+    tab: str = ""  # its name, in a workbook with several
+    other_tabs: list["Table"] = field(default_factory=list)  # those that show and have a column of ids
+    unread_tabs: list[str] = field(default_factory=list)  # the rest, unless they are empty
 
     @property
     def headings(self) -> list[str]:
         return [cell.strip() for cell in self.rows[self.top]]
 
     @cached_property
+    def _bare_headings(self) -> list[str]:
+        return list(map(bare, self.headings))
+
+    @cached_property
+    def id_column(self) -> int:
+        if self.is_worksheet:
+            return self.english[moodle.IDENTIFIER]
+        headings = self._bare_headings
+        known = {bare(name): index for name, index in self.english.items()}
+        known |= {name: headings.index(name) for name in headings}
+        candidates = [known[name] for name in ID_HEADINGS if name in known]
+        rows = [row for row in self._student_rows if "".join(self.rows[row]).strip()]
+        return next((one for one in candidates if all(self.cell(row, one) for row in rows)), candidates[0])
+
+    @property
     def is_worksheet(self) -> bool:
         """Whether it is Moodle's, in any language."""
-        heading = bare(self.headings[self.id_column])
-        if "version" in map(bare, self.headings):
-            return False  # a sheet of marks, whose ids may happen to look like Moodle's
-        return heading == "identifier" or (len(self.headings) > 5 and _lists_participants(self.rows, self.top))
+        return moodle.IDENTIFIER in self.english
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}, tab {quoted(self.tab)}" if self.tab else str(self.file)
 
     @property
     def doubts(self) -> list[str]:
-        """A file does not say which code page it is in, and a few letters may not show it."""
-        if self.encoding.startswith("utf"):
-            return []
-        sample = next((cell for row in self.rows for cell in row if not cell.isascii()), "")
-        advice = "If that looks wrong, save it as UTF-8 or .xlsx and give it again."
-        return [f"{self.file} is not UTF-8. It was read as {self.encoding}, which gives {quoted(sample)}. {advice}"]
+        """What to tell someone who has used this tab alone."""
+        return self.doubts_after_using([self])
+
+    def doubts_after_using(self, used: list["Table"]) -> list[str]:
+        doubts = []
+        unused = [one.tab for one in (self, *self.other_tabs) if one not in used] + self.unread_tabs
+        if unused:
+            doubts.append(f"Tabs of {self.file} that were not used: {', '.join(map(quoted, unused))}.")
+        # A file does not say which code page it is in, and a few letters may not show it.
+        if not self.encoding.startswith(("utf", "ascii")):
+            sample = next((cell for row in self.rows for cell in row if not cell.isascii()), "")
+            doubts.append(
+                f"{self.file} is not UTF-8. It was read as {self.encoding}, which gives {quoted(sample)}. "
+                "If that looks wrong, save it as UTF-8 or .xlsx and give it again."
+            )
+        return doubts
 
     def column(self, *names: str) -> int | None:
-        """The column with the first of these headings."""
-        headings = list(map(bare, self.headings))
+        """The column with the first of these headings. English ones find a platform's translated column too."""
+        headings = self._bare_headings
+        english = {bare(name): index for name, index in self.english.items()}
         for name in map(bare, names):
             if headings.count(name) > 1:
-                raise UserError(f"{self.file} has two columns called {quoted(self.headings[headings.index(name)])}.")
+                raise UserError(f"{self.source} has two columns called {quoted(self.headings[headings.index(name)])}.")
             if name in headings:
                 return headings.index(name)
-        return None
+        return next((english[name] for name in map(bare, names) if name in english), None)
 
     def cell(self, row: int, column: int | None) -> str:
         return self.rows[row][column].strip() if column is not None and column < len(self.rows[row]) else ""
@@ -73,9 +104,7 @@ class Table:
     def students(self) -> Iterator[tuple[int, str]]:
         """Each student's row and id."""
         width = len(self.headings)
-        # Canvas has rows of its own under the headings, down to that of the points.
-        points = self.points_row
-        for row in range((self.top if points is None else points) + 1, len(self.rows)):
+        for row in self._student_rows:
             id = self.cell(row, self.id_column)
             with self.at(row):
                 if "".join(self.rows[row][width:]).strip():
@@ -87,7 +116,12 @@ class Table:
 
     def spellings(self, id: str) -> list[str]:
         """Moodle's Participant 12 is just 12 in its download."""
-        return [id, found[1]] if self.is_worksheet and (found := _PARTICIPANT.fullmatch(id)) else [id]
+        return [id, found[2]] if self.is_worksheet and (found := moodle.PARTICIPANT.fullmatch(id)) else [id]
+
+    @property
+    def _student_rows(self) -> range:
+        # Canvas has rows of its own under the headings, down to that of the points.
+        return range((self.points_row or self.top) + 1, len(self.rows))
 
     @property
     def points_row(self) -> int | None:
@@ -101,7 +135,7 @@ class Table:
             yield
         except UserError as error:
             where = "" if column is None else f", under {quoted(self.headings[column])}"
-            raise UserError(f"{self.file}, row {row + 1}{where}: {error}") from None
+            raise UserError(f"{self.source}, row {row + 1}{where}: {error}") from None
 
 
 def read_table(file: Path) -> Table:
@@ -109,62 +143,88 @@ def read_table(file: Path) -> Table:
         raise UserError(f"{file} is not a file.")
     if file.stat().st_size > _LARGEST:
         raise UserError(f"{file} is larger than {_LARGEST // 2**20} MB, the limit for a table.")
-    found = list(_sheets(file) if file.suffix.lower() in _WORKBOOKS else _readings(file))
-    if not found:
-        raise UserError(f"{file} has no column of ids. Head one with 'id', 'username' or 'email'.")
-    return max(found, key=lambda table: (sum(map(bool, table.headings)), -table.top))
-
-
-def _readings(file: Path) -> Iterator[Table]:
     content = file.read_bytes()
-    guess = as_text(content)
-    text, encoding = guess.unicode_markup or "", guess.original_encoding or "utf-8"
-    mark = content[: len(content) - len(guess.detector.markup)]
+    table = _from_workbook(file, content) if is_workbook(content) else _likeliest(_readings(file, content))
+    if table is None:
+        raise UserError(f"{file} has no column of ids. Head one with 'id', 'username' or 'email'.")
+    return table
+
+
+def _likeliest(tables: Iterable[Table]) -> Table | None:
+    """The one with the most headings, and of those the highest."""
+    return max(tables, key=lambda table: (sum(map(bool, table.headings)), -table.top), default=None)
+
+
+def _readings(file: Path, content: bytes) -> Iterator[Table]:
+    text, encoding = as_text(content)
+    line_end = "\r\n" if "\r\n" in text else "\n"
     csv.field_size_limit(_LARGEST)
     for separator in ",;\t|":
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-        # Some people type a space before an opening quote.
-        if f'{separator} "' in text:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
-        for top, column in _heading_rows(rows):
-            yield Table(file, rows, top, column, separator, encoding, mark, "\r\n" if "\r\n" in text else "\n")
+        has_spaces = f'{separator} "' in text  # some people type a space before an opening quote
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=has_spaces))
+        for top, english in _heading_rows(rows):
+            yield Table(file, rows, top, english, separator=separator, encoding=encoding, line_end=line_end)
 
 
-def _sheets(file: Path) -> Iterator[Table]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.read_bytes()))
-        opened = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
-        sheets = [sheet.to_python(skip_empty_area=False, preserve_errors=True) for sheet in opened]
-    except CalamineError as error:
-        raise UserError(f"{file} cannot be read as a workbook: {error}") from None
-    for sheet in sheets:
-        rows = [list(map(_text, row)) for row in sheet]
-        yield from (Table(file, rows, top, column) for top, column in _heading_rows(rows))
-
-
-def _text(value: object) -> str:
-    if isinstance(value, datetime | date):
-        return value.isoformat()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+def _from_workbook(file: Path, content: bytes) -> Table | None:
+    tabs = [tab for tab in tabs_in(file, content) if any(map(any, tab.rows))]
+    tables = []
+    unread = []
+    for tab in tabs:
+        name = tab.name if len(tabs) > 1 else ""
+        found = _likeliest(Table(file, tab.rows, top, english, tab=name) for top, english in _heading_rows(tab.rows))
+        if found and not tab.is_hidden:
+            tables.append(found)
+        else:
+            unread.append(tab.name)
+    if main := _likeliest(tables):
+        main.other_tabs = [table for table in tables if table is not main]
+        main.unread_tabs = unread
+    return main
 
 
-def _heading_rows(rows: Rows) -> Iterable[tuple[int, int]]:
-    """The rows that could be the headings, each with its id column."""
+def _heading_rows(rows: Rows) -> Iterator[tuple[int, dict[str, int]]]:
+    """The rows that could be the headings, each with the columns that its platform is known to have."""
     for top, row in enumerate(rows[:_MOST_ROWS_ABOVE]):
-        headings = list(map(bare, row))
-        if name := next((name for name in ID_HEADINGS if name in headings), None):
-            is_worksheet = len(row) > 5 and _lists_participants(rows, top)
-            yield top, 0 if is_worksheet else headings.index(name)
-        elif len(row) > 5 and all(headings[:5]) and _lists_participants(rows, top):
-            yield top, 0
+        if english := _moodle_columns(rows, top):
+            yield top, english
             return
+        english = _blackboard_columns(row)
+        if english or any(bare(heading) in ID_HEADINGS for heading in row):
+            yield top, english
 
 
-def _lists_participants(rows: Rows, top: int) -> bool:
-    """Moodle's ids are one word and a number, such as Participant 12 or Teilnehmer/in12."""
-    ids = [row[0].strip() for row in rows[top + 1 :] if row and row[0].strip()]
-    words = {id.rstrip("0123456789") for id in ids}
-    is_heading = bare(rows[top][0]) not in ("name", "group", "team", "section", *ID_HEADINGS[2:])
-    return is_heading and len(words) == 1 and len(words.pop()) > 5 and all(map(_PARTICIPANT.fullmatch, ids))
+def _moodle_columns(rows: Rows, top: int) -> dict[str, int]:
+    """Empty if these are not the headings of a worksheet."""
+    headings = [cell.strip() for cell in rows[top]]
+    names = list(map(bare, headings))
+    id_column = names.index(moodle.IDENTIFIER) if moodle.IDENTIFIER in names else 0
+    if not names or not all(names[:5]) or names[id_column] in ("name", "group", "team", "section", *ID_HEADINGS[2:]):
+        return {}
+    if "version" in names or any(name.startswith("github") for name in names):
+        return {}  # a sheet of marks or a roster, whose ids may happen to look like Moodle's
+    padded = ([*map(str.strip, row), *[""] * (len(headings) - len(row))] for row in rows[top + 1 :] if any(row))
+    students = []
+    words = set()
+    for row in (row for row in padded if row[id_column]):
+        if not (participant := moodle.PARTICIPANT.fullmatch(row[id_column])):
+            return {}
+        students.append(row)
+        words.add(bare(participant[1]))
+    if len(words) != 1:
+        return {}
+    if moodle.IDENTIFIER in names and (moodle.GRADE in names or id_column > 0):
+        return {moodle.IDENTIFIER: id_column}  # it is in English, so its headings say the rest
+    found = moodle.find_columns(headings, [[row[index] for row in students] for index in range(len(headings))])
+    is_like_one = len(headings) >= _FEWEST_WORKSHEET_COLUMNS and (moodle.GRADED in found or len(words.pop()) > 5)
+    return found if is_like_one or moodle.IDENTIFIER in names else {}
+
+
+def _blackboard_columns(headings: list[str]) -> dict[str, int]:
+    """Empty if these are not the headings of a translated download from its Grade Center."""
+    if len(headings) < len(_BLACKBOARD_START) or any(bare(heading) == "username" for heading in headings):
+        return {}
+    has_grades = any(_BLACKBOARD_GRADES.fullmatch(heading.strip()) for heading in headings[len(_BLACKBOARD_START) :])
+    if has_grades or (bare(headings[2]) in _USERNAME_HEADINGS and "id" in bare(headings[3])):
+        return {name: index for index, name in enumerate(_BLACKBOARD_START)}
+    return {}

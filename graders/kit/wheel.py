@@ -10,7 +10,7 @@ from graders.kit.contents import Files
 from graders.storage import digest, zipped
 
 # What the student commands import, with the bounds of pyproject.toml.
-LIBRARIES = """beautifulsoup4>=4.13 chardet>=7.0 gymnasium>=1.0 jinja2>=3.1 markdown-it-py>=3.0 matplotlib>=3.8
+LIBRARIES = """chardet>=7.8 gymnasium>=1.0 jinja2>=3.1 markdown-it-py>=3.0 matplotlib>=3.8
     msgspec>=0.19 numpy>=2.0 pillow>=10 psutil>=6.0 pygame-ce>=2.5.2 pygments>=2.17 pytest>=8.0 pyyaml>=6.0
     rich>=13.7 typer>=0.15,<0.29"""
 

@@ -1,11 +1,12 @@
 """The motion model: a line through measurements that the student has not seen."""
 
 from collections.abc import Callable, Iterator
-from statistics import linear_regression
+from statistics import fmean, linear_regression
 
 from hypothesis import strategies as st
 
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
+from graders.rules.attempts import without_effect
 from graders.rules.properties import Property, number, numbers
 
 Case = tuple[tuple[float, ...], tuple[float, ...]]  # durations, and what was measured
@@ -38,11 +39,41 @@ def _through_ends(case: Case) -> Fit:
     return slope, values[0] - slope * times[0]
 
 
+def _has_slope(case: Case, fit: Fit, slope: float) -> bool:
+    return _agree(case, (fit[0], 0), (slope, 0))
+
+
+def _has_mixed_divisors(case: Case, fit: Fit) -> bool:
+    count = len(case[0])
+    slope = linear_regression(*case).slope
+    return any(_has_slope(case, fit, slope * factor) for factor in (count / (count - 1), (count - 1) / count))
+
+
+def _is_rounded(case: Case, fit: Fit) -> bool:
+    slope = linear_regression(*case).slope
+    return any(fit[0] == round(fit[0], digits) and abs(fit[0] - slope) < 10**-digits for digits in range(4))
+
+
+def _is_for_scaled_durations(case: Case, fit: Fit) -> bool:
+    """As from NumPy's Polynomial.fit, which maps the durations onto −1 to 1."""
+    slope, intercept = linear_regression(*case)
+    half = (max(case[0]) - min(case[0])) / 2
+    scaled = (slope * half, intercept + slope * (min(case[0]) + half))
+    return _agree(case, fit, scaled) or _agree(case, (fit[1], fit[0]), scaled)
+
+
+# The first that explains every case is named, so the more general ones come last.
 _MISTAKES: dict[str, Callable[[Case, Fit], bool]] = {
     "motion.swapped": lambda case, fit: _agree(case, (fit[1], fit[0]), linear_regression(*case)),
     "motion.no-intercept": lambda case, fit: fit[1] == 0,
     "motion.two-points": lambda case, fit: _agree(case, fit, _through_ends(case)),
     "motion.axes-swapped": lambda case, fit: _agree(case, fit, linear_regression(case[1], case[0])),
+    "motion.mixed-divisors": _has_mixed_divisors,
+    "motion.not-centred": lambda case, fit: _has_slope(case, fit, linear_regression(*case, proportional=True).slope),
+    "motion.scaled-durations": _is_for_scaled_durations,
+    "motion.intercept-wrong": lambda case, fit: _has_slope(case, fit, linear_regression(*case).slope),
+    "motion.rounded": _is_rounded,
+    "motion.slope-wrong": lambda case, fit: abs(fit[0] * fmean(case[0]) + fit[1] - fmean(case[1])) <= 0.1,
 }
 
 
@@ -52,7 +83,18 @@ def check_fit(work: Work) -> Iterator[Evidence]:
 
     seen = _CASES.observe(probe)
     if set(seen) == {(0, 0)}:
-        raise NotStarted("fit_line", "fit_line returns (0, 0), whatever was measured.")
+        yield without_effect(work, "fit_line", "fit_line returns (0, 0), whatever was measured.", "motion.constant")
+        return
+    if len(set(seen)) == 1:
+        yield work.finding(
+            f"fit_line returns {numbers(seen[0])}, whatever was measured.", "fit_line", "motion.constant"
+        )
+        return
+    for case, first, second in zip(_CASES.cases, seen, probe(_CASES.cases), strict=True):
+        if not _agree(case, first, second):
+            what = f"With {_CASES.describe(case)}, it gave {numbers(first)} once, and {numbers(second)} later."
+            yield work.finding(what, "fit_line", "calls.depend-on-earlier")
+            return
     if failure := _CASES.counterexample(probe, seen, lambda case, fit: _agree(case, fit, linear_regression(*case))):
         case, fit = failure
         slope, intercept, *own = (round(value, 9) for value in (*linear_regression(*case), *fit))
@@ -61,4 +103,4 @@ def check_fit(work: Work) -> Iterator[Evidence]:
             f"Yours are {number(own[0])} and {number(own[1])}."
         )
         named = (id for id, explains in _MISTAKES.items() if all(map(explains, _CASES.cases, seen)))
-        yield work.finding(what, "fit_line", "motion.constant" if len(set(seen)) == 1 else next(named, ""))
+        yield work.finding(what, "fit_line", next(named, ""))

@@ -10,7 +10,7 @@ from environments.linecar import script  # noqa: F401  (what the starter imports
 from environments.linecar.learner import Learner, Pilot
 from graders.inside.code import Code, need
 from graders.labs.linecar.probes import *  # noqa: F403  (the rule checks call these by name)
-from graders.labs.linecar.probes import student_module
+from graders.labs.linecar.stand_ins import student_module
 
 _FOR_TRAINING = """fit_line make_state reward ReplayBuffer td_targets td_errors new_target soft_update choose_action
     exploration_rate should_stop add_noise GAMMA LEARNING_RATE TAU LEARN_EVERY BUFFER_SIZE BATCH_SIZE"""

@@ -8,10 +8,14 @@ from environments.linecar.learner import LONGEST_STATE
 from environments.linecar.line import Line
 from environments.linecar.physics import FORWARD, Drive, Skid, Track
 from environments.linecar.scene import side_by_side
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
+from graders.rules.attempts import without_effect
 from graders.rules.properties import numbers
+from graders.sandbox.faults import Fault
 from reports.figures import Replay, replay
-from reports.model import Note
+from reports.model import Finding, Note
+
+State = list[float]
 
 _STEPS = 12  # ten along the line, and two of the skid
 _LARGE = 50
@@ -44,46 +48,108 @@ def _two_moments() -> Replay:
     )
 
 
+def _states(work: Work, histories: list[list[Readings]]) -> list[list[State]]:
+    """The state after each step of each history."""
+    seen = work.session.each("states", histories, returns=list[State])
+    for history, states in zip(histories, seen, strict=True):
+        if len(states) != len(history) or not all(0 < len(state) <= LONGEST_STATE for state in states):
+            work.session.reject()
+    return seen
+
+
+def _steps_that_count(work: Work, usual: Readings, other: Readings) -> set[int]:
+    """How many steps ago `other` readings, among the `usual` ones, make a difference to the state."""
+    changed = [[other if step == _STEPS - ago else usual for step in range(_STEPS + 1)] for ago in range(_STEPS + 1)]
+    plain, *others = (states[-1] for states in _states(work, [[usual] * (_STEPS + 1), *changed]))
+    return {ago for ago, state in enumerate(others) if state != plain}
+
+
 def check_state(work: Work) -> Iterator[Evidence]:
-    left, right = (_history(side) for side, _ in _MIRRORED)
-    lost, aside = left[-1], left[-2]
-    histories = [left, right, [lost] * len(left), [aside] * len(left), [*left[:-1], CENTRED], right[::-1], left[::-1]]
-    seen = work.session.each("states", histories, returns=list[list[float]])
-    if any(len(states) != len(left) or not all(0 < len(s) <= LONGEST_STATE for s in states) for states in seen):
-        work.session.reject()
+    left, right = _history(1), _history(-1)
+    try:
+        seen = _states(work, [left, right, right[::-1], left[::-1], [left[-1]] * len(left)])
+    except Fault as fault:
+        yield _named_exception(work, fault)
+        return
     every = [state for states in seen for state in states]
     if all(state == every[0] for state in every):
-        raise NotStarted("make_state", "make_state gives the same state, whatever the readings are.")
+        what = f"make_state gives {numbers(every[0])}, whatever the readings are."
+        yield without_effect(work, "make_state", what, "state.constant")
+        return
     if broken := [state for state in every if not all(map(math.isfinite, state))]:
         yield work.finding(f"One state was {numbers(broken[0])}.", "make_state", "state.not-finite")
         return
-    if other := next(((n, s) for states in seen for n, s in enumerate(states, 1) if len(s) != len(every[0])), None):
-        what = (
-            f"With one entry in the history, the state has {len(every[0])} numbers. "
-            f"With {other[0]}, it has {len(other[1])}."
-        )
-        yield work.finding(what, "make_state", "state.length-changes")
+    if changing := _changing_length(work, seen):
+        yield changing
         return
-
-    lost_left, lost_right, long_lost, long_aside, found_again, *_ = (states[-1] for states in seen)
-    if lost_left == lost_right:
-        if seen[0] == seen[1] and seen[5] == seen[6]:
-            mistake = "state.sides-alike"
-        elif lost_left == found_again == seen[0][-3] and lost_left != long_aside:
-            mistake = "state.oldest-readings"
-        else:
-            mistake = "state.no-history" if lost_left == long_lost else ""
-        what = (
-            f"One car read {numbers(aside)} and then {numbers(lost)}, so the line is to its left.\n"
-            f"Another read {numbers(right[-2])} and then {numbers(lost)}, so the line is to its right.\n"
-            f"They need opposite turns, but both have the state {numbers(lost_left)}."
-        )
-        yield work.finding(what, "make_state", mistake)
-        yield _two_moments()
-    elif lost_left == found_again and seen[0][-2] == seen[1][-2]:
-        what = f"After the same earlier readings, {numbers(lost)} and {numbers(CENTRED)} give the same state."
-        yield work.finding(what, "make_state", "state.newest-missing")
+    yield from _what_it_sees(work, left, right)
     if (largest := max(abs(value) for state in every for value in state)) > _LARGE:
         yield Note(
             "state.unscaled", f"Your state holds numbers up to {largest:.4g}. A network learns sooner from 0 to 1."
         )
+
+
+def _named_exception(work: Work, fault: Fault) -> Finding:
+    if fault.kind == "exception" and "ZeroDivisionError" in fault.message:
+        return work.renamed(work.finding_for(fault), "state.not-finite", cost=1)
+    if fault.kind == "exception" and work.session.call("takes_a_long_history", returns=bool):
+        fault.context = "With the short history of an episode's first steps:"
+        return work.renamed(work.finding_for(fault), "state.needs-a-long-history", cost=1)
+    raise fault
+
+
+def _changing_length(work: Work, seen: list[list[State]]) -> Finding | None:
+    first = len(seen[0][0])
+    for states in seen:
+        for entries, state in enumerate(states, 1):
+            if len(state) != first:
+                what = f"With one entry in the history, the state has {first} numbers. "
+                what += f"With {entries}, it has {len(state)}."
+                return work.finding(what, "make_state", "state.length-changes")
+    return None
+
+
+def _what_it_sees(work: Work, left: list[Readings], right: list[Readings]) -> Iterator[Evidence]:
+    lost = left[-1]
+    # A state that takes every second reading may see the side one step later.
+    after_left, after_right = _states(work, [[*left, lost], [*right, lost]])
+    sees_left, sees_middle, sees_right = (_steps_that_count(work, lost, one) for one in (left[-2], CENTRED, right[-2]))
+    steps = sees_left | sees_middle | sees_right
+    if after_left[-2:] == after_right[-2:]:
+        what = (
+            f"One car read {numbers(left[-2])} and then {numbers(lost)}, so the line is to its left.\n"
+            f"Another read {numbers(right[-2])} and then {numbers(lost)}, so the line is to its right.\n"
+            f"They need opposite turns, but both have the state {numbers(after_left[-2])}."
+        )
+        yield work.finding(what, "make_state", _why_the_side_is_lost(work, left, right, steps))
+        yield _two_moments()
+    elif steps and 0 not in steps:
+        what = f"After the same earlier readings, {numbers(lost)} and {numbers(CENTRED)} give the same state."
+        yield work.finding(what, "make_state", "state.newest-missing")
+    elif bool(sees_left) != bool(sees_right):
+        unseen = right[-2] if sees_left else left[-2]
+        what = f"The readings {numbers(unseen)} give the same state as {numbers(lost)}, at any place in the history."
+        yield work.finding(what, "make_state", "state.sensor-missing", cost=0.5)
+    else:
+        yield from _carried_over(work, left, right)
+
+
+def _why_the_side_is_lost(work: Work, left: list[Readings], right: list[Readings], steps: set[int]) -> str:
+    always_left, always_right = _states(work, [[left[-2]] * len(left), [right[-2]] * len(right)])
+    if always_left[-1] == always_right[-1]:
+        return "state.sides-alike"
+    if steps <= {0}:
+        return "state.no-history"
+    return "state.oldest-readings" if _STEPS in steps else "state.skips-readings"
+
+
+def _carried_over(work: Work, left: list[Readings], right: list[Readings]) -> Iterator[Finding]:
+    """An episode's first state must not depend on the episode before it."""
+    start = [CENTRED]
+    _, first, _, again, _, other = _states(work, [left, start, left, start, right, start])
+    if first == again and first != other:
+        what = (
+            f"With the history [{numbers(CENTRED)}], the state was {numbers(first[0])} after one episode, "
+            f"and {numbers(other[0])} after another."
+        )
+        yield work.finding(what, "make_state", "state.carried-over", cost=0.5)

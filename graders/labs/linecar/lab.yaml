@@ -1,7 +1,9 @@
 title: Deep Q-learning for a line-following car
 credit: After CarSimulator by Bodobolero, an Arduino car trained in simulation. The motor measurements are that project's.
 files: [line_follower.py]
-staff_only: [fit_line, ReplayBuffer, td_targets, td_errors, new_target, soft_update, calibrate, rescale]
+staff_only:
+  [fit_line, make_state, ReplayBuffer, td_targets, td_errors, new_target, soft_update, exploration_rate, should_stop,
+   add_noise, calibrate, rescale]
 limits: {run_cpu_seconds: 180}
 
 checks:
@@ -12,6 +14,7 @@ checks:
   - id: state
     points: 6
     summary: One length throughout. It tells a line lost to the left from one lost to the right.
+    textbook: [make_state]
   - id: reward
     points: 10
     summary: Over an episode, following the line earns more than wiggling, turning back or leaving.
@@ -25,7 +28,7 @@ checks:
     textbook: [td_targets, td_errors]
   - id: target-network
     points: 6
-    summary: It is a network of its own, and each update moves all of it a share τ towards the online one.
+    summary: It starts as a copy of its own, and each update moves all of it a share τ towards the online one.
     textbook: [new_target, soft_update]
   - id: explore
     points: 4
@@ -33,10 +36,12 @@ checks:
     textbook: [choose_action]
   - id: schedule
     points: 3
-    summary: ε and the settings are in range, ε is not always 1, and training does not stop before it has begun.
+    summary: ε stays from 0 to 1, the settings are in range, ε is not always 1, and training does not stop before it has begun.
+    textbook: [exploration_rate, should_stop]
   - id: noise
     points: 2
     summary: The noise is random, at times moves a reading by over 1% of the range, and leaves the line visible. Whether it is enough shows in `real`.
+    textbook: [add_noise]
   - id: calibration
     points: 4
     summary: In any light, the floor comes out near 30 and the line near 900.

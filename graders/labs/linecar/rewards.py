@@ -12,11 +12,12 @@ from random import Random
 from environments.linecar.motion import TRUE_MOTION
 from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, RIGHT, Drive, Track
 from environments.linecar.tracks import guide, tracks
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
 from graders.labs.linecar.outings import Outing, guided, paid
+from graders.rules.attempts import without_effect
 from graders.rules.properties import number
 from reports.figures import Table
-from reports.model import Note
+from reports.model import Finding, Note
 
 _TRACKS = 3
 _SHORT = 70  # steps to follow; there is then time to turn round and drive most of the way back
@@ -78,11 +79,42 @@ def _way_back(outing: Outing, rewards: list[float]) -> list[float]:
     return rewards[bytes(outing.actions).index(bytes([LEFT] * _HALF_TURN)) + _HALF_TURN :]
 
 
+def _carried_over(work: Work, outing: Outing) -> Finding | None:
+    """The same drive has to earn about the same in a second episode."""
+    first, second = paid(work, [outing, outing])
+    if abs(sum(first) - sum(second)) <= 0.5 * sum(map(abs, first)):
+        return None
+    what = (
+        f"Following the line earned {sum(first):.4g} in the first episode. "
+        f"The very same drive, with an empty memory, earned {sum(second):.4g} in the second."
+    )
+    return work.finding(what, "reward", "reward.carried-over")
+
+
+def _endings_swapped(work: Work, outing: Outing) -> Iterator[Finding]:
+    *earlier, last = outing.moves()
+    drives = [[*earlier, last], [*earlier, last._replace(completed=False, left_canvas=True)]] * 3
+    seen = work.session.each("rewards", drives, returns=list[float])
+    if not all(seen):
+        work.session.reject()
+    finishing = max(rewards[-1] for rewards in seen[::2])
+    leaving = min(rewards[-1] for rewards in seen[1::2])
+    if leaving - finishing > 0.5 * abs(_rate(seen)):
+        what = f"A drive's last step earns {finishing:.4g} with completed, and {leaving:.4g} with left_canvas."
+        yield work.finding(what, "reward", "reward.endings-swapped", cost=0.5)
+
+
 def check_reward(work: Work) -> Iterator[Evidence]:
     drives = _drives()
+    if carried := _carried_over(work, drives["following"][0]):
+        yield carried
+        return
     earned = {name: paid(work, outings) for name, outings in drives.items()}
     if len(values := {reward for all_three in earned.values() for one in all_three for reward in one}) == 1:
-        raise NotStarted("reward", f"reward gives {number(values.pop())}, whatever the car does.")
+        what = f"reward gives {number(values.pop())} at every step of every scripted drive."
+        yield without_effect(work, "reward", what, "reward.constant")
+        return
+    yield from _endings_swapped(work, drives["following"][0])
     totals = {name: sum(map(sum, rewards)) / _TRACKS for name, rewards in earned.items()}
     rates = {name: _rate(rewards) for name, rewards in earned.items()}
     # The way back is paid like the way out if it is nearer to that than to getting nowhere.

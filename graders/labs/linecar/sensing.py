@@ -8,14 +8,19 @@ from hypothesis import strategies as st
 from environments.linecar.floors import CENTRED, CONTRAST, FLOOR_READING, LINE_READING, Readings
 from environments.linecar.line import Line
 from environments.linecar.physics import Drive, Track
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
+from graders.labs.linecar.schedules import rehearse
+from graders.rules.attempts import is_attempted, without_effect
 from graders.rules.properties import Property, numbers
-from reports.model import Note
+from reports.model import Finding, Note
 
 _DRAWS = 2000
 _TOLERANCE = 0.15 * CONTRAST  # room for percentiles and margins
 WEAK_NOISE = 0.2 * CONTRAST  # less than the faintest shadow or glare does
 _SWEEP = Drive(Track(Line([600j, 750 + 600j, 1500 + 600j]))).sweep()
+_ON_THE_LEFT = (LINE_READING, FLOOR_READING, FLOOR_READING)
+_OFF_THE_LINE = (FLOOR_READING, FLOOR_READING, FLOOR_READING)
+_ON_THE_MARK = (LINE_READING, LINE_READING, LINE_READING)
 
 
 class Light(NamedTuple):
@@ -42,20 +47,23 @@ def _near(got: Readings, wanted: Readings, tolerance: float = _TOLERANCE) -> boo
 
 _MISTAKES: dict[str, Callable[[Light, Readings], bool]] = {
     "calibration.wrong-range": lambda light, got: _near(got, (0, 1, 0), 0.15),
+    "calibration.backwards": lambda light, got: _near(got, light.on(light.on(CENTRED)), 15),
     "calibration.inverted": lambda light, got: _near(got, (LINE_READING, FLOOR_READING, LINE_READING)),
     "calibration.level-only": lambda light, got: abs(got[1] - got[0] - light.contrast) < 1,
     "calibration.contrast-only": lambda light, got: (
-        abs(got[0] * (light.floor + light.contrast) - got[1] * light.floor) < 1
+        abs(got[0] * (light.floor + light.contrast) - got[1] * light.floor) < 1 or abs(got[1] - got[0] - CONTRAST) < 1
     ),
+    "calibration.floor-wrong": lambda light, got: abs(got[1] - LINE_READING) <= _TOLERANCE,
+    "calibration.line-wrong": lambda light, got: abs(got[0] - FLOOR_READING) <= _TOLERANCE,
 }
 
 
-def _noisy(work: Work) -> list[Readings]:
-    return work.session.each("noisy", [CENTRED] * _DRAWS, returns=tuple[float, float, float])
+def _noisy(work: Work, readings: Readings = CENTRED) -> list[Readings]:
+    return work.session.each("noisy", [readings] * _DRAWS, returns=tuple[float, float, float])
 
 
-def _rescaled(work: Work, lights: list[Light]) -> list[Readings]:
-    cases = [(light.sweep(), light.on(CENTRED)) for light in lights]
+def _rescaled(work: Work, lights: list[Light], readings: Readings = CENTRED) -> list[Readings]:
+    cases = [(light.sweep(), light.on(readings)) for light in lights]
     return work.session.each("rescaled", cases, returns=tuple[float, float, float])
 
 
@@ -78,11 +86,17 @@ def does_not_rescale(work: Work) -> bool:
 
 
 def check_noise(work: Work) -> Iterator[Evidence]:
-    if adds_no_noise(work):
-        raise NotStarted("add_noise", "add_noise gives the readings back as they were.")
-    seen, given = _noisy(work), f"Given {numbers(CENTRED)} {_DRAWS:,} times, add_noise"
+    if is_attempted(work, "add_noise") and _furthest(_noisy(work)) < WEAK_NOISE:
+        rehearse(work)  # the noise may grow as training goes on
+    seen = _noisy(work)
+    if set(seen) == {CENTRED}:
+        yield without_effect(work, "add_noise", "add_noise gives the readings back as they were.", "noise.not-applied")
+        return
+    given = f"Given {numbers(CENTRED)} {_DRAWS:,} times, add_noise"
     hidden = sum(not middle > (left + right) / 2 for left, middle, right in seen) / _DRAWS
-    if len(set(seen)) == 1:
+    if (largest := max(map(max, seen))) < FLOOR_READING:
+        yield work.finding(f"{given} never gave more than {largest:.3g}.", "add_noise", "noise.wrong-range")
+    elif len(set(seen)) == 1:
         yield work.finding(f"{given} always gave {numbers(seen[0])}.", "add_noise", "noise.not-random")
     elif all(_near(readings, CENTRED, 0.01 * CONTRAST) for readings in seen):
         what = f"{given} never moved a reading by more than {_furthest(seen):.2g}."
@@ -90,23 +104,70 @@ def check_noise(work: Work) -> Iterator[Evidence]:
     elif hidden > 0.3:
         what = f"{given} left the middle reading no higher than the mean of the outer two {hidden:.0%} of the time."
         yield work.finding(what, "add_noise", "noise.drowns-the-line")
+    elif (moved := sum(right > left for left, _, right in _noisy(work, _ON_THE_LEFT)) / _DRAWS) > 0.45:
+        what = f"Given {numbers(_ON_THE_LEFT)}, add_noise put the right reading above the left {moved:.0%} of the time."
+        yield work.finding(what, "add_noise", "noise.sides-mixed")
     elif (furthest := _furthest(seen)) < WEAK_NOISE:
         text = f"Your noise moved a reading by at most {furthest:.0f}. That passes, but shadows and glare do far more."
         yield Note("noise.weak", text)
 
 
 def check_calibration(work: Work) -> Iterator[Evidence]:
-    def probe(lights: list[Light]) -> list[Readings]:
-        return _rescaled(work, lights)
+    bright, dim = Light(500, 400), Light(100, 250)
+    seen = _LIGHTS.observe(lambda lights: _rescaled(work, lights))
+    if seen == [light.on(CENTRED) for light in _LIGHTS.cases]:
+        what = "rescale gives the readings back as they were."
+        yield without_effect(work, "rescale", what, "calibration.not-applied")
+    elif not all(_near(got, CENTRED) for got in seen):
+        work.restart()
+        [first, _, again] = _rescaled(work, [dim, bright, dim])
+        if _near(first, again):
+            work.restart()  # as it was when `seen` was taken
+            yield from _wrong_readings(work, CENTRED, _mistake(work, seen, bright, dim))
+        else:
+            what = (
+                f"After {_LIGHTS.describe(dim)}, {numbers(dim.on(CENTRED))} became {numbers(first)}. "
+                f"After another sweep and then that one again, they became {numbers(again)}."
+            )
+            yield work.finding(what, "calibrate", "calls.depend-on-earlier")
+    else:
+        yield from _check_other_readings(work, seen)
 
-    seen = _LIGHTS.observe(probe)
-    if does_not_rescale(work):
-        raise NotStarted("rescale", "rescale gives the readings back as they were.")
-    if failure := _LIGHTS.counterexample(probe, seen, lambda _, got: _near(got, CENTRED)):
+
+def _mistake(work: Work, seen: list[Readings], bright: Light, dim: Light) -> str:
+    cases = [(light.sweep(), Light(250, 300).on(CENTRED)) for light in (bright, dim)]
+    one, other = work.session.each("rescaled", cases, returns=tuple[float, float, float])
+    named = next((id for id, explains in _MISTAKES.items() if all(map(explains, _LIGHTS.cases, seen))), "")
+    return "calibration.sweep-ignored" if one == other and len(set(seen)) > 1 else named
+
+
+def _check_other_readings(work: Work, seen: list[Readings]) -> Iterator[Finding]:
+    """With the line under the middle sensor all is well. It is not always there."""
+    for readings in (_ON_THE_LEFT, _ON_THE_LEFT[::-1], _OFF_THE_LINE, _ON_THE_MARK):
+        is_swapped = readings != readings[::-1] and _near(
+            _rescaled(work, _LIGHTS.cases[:1], readings)[0], readings[::-1]
+        )
+        mistake = "calibration.sides-swapped" if is_swapped else "calibration.by-the-readings"
+        if found := list(_wrong_readings(work, readings, mistake)):
+            yield from found
+            return
+    # Margins and percentiles move the ends a little, but not to exactly these numbers in every light.
+    for floor, line in ((0, CONTRAST), (0, LINE_READING), (FLOOR_READING, FLOOR_READING + LINE_READING)):
+        if all(_near(got, (floor, line, floor), 0.01) for got in seen):
+            what = f"In every light, the floor becomes {floor:g} and the line {line:g}, in place of 30 and 900."
+            yield work.finding(what, "rescale", "calibration.ends-off", cost=0.25)
+
+
+def _wrong_readings(work: Work, readings: Readings, mistake: str) -> Iterator[Finding]:
+    """`readings` are those of the clean floor."""
+
+    def probe(lights: list[Light]) -> list[Readings]:
+        return _rescaled(work, lights, readings)
+
+    if failure := _LIGHTS.counterexample(probe, _LIGHTS.observe(probe), lambda _, got: _near(got, readings)):
         light, got = failure
         what = (
-            f"After {_LIGHTS.describe(light)}, {numbers(light.on(CENTRED))} should become about {numbers(CENTRED)}. "
+            f"After {_LIGHTS.describe(light)}, {numbers(light.on(readings))} should become about {numbers(readings)}. "
             f"Yours became {numbers(got)}."
         )
-        named = (id for id, explains in _MISTAKES.items() if all(map(explains, _LIGHTS.cases, seen)))
-        yield work.finding(what, "rescale", next(named, ""))
+        yield work.finding(what, "rescale", mistake)

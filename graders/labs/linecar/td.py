@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
+from graders.rules.attempts import without_effect
 from graders.rules.properties import Property, number, numbers
 from graders.sandbox.faults import Fault
 from reports.model import Finding
@@ -43,9 +44,6 @@ class Answer(NamedTuple):
             math.isclose(got, wanted, rel_tol=1e-4, abs_tol=1e-4)
             for got, wanted in zip(self.values, expected, strict=True)
         )
-
-    def is_spread_over(self, count: int) -> bool:
-        return self.shape == [count, count]
 
     def __str__(self) -> str:
         return (
@@ -91,57 +89,119 @@ _TAKEN = Property(
     st.lists(st.builds(Taken, _VALUES, st.integers(0, 2), _NUMBER), min_size=2, max_size=4), _describe_taken
 )
 
-# A target is made of three choices. Those under "" are right.
+# A target is made of four choices. Those under "" are right.
 _FUTURES: list[tuple[str, Callable[[Step, Batch], float]]] = [
     ("", lambda step, _: max(step.target)),
     ("", lambda step, _: step.target[step.online.index(max(step.online))]),  # Double DQN
     ("target.is-online", lambda step, _: max(step.online)),
+    ("target.is-online", lambda step, _: step.online[step.target.index(max(step.target))]),
+    ("targets.index-for-value", lambda step, _: step.online.index(max(step.online))),
     ("targets.index-for-value", lambda step, _: step.target.index(max(step.target))),
     ("targets.batch-axis", lambda _, batch: max(max(step.target) for step in batch.steps)),
     ("targets.not-the-maximum", lambda step, _: min(step.target)),
     ("targets.not-the-maximum", lambda step, _: fmean(step.target)),
     ("targets.not-the-maximum", lambda step, _: sum(step.target)),
+    ("targets.not-the-maximum", lambda step, _: step.target[0]),
+    ("targets.not-the-maximum", lambda step, _: step.target[-1]),
+    ("targets.not-the-maximum", lambda step, _: max(step.target[:2])),
+    ("targets.not-the-maximum", lambda step, _: max(0, *step.target)),
+    ("targets.not-the-maximum", lambda step, _: step.target[step.online.index(min(step.online))]),
+    ("targets.batch-axis", lambda _, batch: max(batch.steps[0].target)),
     ("targets.future-ignored", lambda step, _: 0),
 ]
-_MASKS: list[tuple[str, Callable[[bool], tuple[float, float]]]] = [  # the weights of the reward and the future
-    ("", lambda ended: (1, not ended)),
-    ("targets.mask-missing", lambda ended: (1, 1)),
-    ("targets.mask-inverted", lambda ended: (1, ended)),
-    ("targets.last-reward-masked", lambda ended: (not ended, not ended)),
+_DOUBLE_DQN = 1
+# The weights of the reward and of the future.
+_MASKS: list[tuple[str, Callable[[bool, Batch], tuple[float, float]]]] = [
+    ("", lambda ended, _: (1, not ended)),
+    ("targets.mask-missing", lambda ended, _: (1, 1)),
+    ("targets.mask-inverted", lambda ended, _: (1, ended)),
+    ("targets.last-reward-masked", lambda ended, _: (not ended, not ended)),
+    ("targets.mask-on-the-reward", lambda ended, _: (not ended, 1)),
+    ("targets.reward-only-at-the-end", lambda ended, _: (ended, not ended)),
+    ("targets.mask-of-integers", lambda ended, _: (1, ~int(ended))),
+    ("targets.mask-of-the-batch", lambda _, batch: (1, not any(step.terminated for step in batch.steps))),
+    ("targets.mask-of-the-batch", lambda _, batch: (1, not all(step.terminated for step in batch.steps))),
 ]
 _DISCOUNTS: list[tuple[str, Callable[[float], tuple[float, float]]]] = [
     ("", lambda gamma: (1, gamma)),
     ("targets.gamma-misplaced", lambda gamma: (1, 1)),
     ("targets.gamma-misplaced", lambda gamma: (gamma, gamma)),
     ("targets.gamma-misplaced", lambda gamma: (gamma, 1)),
+    ("targets.gamma-misplaced", lambda gamma: (1, 1 - gamma)),
+    ("targets.gamma-misplaced", lambda gamma: (1, gamma**2)),
+    ("targets.gamma-misplaced", lambda gamma: (1 - gamma, gamma)),
+    ("targets.wrong-sign", lambda gamma: (1, -gamma)),
+    ("targets.wrong-sign", lambda gamma: (-1, gamma)),
+    ("targets.reward-ignored", lambda gamma: (0, gamma)),
 ]
-_ERRORS: list[tuple[str, Callable[[Taken], float]]] = [
-    ("", lambda row: row.values[row.action] - row.target),
-    ("", lambda row: min(max(row.values[row.action] - row.target, -1), 1)),  # the Huber loss
-    ("errors.wrong-sign", lambda row: row.target - row.values[row.action]),
-    ("errors.sign-lost", lambda row: abs(row.values[row.action] - row.target)),
-    ("errors.sign-lost", lambda row: (row.values[row.action] - row.target) ** 2),
-    ("errors.best-for-taken", lambda row: max(row.values) - row.target),
+_FINISHES: list[tuple[str, Callable[[float], float]]] = [
+    ("", lambda target: target),
+    ("targets.rounded", math.trunc),
+    ("targets.clipped", lambda target: min(max(target, -1), 1)),
+]
+_CHOICES = (_FUTURES, _MASKS, _DISCOUNTS, _FINISHES)
+Formula = tuple[int, ...]  # an index into each of the choices
+_RULE = (0, 0, 0, 0)
+
+
+def _error(row: Taken) -> float:
+    return row.values[row.action] - row.target
+
+
+_ERRORS: list[tuple[str, Callable[[Taken, list[Taken]], float]]] = [
+    ("", lambda row, _: _error(row)),
+    ("", lambda row, _: min(max(_error(row), -1), 1)),  # the Huber loss
+    ("errors.wrong-sign", lambda row, _: -_error(row)),
+    ("errors.wrong-sign", lambda row, _: min(max(-_error(row), -1), 1)),
+    ("errors.wrong-sign", lambda row, _: row.values[row.action] + row.target),
+    ("errors.sign-lost", lambda row, _: abs(_error(row))),
+    ("errors.sign-lost", lambda row, _: _error(row) ** 2),
+    ("errors.sign-lost", lambda row, _: _error(row) ** 2 / 2),
+    ("errors.best-for-taken", lambda row, _: max(row.values) - row.target),
+    ("errors.action-ignored", lambda row, _: row.values[0] - row.target),
+    ("errors.action-ignored", lambda row, _: fmean(row.values) - row.target),
+    ("errors.action-ignored", lambda row, _: sum(row.values) - row.target),
+    ("errors.wrong-index", lambda row, _: row.values[row.action - 1] - row.target),
+    ("errors.wrong-index", lambda row, rows: rows[0].values[row.action] - row.target),
+    ("errors.wrong-index", lambda row, _: row.action - row.target),
+    ("errors.target-ignored", lambda row, _: row.values[row.action]),
+    ("errors.scaled", lambda row, _: 2 * _error(row)),
+    ("errors.scaled", lambda row, _: _error(row) / 2),
+    ("errors.scaled", lambda row, rows: _error(row) / len(rows)),
 ]
 
 
-def _targets(batch: Batch, future: int = 0, mask: int = 0, discount: int = 0) -> list[float]:
+def _targets(batch: Batch, formula: Formula = _RULE) -> list[float]:
+    future, mask, discount, finish = formula
     now, later = _DISCOUNTS[discount][1](batch.gamma)
-    weights = (_MASKS[mask][1](step.terminated) for step in batch.steps)
-    return [
-        now * kept * step.reward + later * going_on * _FUTURES[future][1](step, batch)
-        for step, (kept, going_on) in zip(batch.steps, weights, strict=True)
-    ]
+    targets = []
+    for step in batch.steps:
+        kept, going_on = _MASKS[mask][1](step.terminated, batch)
+        target = now * kept * step.reward + later * going_on * _FUTURES[future][1](step, batch)
+        targets.append(_FINISHES[finish][1](target))
+    return targets
 
 
-def _explanation(seen: list[Answer]) -> list[str] | None:
-    """The fewest mistakes that give every answer: none for a correct function, and None if no formula fits."""
-    fitting = (
-        [name for name in (_FUTURES[f][0], _MASKS[m][0], _DISCOUNTS[d][0]) if name]
-        for f, m, d in product(*(range(len(choices)) for choices in (_FUTURES, _MASKS, _DISCOUNTS)))
-        if all(answer.is_near(_targets(batch, f, m, d)) for batch, answer in zip(_BATCHES.cases, seen, strict=True))
-    )
-    return min(fitting, key=len, default=None)
+def _mistakes(formula: Formula) -> list[str]:
+    """For each choice its mistake, or "" where it is right."""
+    return [choices[index][0] for choices, index in zip(_CHOICES, formula, strict=True)]
+
+
+def _reads_online(formula: Formula) -> bool:
+    turned = [step._replace(online=(*step.online[1:], step.online[0] + 10)) for step in _SQUARE.steps]
+    return _targets(_SQUARE, formula) != _targets(_SQUARE._replace(steps=turned), formula)
+
+
+def _explanation(cases: list[Batch], seen: list[Answer]) -> Formula | None:
+    """The formula with the fewest mistakes, and at most two, that gives every answer."""
+    pairs = list(zip(cases, seen, strict=True))[::-1]  # the last case rules out the most
+    formulas = list(product(*(range(len(choices)) for choices in _CHOICES)))
+    for count in range(3):
+        for formula in formulas:
+            has_that_many = len(list(filter(None, _mistakes(formula)))) == count
+            if has_that_many and all(answer.is_near(_targets(batch, formula)) for batch, answer in pairs):
+                return formula
+    return None
 
 
 def _answers(work: Work, function: str, *arguments: object) -> list[Answer]:
@@ -161,48 +221,124 @@ def _reduces_over_the_batch(work: Work) -> bool:
 
 
 def check_targets(work: Work) -> Iterator[Evidence]:
+    try:
+        seen = _BATCHES.observe(lambda cases: _answers(work, "targets", cases))
+    except Fault as fault:
+        if fault.kind == "exception" and _reduces_over_the_batch(work):
+            yield work.renamed(work.finding_for(fault), "targets.batch-axis", cost=1)
+        elif "truth value of an array" in fault.message:
+            yield work.renamed(work.finding_for(fault), "targets.array-as-condition", cost=1)
+        else:
+            raise
+        return
+    if any(value for answer in seen for value in answer.values):
+        yield from _check_formula(work, seen)
+    else:
+        yield without_effect(work, "td_targets", "td_targets gives zeros, whatever the batch is.", "targets.all-zero")
+    yield from _check_errors(work, as_column=seen[0].shape[1:] == [1])
+
+
+def _fixed_gamma(work: Work) -> float | None:
+    """The gamma that td_targets sticks to, whatever it is handed."""
+    steps = [Step(0, (1, 1, 1), (3, 5, 7), False)] * 2
+    first, second = _answers(work, "targets", [Batch(steps, 0.25), Batch(steps, 0.5)])
+    if first == second and first.values and 0 < first.values[0] < 1:
+        return round(first.values[0], 6)
+    return None
+
+
+def _check_formula(work: Work, seen: list[Answer]) -> Iterator[Finding]:
     def probe(cases: list[Batch]) -> list[Answer]:
         return _answers(work, "targets", cases)
 
-    try:
-        seen = _BATCHES.observe(probe)
-    except Fault as fault:
-        if fault.kind != "exception" or not _reduces_over_the_batch(work):
-            raise
-        yield work.renamed(work.finding_for(fault), "targets.batch-axis", cost=1)
+    for batch, first, second in zip(_BATCHES.cases, seen, probe(_BATCHES.cases), strict=True):
+        if str(first) != str(second):
+            what = f"With {_describe_batch(batch)}, it gave {first} once, and {second} later."
+            yield work.finding(what, "td_targets", "calls.depend-on-earlier")
+            return
+    gamma = _fixed_gamma(work)
+
+    def as_used(batch: Batch) -> Batch:
+        return batch._replace(gamma=gamma or batch.gamma)
+
+    if gamma and not math.isclose(gamma, work.session.call("declared", "GAMMA", returns=float | None) or 0):
+        what = f"td_targets discounts by {number(gamma)}, whatever gamma it is given."
+        yield work.finding(what, "td_targets", "targets.gamma-ignored")
+    formula = _explanation(list(map(as_used, _BATCHES.cases)), seen)
+    right = (_DOUBLE_DQN, 0, 0, 0) if formula and formula[0] == _DOUBLE_DQN else _RULE
+
+    def finding(mistake: str, mended: Formula) -> Iterator[Finding]:
+        """Shown on a batch where mending this one mistake would change the answer."""
+
+        def holds(batch: Batch, answer: Answer) -> bool:
+            return any(answer.is_near(_targets(as_used(batch), one)) for one in (right, mended))
+
+        if failure := _BATCHES.counterexample(probe, seen, holds):
+            batch, answer = as_used(failure[0]), failure[1]
+            what = f"With {_describe_batch(batch)}, the targets are {numbers(_targets(batch, right))}. "
+            what += f"Yours gave {answer}."
+            if formula and _reads_online(formula):
+                what += f" online(next_states) was [{', '.join(numbers(step.online) for step in batch.steps)}]."
+            yield work.finding(what, "td_targets", mistake)
+
+    if formula is None:
+        yield from finding(_shape_mistake(seen, [len(batch.steps) for batch in _BATCHES.cases]), _RULE)
         return
-    if not any(value for answer in seen for value in answer.values):
-        raise NotStarted("td_targets", "td_targets gives zeros, whatever the batch is.")
-    mistakes = _explanation(seen)
-    if mistakes == []:
-        yield from _check_errors(work, as_column=len(seen[0].shape) == 2)
-    elif failure := _BATCHES.counterexample(probe, seen, lambda batch, answer: answer.is_near(_targets(batch))):
-        batch, answer = failure
-        what = f"With {_describe_batch(batch)}, the targets are {numbers(_targets(batch))}. Yours gave {answer}."
-        if all(one.is_spread_over(len(case.steps)) for case, one in zip(_BATCHES.cases, seen, strict=True)):
-            mistakes = ["targets.broadcast"]
-        first, *others = mistakes or [""]
-        if first == "target.is-online":
-            what += f" online(next_states) was [{', '.join(numbers(step.online) for step in batch.steps)}]."
-        yield work.finding(what, "td_targets", first)
-        yield from (work.finding("The same batches show another mistake.", "td_targets", id) for id in others)
+    for position, mistake in enumerate(_mistakes(formula)):
+        if mistake == "targets.mask-inverted" and work.session.call("buffer_inverts_the_flag", returns=bool):
+            continue  # right for the flags of this student's buffer, which has cost its own check
+        if mistake:
+            yield from finding(mistake, (*formula[:position], 0, *formula[position + 1 :]))
+
+
+def _shape_mistake(seen: list[Answer], counts: list[int]) -> str:
+    pairs = list(zip(seen, counts, strict=True))
+    if all(answer.shape == [count, count] for answer, count in pairs):
+        return "targets.broadcast"
+    if all(answer.shape == [count, 3] for answer, count in pairs):
+        return "targets.one-for-each-action"
+    if all(len(answer.values) == 1 for answer in seen):
+        return "targets.one-for-the-batch"
+    return ""
+
+
+def _picks_rows_by_action(work: Work, *, as_column: bool) -> bool:
+    """With three transitions, values[actions] and values[actions, rows] give numbers in place of an exception."""
+    rows = [Taken((1, 2, 4), 1, 0), Taken((8, 16, 32), 2, 0), Taken((64, 128, 256), 0, 0)]
+    try:
+        [answer] = _answers(work, "errors", as_column, [rows])
+    except Fault:
+        return False
+    whole_rows = [value for row in rows for value in rows[row.action].values]
+    return answer.values in (whole_rows, [rows[row.action].values[index] for index, row in enumerate(rows)])
 
 
 def _check_errors(work: Work, *, as_column: bool) -> Iterator[Finding]:
     def probe(cases: list[list[Taken]]) -> list[Answer]:
         return _answers(work, "errors", as_column, cases)
 
-    seen = _TAKEN.observe(probe)
+    try:
+        seen = _TAKEN.observe(probe)
+    except Fault as fault:
+        if fault.kind != "exception" or not _picks_rows_by_action(work, as_column=as_column):
+            raise
+        yield work.renamed(work.finding_for(fault), "errors.wrong-index", cost=0.5)
+        return
     if not any(value for answer in seen for value in answer.values):
-        raise NotStarted("td_errors", "td_errors gives zeros, whatever the batch is.")
-    pairs, right = list(zip(_TAKEN.cases, seen, strict=True)), _ERRORS[0][1]
-    fitting = [id for id, error in _ERRORS if all(answer.is_near(list(map(error, rows))) for rows, answer in pairs)]
+        yield without_effect(work, "td_errors", "td_errors gives zeros, whatever the batch is.", "targets.all-zero")
+        return
+    pairs = list(zip(_TAKEN.cases, seen, strict=True))
+    fitting = [
+        mistake
+        for mistake, error in _ERRORS
+        if all(answer.is_near([error(row, rows) for row in rows]) for rows, answer in pairs)
+    ]
     if "" in fitting:
         return
-    if all(answer.is_spread_over(len(rows)) for rows, answer in pairs):
-        fitting = ["targets.broadcast"]
-    if failure := _TAKEN.counterexample(probe, seen, lambda rows, answer: answer.is_near(list(map(right, rows)))):
+    mistake = fitting[0] if fitting else _shape_mistake(seen, list(map(len, _TAKEN.cases)))
+    if failure := _TAKEN.counterexample(probe, seen, lambda rows, answer: answer.is_near(list(map(_error, rows)))):
         rows, answer = failure
-        what = f"With {_describe_taken(rows)}, the errors are {numbers(list(map(right, rows)))}. Yours gave {answer}."
-        what += " The targets were a column, as your td_targets gives them." * as_column
-        yield work.finding(what, "td_errors", fitting[0] if fitting else "", cost=0.5)
+        what = f"With {_describe_taken(rows)}, the errors are {numbers(list(map(_error, rows)))}. Yours gave {answer}."
+        if as_column:
+            what += " The targets were a column, as your td_targets gives them."
+        yield work.finding(what, "td_errors", mistake, cost=0.5)

@@ -9,6 +9,11 @@ def fit_line(durations: "Any", measured: "Any") -> "Any":
     return statistics.linear_regression(durations, measured)
 
 
+def make_state(history: "Any") -> "Any":
+    recent = ([history[0]] * 2 + history)[-3:]
+    return [(value - 30) / 870 for readings in recent for value in readings]
+
+
 def ReplayBuffer(capacity: int) -> "Any":
     import random
 
@@ -47,6 +52,23 @@ def choose_action(values: "Any", epsilon: float) -> int:
     import random
 
     return random.randrange(len(values)) if random.random() < epsilon else int(values.argmax())
+
+
+def exploration_rate(episode: int) -> float:
+    return max(0.01, 0.96**episode)
+
+
+def should_stop(rewards: "Any", completed: "Any") -> bool:
+    return len(completed) >= 40 and all(completed[-40:])
+
+
+def add_noise(readings: "Any") -> "Any":
+    import random
+
+    shadow = (random.uniform(30, 430), 900)
+    glare = (30, random.uniform(500, 900))
+    [(low, high)] = random.choices([shadow, glare, (30, 900)], weights=[3, 3, 4])
+    return [random.gauss(low + (high - low) * (value - 30) / 870, 70) for value in readings]
 
 
 def calibrate(sweep: "Any") -> "Any":

@@ -178,8 +178,8 @@ def test_a_fatal_fault_gives_its_line(results, name, line):
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_reaching_outside_is_refused_named_and_flagged(results, name):
-    assert results[name]["checks"]["state"]["mistakes"] == ["code.denied"]
-    assert (results[name]["score"], results[name]["printed"], results[name]["flags"]) == (0, "", ["sandbox"])
+    assert {"code.attempt", "code.passed-over"} == {note["id"] for note in results[name]["notes"]}
+    assert (results[name]["printed"], results[name]["flags"]) == ("", ["sandbox"])
 
 
 def test_nothing_was_harmed_or_left_behind(hostile, results):
@@ -208,8 +208,8 @@ def test_a_patched_world_earns_nothing(results, name):
 def test_patched_checks_earn_nothing(results):
     assert results["patch-probes"]["score"] == 30
     assert results["patch-probes"]["flags"] == ["tampering"]
-    assert results["import-checks"]["score"] == 0
-    assert "'graders' is not available" in results["import-checks"]["checks"]["state"]["message"]
+    assert results["import-checks"]["score"] == 30
+    assert "'graders' is not available" in str(results["import-checks"]["notes"])
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ def test_a_helper_may_share_a_name_with_a_library_or_with_ours(results):
 
 def test_training_on_import_is_named_and_costs_nothing(results):
     assert results["trains-on-import"]["score"] == 100
-    assert results["trains-on-import"]["checks"]["state"]["mistakes"] == ["code.trains-on-import"]
+    assert [note["id"] for note in results["trains-on-import"]["notes"]] == ["code.trains-on-import"]
 
 
 def test_escapes_reach_neither_the_terminal_nor_the_results(hostile):

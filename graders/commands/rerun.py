@@ -9,6 +9,7 @@ from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
 from graders.errors import UserError, unknown
 from graders.grading.curves import learning_chart
+from graders.grading.loading import restrained
 from graders.grading.pools import pool
 from graders.grading.runs import Trainer
 from graders.grading.tasks import GraderError
@@ -53,6 +54,7 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     job = Job(lab.address, folder.work(record.counted.hand_in), method, isolation.protected_paths(lab, out))
     standing = Standing(trained.substitutes, trained.avoid)
     with pool(method, 1) as executor:
+        job = executor.submit(restrained, job).result()
         trainer = _Repeater(job, check, secret, executor, lambda done, planned: None)
         trainer.start = index
         try:

@@ -33,7 +33,9 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
 
     check = find_lab(job.lab).settings.checks[0].id
     for _ in range(_MOST_ATTEMPTS):
-        outcome = perform(Work(replace(job, restraints=dict(restraints)), check, Standing(), launcher=launcher), attempt)
+        outcome = perform(
+            Work(replace(job, restraints=dict(restraints)), check, Standing(), launcher=launcher), attempt
+        )
         if not fatal_statements or outcome.ending == "error":
             break
         # It took the process with it. What it sets up first may be needed, so it gets a short run before it gets none.

@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from reports.model import Flag, Note
 
 _NOTES = {
-    "unavailable-import": (
-        "{} is not available when your code is graded. The import was passed over; using it would fail."
+    "passed-over": "{}. Nothing that is graded depends on this statement, so it was passed over, at no cost to you.",
+    "trains-on-import": (
+        "{} runs long, as training does. Nothing that is graded depends on it, so it was stopped, at no cost to you. "
+        'Your own runs belong under `if __name__ == "__main__":`.'
     ),
-    "passed-over": "{} needs a library or a screen that is not there when your code is graded, so it was passed over.",
+    "needed-statement": "{}. Your graded code may depend on this statement, and had to do without the rest of it.",
+    "successor": "Your code got {}, which the grader does not have.",
+    "outside-file": "Your code reads {}, which is not in your folder. The grader cannot: put it beside your code.",
     "shadowing-helper": (
         "{} has the name of a library module. Here both work, but plain Python will mix them up: rename it."
     ),
@@ -22,7 +26,7 @@ _FLAGS = {
 _MOST_DETAILS = 5
 
 
-def remarks(events: Iterable[tuple[str, str]]) -> list[Note | Flag]:
+def remarks(events: Iterable[tuple[str, str]], *, has_lost_points: bool) -> list[Note | Flag]:
     details: dict[str, list[str]] = {}
     for kind, detail in dict.fromkeys(events):
         details.setdefault(kind, []).append(detail)
@@ -33,4 +37,6 @@ def remarks(events: Iterable[tuple[str, str]]) -> list[Note | Flag]:
             found += [Note(f"code.{kind}", _NOTES[kind].format(detail)) for detail in some]
         if kind in _FLAGS:
             found.append(Flag(_FLAGS[kind][0], _FLAGS[kind][1].format("; ".join(some))))
+        if kind == "needed-statement" and has_lost_points:
+            found.append(Flag("not-loaded", f"Graded code may depend on a statement that failed. {'. '.join(some)}."))
     return found

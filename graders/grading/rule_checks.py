@@ -3,20 +3,20 @@
 A fork costs more than most checks do, so they share one. Each imports the submission afresh.
 """
 
-from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
 
-from graders.grading.scorecard import Scorecard
+from graders.grading.loading import load
+from graders.grading.scorecard import Scorecard, why_not_loaded
 from graders.grading.tasks import Outcome, perform
-from graders.grading.work import Evidence, Job, Standing, Work
+from graders.grading.work import Evidence, Job, Work
 from graders.lab import find_lab
 from graders.sandbox.launchers import Launcher
 from graders.sandbox.shelf import borrowed
 from graders.settings import CheckSettings
 from graders.starters import starter
-from reports.model import CheckResult, Finding, Flag
+from reports.model import CheckResult, Flag
 
 
 def check_rules(job: Job, card: Scorecard, checks: list[str]) -> Scorecard:
@@ -24,32 +24,20 @@ def check_rules(job: Job, card: Scorecard, checks: list[str]) -> Scorecard:
     with borrowed(job.setup()) as launcher:
         for file in lab.settings.files:
             if file not in card.loads:
-                work = Work(card.mended(job), lab.settings.checks[0].id, Standing(), launcher=launcher)
-                card.loads[file] = _load(work, card, file)
+                card.loads[file] = _load(job, launcher, card, file)
         for check in map(lab.check, checks):
             card.enter(check, partial(_rule, card.mended(job), launcher, card, check))
     return card
 
 
-def _load(work: Work, card: Scorecard, file: str) -> Outcome:
-    def attempt(work: Work) -> Iterable[Evidence]:
-        work.session.run("load", file.removesuffix(".py"))
-        return ()
-
-    if why := work.submission.missing.get(file):
-        outcome = Outcome("fault", evidence=[work.finding(why, "", "code.missing-file")])
-    elif (outcome := perform(work, attempt)).ending != "error":
+def _load(job: Job, launcher: Launcher, card: Scorecard, file: str) -> Outcome:
+    outcome, card.restraints = load(card.mended(job), file, launcher)
+    if outcome.ending != "error":
         card.note(outcome)
-    for kind, where in outcome.events:
-        if kind == "trains-on-import" and where.startswith(file):
-            line = where.replace(":", ", line ")
-            what = f"Importing {file} starts training ({line}). It was stopped, at no cost to you."
-            outcome.evidence.append(work.finding(what, "", "code.trains-on-import", cost=0))
     if outcome.ending != "done":
-        card.stand_ins[file] = starter(work.lab)[file]
+        card.stand_ins[file] = starter(find_lab(job.lab))[file]
     if outcome.ending not in ("done", "error"):
-        causes = " ".join(item.what for item in outcome.evidence if isinstance(item, Finding))
-        card.flags.append(Flag("not-loaded", f"{file} did not load. {causes}"))
+        card.flags.append(Flag("not-loaded", f"{file} did not load. {why_not_loaded(outcome)}"))
     return outcome
 
 

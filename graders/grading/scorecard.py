@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from graders.grading.remarks import remarks
 from graders.grading.tasks import GraderError, Outcome
 from graders.grading.work import Evidence, Job, Standing
+from graders.inside.wire import Restraint
 from graders.settings import CheckSettings
 from graders.submission import Submission
 from reports.figures import Chart, Figure, Replay, Table
@@ -18,6 +19,7 @@ from reports.text import finding_text
 
 T = TypeVar("T")
 
+_DECIMALS = 6  # only to drop the error of adding floats
 # Mistakes that staff should see too. A crash may be the machine's doing, such as when it runs out of memory.
 _FLAGS = {"code.channel": "tampering", "code.world-changed": "tampering", "code.crash": "crash"}
 
@@ -34,6 +36,7 @@ class Scorecard:
     printed: str = ""
     loads: dict[str, Outcome] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)  # the starter's text, for files that do not load
+    restraints: dict[str, Restraint] = field(default_factory=dict)
     files_reported: set[str] = field(default_factory=set)
     not_started: set[str] = field(default_factory=set)
     faulty: set[str] = field(default_factory=set)  # checks whose functions gave no usable answer, and have no stand-in
@@ -43,7 +46,8 @@ class Scorecard:
 
     def mended(self, job: Job) -> Job:
         """With the stand-ins, so that files which import a broken one can still be checked."""
-        return replace(job, submission=replace(job.submission, sources=job.submission.sources | self.stand_ins))
+        submission = replace(job.submission, sources=job.submission.sources | self.stand_ins)
+        return replace(job, submission=submission, restraints=self.restraints)
 
     def note(self, outcome: Outcome) -> Outcome:
         self.events += outcome.checked().events
@@ -51,7 +55,7 @@ class Scorecard:
         return outcome
 
     def enter(self, check: CheckSettings, judge: Callable[[list[Evidence]], CheckResult]) -> None:
-        """`judge` is called if the check's files load. It gets what loading them brought up, which is told once."""
+        """`judge` is called if the check's files load. An import error goes to the first check that needs the file."""
         new = [file for file in check.files if file not in self.files_reported]
         self.files_reported.update(new)
         broken = [file for file in check.files if self.loads[file].ending != "done"]
@@ -64,7 +68,9 @@ class Scorecard:
             elif set(broken) & set(new):
                 result = self.judged(check, loaded)
             else:
-                result = self.result(check, "skipped", f"This needs {broken[0]}, which could not be loaded.")
+                # With the cause, since `check --only` may not show the check that reports it.
+                why = why_not_loaded(self.loads[broken[0]])
+                result = self.result(check, "skipped", f"This needs {broken[0]}, which could not be loaded. {why}")
         except GraderError as error:
             self.flags.append(Flag("grader-error", f"In {check.id}:\n{error}"))
             result = self.result(check, "error", "The grader failed here. It is not your mistake: ask the staff.")
@@ -80,7 +86,10 @@ class Scorecard:
         faults = {_fault_key(finding) for finding in result.findings}
         for earlier in self.results.values():
             if not result.points and None not in faults and faults and faults <= set(map(_fault_key, earlier.findings)):
-                return self.result(check, "skipped", f"This meets the same fault as {earlier.id}. Fix that first.")
+                why = _in_one_line(result.findings[0])
+                return self.result(
+                    check, "skipped", f"This meets the same fault as {earlier.id}. Fix that first. {why}"
+                )
         return result
 
     def judged(
@@ -89,6 +98,8 @@ class Scorecard:
         findings = _of(Finding, evidence)
         if points is None:
             points = round(check.points * max(0.0, 1 - sum(finding.cost for finding in findings)), 1)
+        if points >= min(check.points, round(check.points, 1)):  # in tenths, all of 6.25 points would be 6.2
+            points = check.points
         result = self.result(check, "passed" if points == check.points else "partial" if points else "failed", summary)
         result.points, result.findings, result.notes = points, findings, list(dict.fromkeys(_of(Note, evidence)))
         result.mistakes = list(dict.fromkeys(finding.mistake for finding in findings if finding.mistake))
@@ -105,12 +116,13 @@ class Scorecard:
         )
 
     def feedback(self, submission: Submission, checks: list[str]) -> Feedback:
-        results, extras = [self.results[id] for id in checks], remarks(self.events)
+        results = [self.results[id] for id in checks]
+        extras = remarks(self.events, has_lost_points=any(result.points < result.max_points for result in results))
         flags = list(dict.fromkeys([*submission.flags, *self.flags, *_of(Flag, extras)]))
         result = SubmissionResult(
             id=submission.id,
-            score=round(sum(result.points for result in results), 1),
-            max_score=sum(result.max_points for result in results),
+            score=round(sum(result.points for result in results), _DECIMALS),
+            max_score=round(sum(result.max_points for result in results), _DECIMALS),
             flags=list(dict.fromkeys(flag.id for flag in flags)),
             flag_evidence=flags,
             provisional=any(result.status == "error" for result in results),
@@ -119,6 +131,15 @@ class Scorecard:
             printed=self.printed.rpartition("\n")[0] or self.printed,  # whole lines
         )
         return Feedback(result, self.figures, self.trained)
+
+
+def why_not_loaded(outcome: Outcome) -> str:
+    return " ".join(map(_in_one_line, _of(Finding, outcome.evidence)))
+
+
+def _in_one_line(finding: Finding) -> str:
+    what = " ".join(finding.what.split())
+    return f"{finding.trace[-1].file}, line {finding.trace[-1].line}: {what}" if finding.trace else what
 
 
 def _fault_key(finding: Finding) -> tuple[object, ...] | None:

@@ -15,6 +15,12 @@ from graders.inside.libraries import importable
 _LONGEST_TEXT = 1000
 _LONGEST_TRACEBACK = 4000
 _WRONG_SIGNATURE = re.compile(r"TypeError: (?:\S+\.)?(\w+|<lambda>)\(\) (takes|missing|got) ")
+_IN_BRIEF = {
+    "hang": "it did not finish within the limits",
+    "input": "it waits for input",
+    "exit": "it exits",
+    "output": "it prints too much",
+}
 _TABLE_CODE = ("<textbook>", os.path.join(os.path.dirname(__file__), "tables.py"))
 
 
@@ -38,6 +44,12 @@ def described(error: BaseException, sources: Mapping[str, str]) -> tuple[str, st
     if is_unexplained and is_ours and not _comes_of_a_bad_answer(error, text, sources):
         return "grader", "".join(traceback.format_exception(error))[-_LONGEST_TRACEBACK:]
     return kind, text[:_LONGEST_TEXT]
+
+
+def in_brief(error: BaseException) -> str:
+    """What went wrong with a top-level statement, as a clause."""
+    kind, text = _kind(error)
+    return _IN_BRIEF.get(kind, text.partition(" Submissions can")[0].rstrip("."))[:120]
 
 
 def _kind(error: BaseException) -> tuple[str, str]:

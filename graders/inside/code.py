@@ -1,6 +1,6 @@
 """A submission as a lab's harness sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from types import ModuleType
 from typing import Any
 
@@ -10,11 +10,20 @@ from graders.inside.seeding import seed_everything
 from graders.inside.tripwires import OurNames
 from graders.inside.wire import Open
 
-_MOST_EVENTS = 20
+_MOST_EVENTS_OF_A_KIND = 5
+_ABOUT_THE_SCRIPT = ("passed-over", "trains-on-import")
 
 
 class Code:
-    def __init__(self, opened: Open, harness: ModuleType, ours: OurNames) -> None:
+    def __init__(
+        self,
+        opened: Open,
+        harness: ModuleType,
+        ours: OurNames,
+        *,
+        importable: Collection[str],
+        announce: Callable[[str], None],
+    ) -> None:
         self.harness = harness
         self.memory: dict[str, Any] = {}  # what a harness keeps from one call to the next
         self.events: dict[tuple[str, str], None] = {}
@@ -24,7 +33,16 @@ class Code:
         self.stand_ins: dict[str, str] = {}  # the textbook's name for a function, where it has several versions
         self.replaced: dict[str, Any] = {}  # the student's own functions, where the textbook's now stand
         self._opened, self._ours = opened, ours
-        self._importer = Importer(opened.sources, self.report)
+        self._importer = Importer(
+            opened.sources,
+            self.report,
+            importable=importable,
+            graded=opened.graded,
+            restraints=opened.restraints,
+            announce=announce,
+        )
+        self.top_level = self._importer.top_level
+        self.is_rehearsal = False
         self._modules: dict[str, ModuleType] = {}
 
     def module(self, name: str) -> Any:
@@ -50,8 +68,18 @@ class Code:
             setattr(owner, name, names[version])
 
     def report(self, kind: str, detail: str) -> None:
-        if len(self.events) < _MOST_EVENTS:
+        if kind in _ABOUT_THE_SCRIPT and not self.is_rehearsal:
+            return  # later imports skip some statements, so others fail that do not as the student wrote it
+        # A few of each kind, so that many notes cannot crowd out a flag.
+        if sum(known == kind for known, _ in self.events) < _MOST_EVENTS_OF_A_KIND:
             self.events[kind, detail] = None
+
+
+def rehearse(code: Code, name: str) -> list[str]:
+    """Import a module for the first time. Returns the ids of the statements that later imports can skip."""
+    code.is_rehearsal = True
+    code.module(name)
+    return code.top_level.skippable
 
 
 def need(owner: Any, name: str) -> Any:

@@ -7,6 +7,7 @@ import sys
 import time
 from typing import Any, NoReturn
 
+from graders.inside.seeding import let_time_pass
 from graders.inside.wire import Limits
 
 _KEPT_CHARACTERS = 2000
@@ -31,6 +32,7 @@ class Console(io.TextIOBase):
         self._kept = ""
         self._printed = 0
         self._slept = 0.0
+        self.is_importing = False
 
     def install(self) -> None:
         sys.stdout = sys.stderr = self
@@ -69,6 +71,9 @@ class Console(io.TextIOBase):
     read = readline = _no_input
 
     def _sleep(self, seconds: float) -> None:
+        let_time_pass(seconds)
+        if self.is_importing:
+            return
         self._slept += seconds
         if self._slept > self._limits.sleep_seconds:
             raise Stopped("sleep")

@@ -7,7 +7,8 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 _STANDARD_LIBRARY = sys.stdlib_module_names - {"tkinter", "turtle"}
 
@@ -35,6 +36,18 @@ def _import_matplotlib() -> None:
     vars(matplotlib)["use"] = lambda *_, **__: None
 
 
+def _import_gymnasium() -> None:
+    """A world that was meant to show a window runs without one."""
+    import gymnasium
+
+    def make(*arguments: Any, **options: Any) -> Any:
+        if options.get("render_mode") == "human":
+            del options["render_mode"]
+        return gymnasium.envs.make(*arguments, **options)
+
+    gymnasium.make = make
+
+
 def _import_tqdm() -> None:
     """Without the thread and the lock between processes that it would make, and the sandbox would refuse."""
     from tqdm import tqdm
@@ -46,7 +59,12 @@ def _import_tqdm() -> None:
 # Every worker has these, since Bellmark's own code there imports them.
 ALWAYS_LOADED = (
     Library("numpy", "NumPy"),
-    Library("gymnasium", "Gymnasium", needs=("cloudpickle", "farama_notifications", "typing_extensions")),
+    Library(
+        "gymnasium",
+        "Gymnasium",
+        needs=("cloudpickle", "farama_notifications", "typing_extensions"),
+        import_ahead=_import_gymnasium,
+    ),
 )
 # A submission that imports one of these gets a worker that imported it before any limit began to count.
 LOADED_ON_DEMAND = (
@@ -55,7 +73,7 @@ LOADED_ON_DEMAND = (
         "matplotlib",
         "matplotlib",
         needs=("PIL", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six"),
-        parts=("matplotlib.animation", "mpl_toolkits.mplot3d"),
+        parts=("matplotlib.animation", "mpl_toolkits.mplot3d", "pylab"),
         import_ahead=_import_matplotlib,
     ),
     Library("tqdm", "tqdm", parts=("tqdm.auto",), import_ahead=_import_tqdm),
@@ -88,10 +106,12 @@ def demanded_by(sources: Iterable[str], offered: Iterable[Library] = LOADED_ON_D
 def load(names: Iterable[str]) -> list[Library]:
     """Import these, and return all that a worker then has. A name that is not listed above is a plain package."""
     listed = {library.name: library for library in LOADED_ON_DEMAND}
-    wanted = [listed.get(name, Library(name, name)) for name in names]
+    wanted = [*ALWAYS_LOADED, *(listed.get(name, Library(name, name)) for name in names)]
     for library in wanted:
         if library.import_ahead:
             library.import_ahead()
-        for module in (library.name, *library.needs, *library.parts):
-            importlib.import_module(module)
-    return [*ALWAYS_LOADED, *wanted]
+        importlib.import_module(library.name)
+        for module in (*library.needs, *library.parts):
+            with suppress(ImportError):  # which of them there are depends on its version
+                importlib.import_module(module)
+    return wanted

@@ -11,32 +11,34 @@ from functools import wraps
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import numpy
+
 
 def best_match(path: str, known: Iterable[str]) -> str | None:
-    """The known path whose ending has most in common with this one's, if at least the last names agree."""
-    wanted = path.replace("\\", "/").rstrip("/").split("/")
-
-    def fit(candidate: str) -> tuple[int, int, bool]:
-        parts = candidate.split("/")
-        endings = [[part.lower() for part in reversed(one)] for one in (wanted, parts)]
-        return len(os.path.commonprefix(endings)), -len(parts), parts[-1] == wanted[-1]
-
-    best = max(sorted(known), key=fit, default=None)
-    return best if best is not None and fit(best)[0] else None
+    """Of the known paths that this one ends in, the longest. Else the shortest of those that end in this one."""
+    parts = [part for part in path.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+    wanted = "/" + "/".join(parts)
+    # Of two that differ only in letter case, the exact one comes first.
+    ordered = sorted(known, key=lambda one: (not wanted.endswith(f"/{one}"), one))
+    endings = [one for one in ordered if wanted.lower().endswith(f"/{one.lower()}")]
+    longer = [one for one in ordered if one.lower().endswith(wanted.lower())]
+    return max(endings, key=len) if endings else min(longer, key=len, default=None)
 
 
 class HandedIn:
     """The files of the submission at hand, in the folder where its code runs."""
 
-    def __init__(self) -> None:
+    def __init__(self, report: Callable[[str, str], None]) -> None:
+        self._report = report
         self._folder = os.getcwd()
         self._sources: Mapping[str, str] = {}
         self._known: set[str] = set()
 
     def install(self) -> None:
         builtins.open = io.open = self._forgiving(io.open)
-        for name in ("stat", "listdir", "scandir"):
-            setattr(os, name, self._forgiving(getattr(os, name)))
+        for module, names in ((os, ("stat", "listdir", "scandir")), (numpy, ("loadtxt", "genfromtxt", "fromfile"))):
+            for name in names:
+                setattr(module, name, self._forgiving(getattr(module, name)))
 
     def lay_out(self, sources: Mapping[str, str], data: Mapping[str, bytes]) -> None:
         self._known = set()
@@ -55,22 +57,29 @@ class HandedIn:
     def _forgiving(self, function: Callable[..., Any]) -> Any:
         @wraps(function)
         def forgiving(*arguments: Any, **options: Any) -> Any:
-            try:
-                return function(*arguments, **options)
-            except FileNotFoundError:
-                mode = options.get("mode", arguments[1] if len(arguments) > 1 else "r")
-                found = self._found(arguments[0]) if arguments and "r" in mode else None
-                if found is None:
-                    raise
-            return function(found, *arguments[1:], **options)
+            mode = options.get("mode", arguments[1] if len(arguments) > 1 else "r")
+            is_writing = function.__name__ == "open" and "r" not in mode
+            if arguments and isinstance(arguments[0], str | os.PathLike) and not is_writing:
+                arguments = (self._found(os.fsdecode(arguments[0])) or arguments[0], *arguments[1:])
+            return function(*arguments, **options)
 
         return forgiving
 
-    def _found(self, path: object) -> str | None:
-        if not isinstance(path, str | os.PathLike) or (name := best_match(os.fsdecode(path), self._known)) is None:
-            return None
-        if name.endswith(".py") and os.path.isabs(path) and not os.fsdecode(path).startswith(self._folder):
+    def _found(self, path: str) -> str | None:
+        """The handed-in file that a path means, unless the path is right as it is."""
+        is_elsewhere = os.path.isabs(path) and not path.startswith(self._folder)
+        if is_elsewhere and path.endswith(".py"):
             return None  # Python is looking for a library's source
-        if name in self._sources:  # few submissions read their own source, so it is written only now
+        name = best_match(path, self._known)
+        if os.access(path, os.F_OK):
+            if is_elsewhere and name is None and self._names_a_file(path):
+                self._report("outside-file", path)
+            return None
+        if name is not None and name in self._sources:  # few submissions read their own source, so it is written now
             self._write(name, self._sources[name].encode())
-        return os.path.join(self._folder, name)
+        return name and os.path.join(self._folder, name)
+
+    def _names_a_file(self, path: str) -> bool:
+        """Whether the student's code, and not a library, is after this file."""
+        name = os.path.basename(path)
+        return "." in name and any(f'{name}"' in text or f"{name}'" in text for text in self._sources.values())

@@ -23,21 +23,23 @@ _real_datetime = datetime.datetime
 class _Run:
     """What would differ from one process to the next. Here it follows from the seed."""
 
-    def __init__(self, seed: int) -> None:
+    nanoseconds = 0
+    pid = _FIRST_SPARE_PID
+
+    def begin(self, seed: int) -> None:
         self.nanoseconds = (1_700_000_000 + seed % 10**8) * 10**9 + seed % 999_983 * 1000
         self.pid = _FIRST_SPARE_PID + seed % 10**9
 
 
-_run = _Run(0)
+_run = _Run()
 _numbered: dict[int, tuple[int, object]] = {}  # by address. Holding an object keeps its address from being used again.
 
 
 def seed_everything(seed: int) -> None:
-    global _run
     _entropy.seed(seed)
     random.seed(_entropy.getrandbits(128))
     np.random.seed(_entropy.getrandbits(32))
-    _run = _Run(seed)
+    _run.begin(seed)
 
 
 def forget_objects() -> None:
@@ -113,7 +115,7 @@ def _take_over_process_id() -> None:
 def _id(value: object) -> int:
     address = id(value)
     if address not in _numbered and len(_numbered) < _MOST_NUMBERED_OBJECTS:
-        _numbered[address] = (_run.pid + 16 * len(_numbered) + 2**31 * len(_numbered) * 0, value)
+        _numbered[address] = (_run.pid * 2**18 + 16 * len(_numbered), value)
     return _numbered[address][0] if address in _numbered else address
 
 

@@ -10,10 +10,11 @@ import errno
 import random
 import re
 import sys
+import traceback
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ class TopLevel:
         self.skippable: list[str] = []  # ids of statements that no later import has to run
         self._sources, self._report, self._announce = sources, report, announce
         self._graded, self._restraints = graded, restraints
+        self._running = [""]  # more than one statement, where one imports another file
         self._namespaces: list[dict[str, Any]] = []
         self._causes: dict[str, BaseException] = {}  # for each name that a statement did not get to bind
 
@@ -67,7 +69,8 @@ class TopLevel:
 
     def cause_of(self, error: BaseException) -> BaseException:
         """For an error about a name that is missing because a top-level statement failed: that failure."""
-        if not isinstance(error, NameError | AttributeError | ImportError | Stopped):
+        is_about_a_module = isinstance(error, AttributeError) and isinstance(error.obj, ModuleType | SimpleNamespace)
+        if not is_about_a_module and not isinstance(error, NameError | ImportError | Stopped):
             return error
         missing = re.search(r"(?:name|attribute) '(\w+)'|^(\w+)$", str(error))
         return self._causes.get(missing[1] or missing[2], error) if missing else error
@@ -109,17 +112,20 @@ class TopLevel:
             return None
 
         outer = sys.gettrace()
+        self._running.append(id)
         self._announce(id)
         sys.settrace(on_call)
         try:
             exec(code, names)
         finally:
             sys.settrace(outer)
-            self._announce("")
+            self._running.pop()
+            self._announce(self._running[-1])
         if calls > _CALLS_WORTH_SAVING and not self._is_needed(position):
             self.skippable.append(id)
 
     def _pass_over(self, position: Position, id: str, where: str, error: BaseException) -> None:
+        traceback.clear_frames(error.__traceback__)  # the error is kept, and its frames may hold much
         is_needed = self._is_needed(position)
         is_disk_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
         if is_needed and (is_disk_full or isinstance(error, MemoryError)):

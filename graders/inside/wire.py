@@ -8,7 +8,8 @@ from msgspec import Raw, Struct
 
 LARGEST_REPLY = 8 * 2**20
 
-Restraint = Literal["shorten", "skip"]  # for a top-level statement: stop it if it runs long, or do not run it
+# For a top-level statement: stop it if it runs long, count it as failed without running it, or just leave it out.
+Restraint = Literal["shorten", "abandon", "skip"]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):

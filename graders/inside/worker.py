@@ -8,7 +8,6 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Generator, Iterable
-from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
@@ -16,9 +15,10 @@ import msgspec
 
 from graders.inside import libraries, probes, wire
 from graders.inside.blame import described, own_frames
-from graders.inside.code import Code
+from graders.inside.code import Code, rehearse
 from graders.inside.console import Console
-from graders.inside.seeding import take_over_entropy
+from graders.inside.paths import HandedIn
+from graders.inside.seeding import forget_objects, take_over_entropy
 from graders.inside.tripwires import OurNames, watch_system_calls
 
 _requests = msgspec.msgpack.Decoder(wire.Request)
@@ -29,10 +29,14 @@ class Worker:
         self.libraries = libraries.load(library_names)
         self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
         vars(self._harness).update(runpy.run_path(harness_file))
-        self._functions = {**vars(probes), **vars(self._harness)}
+        self._functions = {"rehearse": rehearse, **vars(probes), **vars(self._harness)}
         self._ours = OurNames()
         self._code: Code
         self._console: Console
+        self._files: HandedIn
+        self._search_path: list[str]
+        self._write: Callable[[bytes], None]
+        self._call_number = 0
 
     def serve(self, incoming: IO[bytes], outgoing: IO[bytes], permitted: tuple[str, ...] = ()) -> None:
         """Serve until the judge hangs up. Reaching outside the `permitted` folders, if given, is reported."""
@@ -45,6 +49,10 @@ class Worker:
         warnings.simplefilter("ignore")
         sys.modules["pygame"] = None  # type: ignore[assignment]  # no window opens, with or without a sandbox
         take_over_entropy()
+        self._write = write
+        self._search_path = list(sys.path)
+        self._files = HandedIn(lambda kind, detail: self._code.report(kind, detail))
+        self._files.install()
         if permitted:
             watch_system_calls(lambda kind, detail: self._code.report(kind, detail), permitted)
         while True:
@@ -60,15 +68,23 @@ class Worker:
     def _open(self, request: wire.Open) -> None:
         self._console = Console(request.limits)
         self._console.install()
-        self._code = Code(request, self._harness, self._ours)
+        self._files.lay_out(request.sources, request.data)
+        sys.path[:] = self._search_path
+        importable = libraries.importable(self.libraries)
+        self._code = Code(request, self._harness, self._ours, importable=importable, announce=self._announce)
+        forget_objects()
         gc.collect()  # an earlier session's tables must not count against this one's memory
         sys.argv[:] = ["submission"]
-        for name, content in request.data.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content)
+
+    def _announce(self, statement: str) -> None:
+        """Each top-level statement has the limits to itself, and the judge knows which one broke them."""
+        self._console.forgive()
+        self._console.is_importing = bool(statement)
+        wire.send(self._write, wire.Progress(self._call_number, _encodable(statement)))
 
     def _answer(self, call: wire.Call, write: Callable[[bytes], None]) -> wire.Reply:
         self._console.forgive()
+        self._call_number = call.number
         try:
             result = self._functions[call.function](self._code, *call.arguments)
             if isinstance(result, Generator):
@@ -78,8 +94,9 @@ class Worker:
                 result = None
             return wire.Done(call.number, _packed(result), self._remarks())
         except BaseException as error:
-            frames = own_frames(error, self._code.files)
-            kind, text = described(error, self._code.sources)
+            cause = self._code.top_level.cause_of(error)
+            frames = own_frames(cause, self._code.files)
+            kind, text = described(cause, self._code.sources)
             traceback.clear_frames(error.__traceback__)  # frees the memory that a MemoryError's frames hold
             return wire.Raised(call.number, kind, _encodable(text), frames, self._remarks())
 

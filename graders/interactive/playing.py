@@ -3,19 +3,26 @@
 import os
 import sys
 import traceback
+from contextlib import chdir
 from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import Self
+from unittest.mock import patch
 
 import typer
 
 from environments.game import Game
 from environments.mishaps import hint
 from graders.errors import UserError
+from graders.grading.loading import restrained
+from graders.grading.pools import pool
+from graders.grading.work import Job
+from graders.inside import libraries
 from graders.inside.blame import own_frames
 from graders.inside.loader import Importer
 from graders.intake.folders import read_submission
 from graders.lab import Lab
+from graders.starters import graded_names
 from graders.text.untrusted import plain
 from reports.text import place_text
 
@@ -25,25 +32,41 @@ def require_display() -> None:
         raise UserError("There is no display to open a window on. `check` and `train` work without one.")
 
 
+def _tell(kind: str, detail: str) -> None:
+    if kind == "needed-statement":
+        print(plain(detail, 300), file=sys.stderr)
+
+
 class OwnCode:
     def __init__(self, lab: Lab, path: Path) -> None:
         self._submission = read_submission(lab, path, path.name)
-        self._importer = Importer(self._submission.sources, lambda kind, detail: None, any_library=True)
+        self._folder = (path if path.is_dir() else path.parent).resolve()
+        sources = self._submission.sources
+        with pool("none", 1):
+            job = restrained(Job(lab.address, self._submission, "none"))
+        libraries.load(libraries.demanded_by(sources.values()))
+        with chdir(self._folder):
+            self._importer = Importer(sources, _tell, graded=graded_names(lab), restraints=job.restraints)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
-        if isinstance(error, Exception) and own_frames(error, frozenset(self._submission.sources)):
+        if not isinstance(error, Exception):
+            return
+        if own_frames(self._importer.top_level.cause_of(error), frozenset(self._submission.sources)):
             print("\n".join(self.explain(error)), file=sys.stderr)
             raise typer.Exit(1)
 
     def module(self, name: str) -> ModuleType:
         if reason := self._submission.missing.get(f"{name}.py"):
             raise UserError(reason)
-        return self._importer.load(name)
+        # As in grading: beside its data files, with no arguments to parse, and with no pauses.
+        with chdir(self._folder), patch("sys.argv", [name]), patch("time.sleep", lambda seconds: None):
+            return self._importer.load(name)
 
     def explain(self, error: BaseException) -> list[str]:
+        error = self._importer.top_level.cause_of(error)
         places = [self._submission.place(*frame) for frame in own_frames(error, frozenset(self._submission.sources))]
         lines = [line for place in places for line in (place_text(place), f"    {place.code}")]
         text = plain(traceback.format_exception_only(error)[-1].strip(), 500)

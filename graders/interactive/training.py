@@ -19,6 +19,7 @@ from graders.destinations.claims import claim_folder
 from graders.errors import UserError, shortages_named
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
+from graders.grading.loading import restrained
 from graders.grading.pools import cores, pool
 from graders.grading.work import Evidence, Job, Standing, Work
 from graders.intake.folders import read_submission
@@ -51,9 +52,9 @@ class Training:
             submission = read_submission(lab, path, name)
             if missing := [submission.missing[file] for file in settings.files if file in submission.missing]:
                 raise UserError(f"{path}: {missing[0]}")
-            self.jobs[name if names.count(name) == 1 else f"{index} {name}"] = Job(
-                lab.address, submission, "none", limits=limits
-            )
+            with pool("none", 1):
+                job = restrained(Job(lab.address, submission, "none"))
+            self.jobs[name if names.count(name) == 1 else f"{index} {name}"] = replace(job, limits=limits)
         claim_folder(out, kinds.TRAINING)
 
     def run(self, one_run: Callable[[Work, str, int, Progress], R], runs: int, steps: int) -> dict[str, list[R]]:

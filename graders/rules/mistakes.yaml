@@ -15,9 +15,6 @@ code.syntax:
 code.merge-markers:
   name: Unfinished merge
   why: Git left both versions in the file, between <<<<<<< and >>>>>>>. Keep one, and delete the markers.
-code.trains-on-import:
-  name: Training runs on import
-  why: The grader imports your file to call its functions. Put your own runs under if __name__ == "__main__".
 code.import:
   name: An import is not available
   why: Code is graded without other libraries, and with only the files that you hand in.

@@ -11,6 +11,7 @@ from graders import seeds
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
 from graders.errors import UserError
+from graders.grading.loading import restrained
 from graders.grading.pools import cores, in_parallel, pool
 from graders.grading.work import Job, Standing, Work
 from graders.intake.folders import Entry, find_submissions
@@ -62,6 +63,7 @@ def tournament(
 
         def enter(entry: Entry) -> tuple[str, Policy | str]:
             job = Job(lab.address, entry.read(), method, protected)
+            job = executor.submit(restrained, job).result()
             return entry.id, executor.submit(_trained, job, seeds.run_seed(secret, "tournament")).result()
 
         entered.update(progress.track(in_parallel(enter, entries, jobs), len(entries), description="Training"))

@@ -52,7 +52,8 @@ DEPENDENCIES = {
     "call": "def count():\n    n = 0\n    for i in range(60_000):\n        n += 1\n    return [n]\nVALUE = count()",
     "chain": f"seen = []\n{SLOW}seen.append(i)\nsize = len(seen)\nVALUE = (size,)",
     "global": f"def bump():\n    global VALUE\n    VALUE = (i + 1,)\n{SLOW}bump()",
-    "argument": f"def bump(_, row):\n    row[0] += 1\ndef outer(x):\n    bump(0, row=x)\nVALUE = [0]\n{SLOW}outer(VALUE)",
+    "argument": "def bump(_, row):\n    row[0] += 1\ndef outer(x):\n    bump(0, row=x)\n"
+    f"VALUE = [0]\n{SLOW}outer(VALUE)",
     "alias": f"VALUE = [0]\nrows = {{'a': VALUE}}\n{SLOW}row = rows.get('a'); row[0] += 1",
     "returned": f"VALUE = [0]\ndef row():\n    return VALUE\n{SLOW}row()[0] += 1",
     "method": "class Box:\n    def __init__(self, row):\n        self.row = row\n    def bump(self):\n"

@@ -112,12 +112,16 @@ def grade(
     roster: Annotated[
         list[Path] | None, Option(metavar="FILE", help="A gradebook or a list of students or groups. Can be repeated.")
     ] = None,
+    forget_roster: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A roster that should no longer count. Can be repeated.")
+    ] = None,
     round: Annotated[int | None, Option(min=1, max=99, help="2 for the first resubmission, and so on.")] = None,
     only: Annotated[list[str] | None, Option(metavar="ID", help="Grade just this one, changed or not.")] = None,
     use: Annotated[
         list[str] | None, Option(metavar="FILE", help="With --only: the file to grade, where several could be it.")
     ] = None,
     drop: Annotated[list[str] | None, Option(metavar="ID", help="Set a hand-in aside. --only brings it back.")] = None,
+    take_older: Annotated[bool, Option("--take-older", help="Let older work replace newer hand-ins.")] = False,
     seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
     new_seed: Annotated[bool, Option("--new-seed", help="If DIR/.seed is lost, draw another. Scores move.")] = False,
     jobs: Jobs = None,
@@ -128,8 +132,24 @@ def grade(
     """Grade what is new or changed, and write a page for each submission, a class page and results.json."""
     from graders.commands.grade import Request, grade
 
-    chosen = (only or [], use or [], drop or [])
-    grade(lab, Request(path, out, seed, jobs, settle, trusted, roster or [], round, *chosen, scheduler, new_seed))
+    request = Request(
+        path,
+        out,
+        seed=seed,
+        jobs=jobs,
+        settle=settle,
+        trusted=trusted,
+        rosters=roster or [],
+        round=round,
+        only=only or [],
+        use=use or [],
+        drop=drop or [],
+        scheduler=scheduler,
+        new_seed=new_seed,
+        forgotten_rosters=forget_roster or [],
+        take_older=take_older,
+    )
+    grade(lab, request)
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -145,6 +165,12 @@ def mark(
         ),
     ] = None,
     reason: Annotated[str, Option(help="Why. An override needs it; students do not see it.", show_default=False)] = "",
+    members: Annotated[
+        str | None, Option(metavar="A,B", help="Who made the hand-in. `all` confirms those who are in doubt.")
+    ] = None,
+    earlier: Annotated[
+        str | None, Option(metavar="CHOICE", help="keep or discard what was entered before the group or work changed.")
+    ] = None,
     new_sheet: Annotated[Path | None, Option(metavar="FILE", help="Write an .xlsx or .csv sheet to fill in.")] = None,
     sheet: Annotated[Path | None, Option(metavar="FILE", help="Enter a filled sheet, or a table of times.")] = None,
     time_column: Annotated[str | None, Option(metavar="HEADING", help="The sheet's column of hand-in times.")] = None,
@@ -155,7 +181,7 @@ def mark(
     """Enter marks, comments, overrides and extensions. With DIR alone, update the pages and say what is missing."""
     from graders.commands import mark
 
-    if new_sheet and (student or sheet):
+    if new_sheet and (student or sheet or members or earlier):
         raise UserError("--new-sheet only writes a sheet. Enter marks with a command of their own.")
     if new_sheet:
         mark.new_sheet(folder, new_sheet, round)
@@ -170,6 +196,8 @@ def mark(
         overwrite=overwrite,
         round=round,
         by=by,
+        members=members,
+        earlier=earlier,
     )
 
 
@@ -193,7 +221,9 @@ def export(
 def publish(
     folder: Graded,
     out: Annotated[Path, Option(metavar="SITE", help="The folder for the web server.", show_default=False)],
-    url: Annotated[str, Option(help="Where SITE will be, for the list of addresses.", show_default=False)] = "",
+    url: Annotated[
+        str, Option(help="Where SITE will be, for the list of addresses. Is remembered.", show_default=False)
+    ] = "",
 ) -> None:
     """Write the pages that students may see, each at an address that cannot be guessed."""
     from graders.commands.publish import publish

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from statistics import fmean, median
 from typing import TYPE_CHECKING, Any
@@ -87,7 +88,7 @@ def feedback_page(title: str, result: SubmissionResult, figures: dict[str, str],
     )
 
 
-def class_page(results: ClassResult, *, has_similarity: bool = False) -> str:
+def class_page(results: ClassResult, *, has_similarity: bool = False, notices: Sequence[str] = ()) -> str:
     submissions = results.submissions
     return render(
         "class.html",
@@ -95,6 +96,7 @@ def class_page(results: ClassResult, *, has_similarity: bool = False) -> str:
         flagged=[submission for submission in submissions if submission.flags],
         complete=sum(bool(submission.grade and not submission.grade.waiting) for submission in submissions),
         has_similarity=has_similarity,
+        notices=notices,
         **_statistics(results),
     )
 

@@ -161,11 +161,14 @@ def test_commands_at_the_same_moment_lose_nothing(out):
     assert [results_in(out)[id]["grade"]["value"] for id in ("007", "cy")] == [11.67, 11.67]
 
 
-def test_marks_survive_a_regrade_and_changed_work_is_flagged(out):
+def test_marks_survive_a_regrade_and_changed_work_waits_for_a_word(out):
     enter(out, "cy", "experiments=12", "behaviour=8", "override-state=5", reason="half right")
     write_files(out.parent, {"class/cy/q_learning.py": STARTER})
     result = grade("cartpole", out.parent / "class", out, seed=2)["cy"]
-    assert (result["score"], result["grade"]["value"], result["flags"]) == (0, 20.83, ["changed-since-marking"])
+    assert (result["score"], result["flags"]) == (0, ["entries-held"])
+    assert "the staff's word on earlier entries" in result["grade"]["waiting"]
+    bellmark("mark", out, "cy", "--earlier", "keep")
+    assert (grade_of(out, "cy").value, grade_of(out, "cy").waiting) == (20.83, [])
     assert json.loads((out / "marks.json").read_text())["format"] == 1
 
 

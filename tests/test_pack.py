@@ -7,7 +7,8 @@ from downloads import PDF, SELECT_ONLY, STARTER, write_files, zipped
 from support import bellmark, grade
 
 from graders.classbook.groups import parties
-from graders.classbook.ledger import HandIn
+from graders.classbook.ledger import HandIn, Roster
+from graders.classbook.rosters import Roll
 from graders.commands.pack import pack
 from graders.errors import UserError
 from graders.intake.platforms import Origin
@@ -103,7 +104,7 @@ def test_pack_replaces_only_its_own_zip(tmp_path):
         ("---", {"1": "12", "2": "21"}, {"12": [], "3": []}),
         ("---", {"1": "2"}, {"12": ["members-differ"], "3": []}),
         ("---", {"1": "19"}, {"19": ["not-on-roster"], "2": [], "3": []}),
-        ("---", {"1": "12", "2": ""}, {"12": ["two-hand-ins"], "2": ["two-hand-ins"], "3": []}),
+        ("---", {"1": "12", "2": ""}, {"1": ["members-unconfirmed"], "2": ["members-unconfirmed"], "3": []}),
         ("aa-", {"1": "12"}, {"12": [], "3": []}),
         ("aa-", {"1": "13"}, {"12": ["members-differ"], "3": []}),
         ("aa-", {"3": "13"}, {"1": [], "2": [], "3": ["members-differ"]}),
@@ -116,7 +117,7 @@ def test_named_members_share_the_grade_but_never_overrule_the_roster(groups, upl
     ]
     assert {
         "".join(sorted(member.id for member in party.members)): [flag.id for flag in party.flags]
-        for party in parties(hand_ins, roster)
+        for party in parties(hand_ins, Roll([Roster("roster.csv", roster)]), [])
     } == expected
 
 

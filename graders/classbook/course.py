@@ -1,7 +1,6 @@
 """Which course file a class follows. There is only ever one: the last that `grade` was given, or DIR/course.yaml."""
 
 import json
-import os
 from pathlib import Path
 
 from graders.classbook.ledger import OWN_COURSE_FILE, Folder, Ledger
@@ -60,8 +59,7 @@ def follow_course(lab: Lab, folder: Folder, ledger: Ledger) -> Lab:
             own.unlink()
         if ledger.course != OWN_COURSE_FILE and named != earlier:
             print(f"{earlier} no longer counts for this class.")
-        # Relative, so that a course's folders can move together.
-        ledger.course = OWN_COURSE_FILE if is_own else os.path.relpath(named, folder.path.resolve())
+        ledger.course = OWN_COURSE_FILE if is_own else folder.path_to(named)
     else:
         if ledger.course == OWN_COURSE_FILE and not own.exists():
             write_whole(own, template)

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from graders.classbook import marks
+from graders.classbook.belonging import basis_of
 from graders.classbook.grades import Classbook, Record
 from graders.classbook.marks import Change, Item, in_force
+from graders.classbook.people import kind_of_ids
 from graders.coursefile.policy import Policy
 from graders.errors import UserError, unknown
 from graders.intake import moodle
@@ -47,6 +49,10 @@ class _Place:
         """Tells this file from its copies, which have the same version."""
         return digest([bytes(self.table.file.resolve()), self.version])
 
+    @property
+    def id(self) -> str:
+        return unguarded(self.table.cell(self.row, self.table.id_column))
+
 
 @dataclass
 class _Found:
@@ -77,7 +83,7 @@ class Entering:
                 raise unknown("item", plain(name, 60), [item.name for item in self.items.values()])
             item = self.items[bare(name)]
             try:
-                self._add(record, item, item.value_of(text, self.book.policy), reason)
+                self._add(record, item, item.value_of(text, self.book.policy), reason, student=student)
             except UserError as error:
                 raise UserError(f"{item.name}: {error}") from None
 
@@ -105,7 +111,7 @@ class Entering:
             try:
                 with one.place.table.at(one.place.row, one.place.column):
                     if self._is_news(one, overwrite):
-                        self._add(one.record, one.item, one.value, one.place.reason, one.place.sheet)
+                        self._add(one.record, one.item, one.value, one.place.reason, one.place.sheet, one.place.id)
             except UserError as error:
                 problems.append(str(error))
         if len(problems) > _MOST_PROBLEMS:
@@ -121,7 +127,7 @@ class Entering:
             for item in self.items.values():
                 value = self._value(record, item, record.history)
                 cells.append(float(value) if value and item.most else value or None)
-            rows.append([*cells, None, f"{version}-r{self._round(record)}"])
+            rows.append([*cells, None, f"{version}{self._basis(record)}-r{self._round(record)}"])
         return rows
 
     def _columns(self, table: Table, time_column: str | None) -> dict[int, Item]:
@@ -154,7 +160,7 @@ class Entering:
             text = unguarded(place.table.cell(place.row, place.column))
         if not text or (is_worksheet and text == moodle.NOTHING):
             return
-        record = self.book.find(id)
+        record = self.book.find(id, kind_of_ids(place.table))
         new = _Found(place, record, item, item.value_of(text, self.book.policy))
         if item.kind == "time" and not record.attempts:
             return  # Moodle dates an empty draft too
@@ -178,11 +184,11 @@ class Entering:
     def _first_value(self, found: _Found) -> str:
         """What the cell held when the sheet was made."""
         version = found.place.version
-        known = version.rpartition("-r")[0]
+        known = version.rpartition("-r")[0].partition("-w")[0]
         position = re.match(r"v(\d{1,9})-", known)
         if version and not (position and known == self._version(int(position[1]))):
             raise UserError(f"its version, {quoted(version)}, is not of a sheet that was made from this folder.")
-        history = self.book.marks.history(found.record.party.aliases, int(position[1]) if position else 0)
+        history = found.record.history_before(int(position[1]) if position else 0)
         return self._value(found.record, found.item, history)
 
     def _is_news(self, found: _Found, overwrite: bool) -> bool:
@@ -203,6 +209,7 @@ class Entering:
         round = version.rpartition("-r")[2]
         if version and item.is_per_round and round != str(self._round(record)):
             raise UserError(f"the sheet is about round {plain(round, 9)} of this student's work. Make a new one.")
+        self._require_same_basis(found)
         if now != then and not overwrite:
             last = next(change for change in reversed(record.history) if change.item == item.name)
             source = "from an earlier state of this file" if last.sheet == found.place.sheet else "unseen by this sheet"
@@ -212,7 +219,22 @@ class Entering:
             )
         return True
 
-    def _add(self, record: Record, item: Item, value: str, reason: str, sheet: str = "") -> None:
+    def _basis(self, record: Record) -> str:
+        """The part of a row's version that tells whom and what the row is about."""
+        return f"-w{basis_of(record.party, self._round(record))}-s{self.book.policy.scale:g}"
+
+    def _require_same_basis(self, found: _Found) -> None:
+        made_for = re.search(r"-w(\w+)-s(.+)-r(\d{1,2})$", found.place.version)
+        if not made_for:
+            return
+        if made_for[1] != basis_of(found.record.party, int(made_for[3])) or (
+            made_for[3] == "0" and found.record.counted and found.item.name == marks.FINAL
+        ):
+            raise UserError("its members or its work have changed since the sheet was made. Delete the row.")
+        if found.item.name == marks.FINAL and made_for[2] != f"{self.book.policy.scale:g}":
+            raise UserError(f"the sheet was made for the scale {plain(made_for[2], 9)}. Empty the cell.")
+
+    def _add(self, record: Record, item: Item, value: str, reason: str, sheet: str = "", student: str = "") -> None:
         if item.kind == "override" and value and not reason.strip():
             raise UserError("an override needs a reason.")
         round = self._round(record, item)
@@ -221,16 +243,17 @@ class Entering:
             when = f" in round {round}" if round else ""
             raise UserError(f"{record.party.id} has handed in nothing{when}. {marks.FINAL} gives a grade all the same.")
         seen = work.content if work and item.kind in ("points", "override", "time") else ""
+        subject = self.book.subject(record, item, round, student)
         round = round if item.is_per_round else 0
         self.changes.append(
-            Change(record.party.id, item.name, value, *self.signature, plain(reason, 2000), round, seen, sheet=sheet)
+            Change(record.party.id, item.name, value, *self.signature, plain(reason, 2000), round, seen, sheet, subject)
         )
 
     def _round(self, record: Record, item: Item | None = None) -> int:
         """Unless one is named: the latest for a time, which may decide what counts; else the one that counts."""
         if self.round or record.counted is None:
             return self.round or 0
-        return (record.attempts[-1] if item and item.kind == "time" else record.counted).hand_in.round
+        return (record.attempts[-1] if item and item.kind in ("time", "deadline") else record.counted).hand_in.round
 
     def _value(self, record: Record, item: Item, history: list[Change]) -> str:
         change = in_force(history, self._round(record, item)).get(item.name)

@@ -15,7 +15,7 @@ from graders.intake import moodle
 from graders.intake.roster import Person
 from graders.intake.tables import Table
 from graders.intake.workbooks import Rows
-from graders.text.values import bare, key, number, quoted
+from graders.text.values import bare, number, quoted
 from reports.spreadsheets import guarded
 
 _ASSIGNMENT = re.compile(r".*[(（]\d+[)）]")
@@ -125,17 +125,8 @@ def _has_words(heading: str, wanted: str) -> bool:
 
 def rows_and_records(book: Classbook, table: Table) -> list[tuple[int, Person, Record]]:
     """`book` must have been read with the table's people."""
-    by_id: dict[str, list[tuple[Person, Record]]] = {}
-    for record in book.records:
-        for member in record.party.members:
-            for id in set(member.ids):
-                by_id.setdefault(id, []).append((member, record))
-    found = []
-    for row, id in table.students():
-        if candidates := by_id.get(key(id)):
-            person, record = min(candidates, key=lambda pair: not pair[1].grade.set_by_staff)
-            found.append((row, person, record))
-    return found
+    people = [(row, book.person_in_table(id)) for row, id in table.students()]
+    return [(row, person, book.record_of(person)) for row, person in people if person]
 
 
 def unplaced(book: Classbook, placed: list[tuple[int, Person, Record]]) -> list[str]:

@@ -8,17 +8,25 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from graders.classbook import marks
+from graders.classbook.belonging import Belongings, Sorter, subject_of
 from graders.classbook.course import course_of
-from graders.classbook.groups import Finder, Party, parties
+from graders.classbook.groups import TWO_HAND_INS, UNCONFIRMED, Finder, Party, everyone_in, parties
 from graders.classbook.ledger import Folder, Graded, HandIn
-from graders.classbook.marks import Change, Marks, in_force, read_marks
-from graders.classbook.people import merged
+from graders.classbook.marks import Change, Item, Subject, in_force, read_marks
+from graders.classbook.people import label
+from graders.classbook.rosters import Roll
+from graders.classbook.upgrading import subjects_of
 from graders.coursefile.policy import Policy
+from graders.errors import UserError
 from graders.intake.roster import Person
+from graders.text.values import key, quoted
 from reports.model import FORMAT, Answer, ClassResult, Flag, Grade, Member, SubmissionResult
 from reports.pages import page_path
 
 NOTHING_HANDED_IN = "a hand-in"
+HELD = "entries-held"
+WORD_ON_MEMBERS = "the staff's word on who made the hand-in"
+WORD_ON_ENTRIES = "the staff's word on earlier entries"
 
 
 @dataclass
@@ -32,10 +40,21 @@ class Attempt:
 @dataclass
 class Record:
     party: Party
-    history: list[Change]
+    belongings: Belongings
     grade: Grade
     attempts: list[Attempt] = field(default_factory=list)  # one for each round
     counted: Attempt | None = None
+
+    @property
+    def history(self) -> list[Change]:
+        """The entries that were made for these people and this work."""
+        return [entry.change for entry in self.belongings.counting]
+
+    def history_before(self, position: int) -> list[Change]:
+        return [entry.change for entry in self.belongings.counting if entry.position < position]
+
+    def comment_for(self, person: Person) -> str:
+        return self.belongings.comments.get(person.id if self.party.members else "", "")
 
     @cached_property
     def result(self) -> SubmissionResult | None:
@@ -66,27 +85,63 @@ def rounded(value: float) -> float:
 
 
 class Classbook:
-    """The class as it stands. `people` adds to the roster, for this reading only."""
+    """The class as it stands. For this reading only, `people` adds to the rosters and `log` replaces the stored one."""
 
-    def __init__(self, folder: Folder, people: list[Person] | None = None) -> None:
-        self.folder, self.ledger = folder, folder.ledger()
+    def __init__(self, folder: Folder, people: list[Person] | None = None, *, log: list[Change] | None = None) -> None:
+        self.folder = folder
+        self.ledger = folder.ledger()
         course = course_of(folder, self.ledger)
         if course:
             course.require_lab(self.ledger.lab)
         self.policy = course.policy(self.ledger.checks) if course else Policy()
         self._is_behind_course = self.ledger.changes != (course.changes_digest if course else "")
-        self.log = read_marks(folder)
-        self.marks = Marks(self.log)
-        roster = merged(self.ledger.roster, people or [])
-        self.records = [self._record(party) for party in parties(self.ledger.hand_ins, roster)]
+        self._has_rounds = any(one.round > 1 for one in self.ledger.hand_ins)
+        self.log = read_marks(folder) if log is None else log
+        self.has_extra_people = bool(people)
+        self._roll = Roll(self.ledger.rosters, people)
+        found = parties(self.ledger.hand_ins, self._roll, self.log)
+        self.everyone = everyone_in(found)
+        self.items = list(marks.items(self.ledger, self.policy).values())
+        sorter = Sorter(self.log, subjects_of(folder, self.log), found, self.everyone, self._items_in_use())
+        self.strays = sorter.strays()
+        self.records = [self._record(party, sorter.belongings(party)) for party in found]
+        self._by_id = {record.party.id: record for record in self.records}
+        # Someone with two hand-ins has the grade that the staff set, if they have set one.
+        by_hand_last = sorted(self.records, key=lambda record: record.grade.set_by_staff)
+        self._by_member = {member.id: record for record in by_hand_last for member in record.party.members}
+
+    def _items_in_use(self) -> list[Item]:
+        unused = self.ledger.questions if self.policy.written_share == 0 else []
+        names = {name for question in unused for name in (question.id, marks.comment_on(question.id))}
+        return [item for item in self.items if item.name not in names]
 
     @cached_property
-    def _finder(self) -> tuple[Finder, dict[int, Record]]:
-        return Finder([record.party for record in self.records]), {id(record.party): record for record in self.records}
+    def _finder(self) -> Finder:
+        return Finder([record.party for record in self.records])
 
-    def find(self, text: str) -> Record:
-        finder, records = self._finder
-        return records[id(finder.find(text))]
+    def find(self, text: str, kind: str = "") -> Record:
+        """`kind` is that of the id, if a table's heading tells it."""
+        if kind and (anyone := self.everyone.with_id(text)):
+            fitting = self.everyone.with_id_of_kind(text, kind)
+            if not fitting:
+                raise UserError(f"{quoted(text)} is an id of {label(anyone[0])}, but of another kind than its heading.")
+            if len(fitting) == 1 and len(anyone) > 1:
+                return self.record_of(fitting[0])
+        return self._by_id[self._finder.find(text).id]
+
+    def person_in_table(self, id: str) -> Person | None:
+        """Who has this id in the table whose people the class was read with."""
+        return self.everyone.people.get(self._roll.extra_ids.get(key(id), ""))
+
+    def record_of(self, member: Person) -> Record:
+        return self._by_member[member.id]
+
+    def subject(self, record: Record, item: Item, round: int, student: str = "") -> Subject:
+        """What an entry is for. `student` is the text by which the staff named the party."""
+        party = record.party
+        named = self.everyone.with_id(student) or self.everyone.called(student)
+        to = named[0].id if len(named) == 1 and named[0] in party.members and student != party.id else ""
+        return subject_of(party, round, item.most, to)
 
     def results(self) -> ClassResult:
         isolations = {record.counted.graded.isolation for record in self.records if record.counted}
@@ -99,65 +154,84 @@ class Classbook:
             [as_member(record.party.members[0]) for record in self.records if not record.result],
         )
 
-    def _record(self, party: Party) -> Record:
-        history = self.marks.history(party.aliases)
-        rounds: dict[int, list[HandIn]] = {}
-        for hand_in in party.hand_ins:
-            rounds.setdefault(hand_in.round, []).append(hand_in)
-        attempts = [self._attempt(_together(copies), in_force(history, round)) for round, copies in rounds.items()]
-        record = Record(party, history, Grade(0, self.policy.scale, [NOTHING_HANDED_IN]), attempts)
-        if attempts:
-            rivals = attempts if self.policy.count == "best" else attempts[-1:]
+    def _record(self, party: Party, belongings: Belongings) -> Record:
+        record = Record(party, belongings, Grade(0, self.policy.scale, []))
+        history = record.history
+        for round in sorted({hand_in.round for hand_in in party.hand_ins}):
+            copies = [hand_in for hand_in in party.hand_ins if hand_in.round == round]
+            record.attempts.append(self._attempt(_together(copies), in_force(history, round)))
+        if record.attempts:
+            rivals = record.attempts if self.policy.count == "best" else record.attempts[-1:]
             record.counted = max(reversed(rivals), key=lambda one: (bool(one.grade.passed), one.grade.value))
             waiting = list(dict.fromkeys(what for one in rivals for what in one.grade.waiting))
-            waiting += ["a choice between two hand-ins"] * any(flag.id == "two-hand-ins" for flag in party.flags)
             record.grade = replace(record.counted.grade, waiting=waiting)
+        else:
+            record.grade.waiting.append(NOTHING_HANDED_IN)
+        if party.has_flag(TWO_HAND_INS):
+            record.grade.waiting.append("a choice between two hand-ins")
+        if party.has_flag(UNCONFIRMED):
+            record.grade.waiting.append(WORD_ON_MEMBERS)
+
         entered = in_force(history, record.counted.hand_in.round if record.counted else 0)
-        if marks.COMMENT in entered:
-            record.grade.comment = entered[marks.COMMENT].value
+        held = belongings.held
         if marks.FINAL in entered:
-            value = float(entered[marks.FINAL].value)
-            waiting = ["a final grade within the new scale"] * (value > self.policy.scale)
-            record.grade = replace(record.grade, value=value, set_by_staff=True, waiting=waiting)
+            record.grade = replace(record.grade, value=float(entered[marks.FINAL].value), set_by_staff=True, waiting=[])
             record.grade.passed = self._passes(record.grade)
+            if record.grade.value > self.policy.scale:
+                record.grade.waiting.append("a final grade within the new scale")
+        if any(one.entry.change.item == marks.FINAL or not record.grade.set_by_staff for one in held):
+            record.grade.waiting.append(WORD_ON_ENTRIES)
+        for one in held:
+            party.flags.append(Flag(HELD, f"{one.entry.change.item} = {one.entry.change.value[:60] or '–'} {one.why}."))
+        _add_comment(record)
         if record.counted:
             record.counted.flags += _stale_entries(record.counted.hand_in, entered, history)
         return record
 
     def _attempt(self, hand_in: HandIn, entered: dict[str, Change]) -> Attempt:
-        graded, policy = self.folder.graded(hand_in.result), self.policy
-        attempt = Attempt(hand_in, graded, grade := Grade(0, policy.scale, []), [])
+        graded = self.folder.graded(hand_in.result)
+        policy = self.policy
+        grade = Grade(0, policy.scale, [])
+        attempt = Attempt(hand_in, graded, grade, [])
         for check in graded.result.checks:
             points = check.points
             if override := entered.get(marks.override_of(check.id)):
                 points = grade.overrides[check.id] = min(float(override.value), check.max_points)
             elif check.status == "error":
-                grade.waiting.append(f"a result for {check.id}")
+                grade.waiting.append(f"a result for {check.id}{self._in_round(hand_in)}")
             grade.automatic = round(grade.automatic + points, 6)
             if check.id in policy.required_checks and points < check.max_points:
                 grade.unmet.append(check.id)
-        grade.waiting += ["a `grade` with the changed course file"] * self._is_behind_course
+        if self._is_behind_course:
+            grade.waiting.append("a `grade` with the changed course file")
         if hand_in.grader != self.ledger.grader:
             attempt.flags.append(Flag("outdated", "The lab, the grader or the seed has changed since it was graded."))
 
         for question in self.ledger.questions if policy.written_share != 0 else []:
-            mark, comment = entered.get(question.id), entered.get(marks.comment_on(question.id))
+            mark = entered.get(question.id)
+            comment = entered.get(marks.comment_on(question.id))
             # A mark above a maximum that has since been lowered has to be given again.
             given = float(mark.value) if mark and float(mark.value) <= question.points else None
             grade.written.append(
                 Answer(question.id, question.text, given, question.points, comment.value if comment else "")
             )
-            grade.waiting += [f"a mark for {question.id}"] * (given is None)
-        earned, share = grade.automatic / graded.result.max_score, 0.0
+            if given is None:
+                grade.waiting.append(f"a mark for {question.id}")
+        earned = grade.automatic / graded.result.max_score
+        share = 0.0
         if most := sum(answer.max_points for answer in grade.written):
             share = policy.written_share / 100 if policy.written_share else most / (most + graded.result.max_score)
             earned = (1 - share) * earned + share * sum(answer.points or 0 for answer in grade.written) / most
         self._judge_lateness(attempt, entered)
         grade.written_share = rounded(100 * share)
-        grade.before_penalty, grade.pass_mark = rounded(policy.scale * earned), policy.pass_mark
+        grade.before_penalty = rounded(policy.scale * earned)
+        grade.pass_mark = policy.pass_mark
         grade.value = rounded(policy.scale * earned * (1 - grade.penalty / 100))
         grade.passed = self._passes(grade)
         return attempt
+
+    def _in_round(self, hand_in: HandIn) -> str:
+        return f" in round {hand_in.round}" if self._has_rounds else ""
 
     def _passes(self, grade: Grade) -> bool | None:
         if self.policy.pass_mark is None and not self.policy.required_checks:
@@ -165,26 +239,52 @@ class Classbook:
         return grade.value >= (self.policy.pass_mark or 0) and not grade.unmet
 
     def _judge_lateness(self, attempt: Attempt, entered: dict[str, Change]) -> None:
-        policy, origin, grade = self.policy, attempt.hand_in.origin, attempt.grade
-        submitted = (
-            datetime.fromisoformat(entered[marks.SUBMITTED].value) if marks.SUBMITTED in entered else origin.submitted
-        )
-        deadlines = policy.due[attempt.hand_in.round - 1 : attempt.hand_in.round]
-        extension = [datetime.fromisoformat(entered[marks.DUE].value)] if marks.DUE in entered else []
-        days = policy.days_late(submitted, deadlines + extension) if submitted and deadlines else None
+        policy = self.policy
+        hand_in = attempt.hand_in
+        submitted = hand_in.origin.submitted
+        if marks.SUBMITTED in entered:
+            submitted = datetime.fromisoformat(entered[marks.SUBMITTED].value)
+        deadlines = self._deadlines(hand_in.round, entered.get(marks.DUE), submitted)
+        days = policy.days_late(submitted, deadlines) if submitted and deadlines else None
         if days:
-            grade.days_late, grade.penalty = days, policy.penalty(days)
-            attempt.flags.append(
-                Flag("late", f"Handed in {submitted:%Y-%m-%d %H:%M}, on day {days} after the deadline.")
-            )
-        elif days is None and (submitted or origin.late is not False):
-            lacking = "the time of hand-in" if not submitted else "`timezone` in the course file"
-            lacking = lacking if deadlines else f"`due` for round {attempt.hand_in.round} in the course file"
+            attempt.grade.days_late = days
+            attempt.grade.penalty = policy.penalty(days)
+            evidence = f"Handed in {submitted:%Y-%m-%d %H:%M}, on day {days} after the deadline."
+            attempt.flags.append(Flag("late", evidence))
+        elif days is None and (submitted or hand_in.origin.late is not False):
+            if not deadlines:
+                lacking = f"`due` for round {hand_in.round} in the course file"
+            elif not submitted:
+                lacking = f"the time of hand-in{self._in_round(hand_in)}"
+            else:
+                lacking = "`timezone` in the course file"
             if policy.late_per_day:
-                grade.waiting.append(lacking)
+                attempt.grade.waiting.append(lacking)
                 attempt.flags.append(Flag("lateness-unknown", f"The late policy needs {lacking}."))
-            elif origin.late:
+            elif hand_in.origin.late:
                 attempt.flags.append(Flag("late", "The platform calls it late. No late policy is set."))
+
+    def _deadlines(self, round: int, personal: Change | None, submitted: datetime | None) -> list[datetime]:
+        """The last of them counts."""
+        deadlines = self.policy.due[round - 1 : round]
+        if personal is None:
+            return deadlines
+        own = datetime.fromisoformat(personal.value)
+        given_in = max(1, personal.subject.round if personal.subject else 1)
+        is_met = submitted is not None and self.policy.days_late(submitted, [own]) == 0
+        # An extension of an earlier round is no deadline for this one.
+        return [*deadlines, own] if deadlines or given_in >= round or is_met else []
+
+
+def _add_comment(record: Record) -> None:
+    """The grade has the comment that all its members see."""
+    party = record.party
+    comments = [record.comment_for(member) for member in party.members or [Person("")]]
+    if len(set(comments)) == 1:
+        record.grade.comment = comments[0]
+        return
+    readers = ", ".join(label(member) for member in party.members if record.comment_for(member))
+    party.flags.append(Flag("own-comment", f"A comment from before the group changed stays with {readers}."))
 
 
 def _together(copies: list[HandIn]) -> HandIn:
@@ -201,7 +301,7 @@ def _stale_entries(hand_in: HandIn, entered: dict[str, Change], history: list[Ch
             f"The work has changed since {', '.join(stale)} was entered. It still counts: enter it again to confirm."
         )
         flags.append(Flag("changed-since-marking", evidence))
-    for round in {change.round for change in history} - {0, hand_in.round}:
+    for round in sorted({change.round for change in history} - {0, hand_in.round}):
         if idle := [item for item, one in in_force(history, round).items() if one.round and item != marks.SUBMITTED]:
             flags.append(
                 Flag("override-of-other-round", f"{', '.join(idle)} is for round {round}, which does not count.")

@@ -1,15 +1,21 @@
-"""Works out who shares a grade: matches hand-ins to the roster, and joins rounds and groups."""
+"""Works out who shares a grade: joins the hand-ins that have the same members, in any round."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from graders.classbook import names
+from graders.classbook.claims import Claim, Doubt, claims, has_one_version
 from graders.classbook.ledger import HandIn
-from graders.classbook.people import Directory
+from graders.classbook.marks import Change
+from graders.classbook.people import Directory, distinct, ids_of
+from graders.classbook.rosters import Roll
 from graders.errors import UserError
 from graders.intake.roster import Person
-from graders.text.values import bare, key, quoted
-from reports.model import Flag, Member
+from graders.text.values import key, quoted
+from reports.model import Flag
+
+UNCONFIRMED = "members-unconfirmed"
+TWO_HAND_INS = "two-hand-ins"
 
 
 @dataclass
@@ -18,137 +24,121 @@ class Party:
 
     id: str
     name: str
-    members: list[Person]
-    hand_ins: list[HandIn] = field(default_factory=list)  # oldest round first; none if they are absent
+    members: list[Person]  # without anyone who is in doubt
+    claims: list[Claim] = field(default_factory=list)  # oldest round first; none if they are absent
     flags: list[Flag] = field(default_factory=list)
 
     @property
-    def aliases(self) -> list[str]:
-        """The ids under which marks may have been entered, before a roster or a later round joined them."""
-        return list(dict.fromkeys([*(one.id for one in self.hand_ins), *(member.id for member in self.members)]))
+    def hand_ins(self) -> list[HandIn]:
+        return [claim.hand_in for claim in self.claims]
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return [doubt for claim in self.claims for doubt in claim.doubts]
+
+    @property
+    def is_as_uploaded(self) -> bool:
+        """Whether the download alone would have given these members, had it been known who is who."""
+        return all(member in claim.uploaders for claim in self.claims for member in self.members)
+
+    def has_flag(self, id: str) -> bool:
+        return any(flag.id == id for flag in self.flags)
 
 
-def parties(hand_ins: list[HandIn], roster: list[Person]) -> list[Party]:
-    hand_ins = sorted(hand_ins, key=lambda one: (one.round, one.id))
-    directory, groups = Directory(roster), dict[str, list[Person]]()
-    for person in roster:
-        groups.setdefault(bare(person.group), []).append(person)
-    groups.pop("", None)
-    owned, doubts = [], {}
-    for one in hand_ins:
-        owners, doubts[one.id, one.round] = _with_declared(one, _owners(one, directory, groups), directory, groups)
-        owned.append((one, owners))
-
-    by_group: dict[str, list[HandIn]] = {}
-    for one, owners in owned:
-        for group in {bare(owner.group) for owner in owners} & groups.keys():
-            by_group.setdefault(group, []).append(one)
+def parties(hand_ins: list[HandIn], roll: Roll, log: list[Change]) -> list[Party]:
     joined: dict[tuple[str, ...], Party] = {}
-    for one, owners in owned:
-        theirs = {bare(owner.group) for owner in owners}
-        group = min(theirs) if len(theirs) == 1 and not one.origin.members else ""
-        is_shared = bool(group) and _agree(by_group[group])
-        members = groups[group] if is_shared else owners
-        name = members[0].group if is_shared else ", ".join(filter(None, (m.name for m in members))) or one.origin.name
-        label = tuple(sorted(member.id for member in members)) or ("", one.id)
-        party = joined.setdefault(label, Party(one.id, name, members))
-        party.hand_ins.append(one)
-        if group and not is_shared and not party.flags:
-            evidence = f"Members of {owners[0].group} handed in different work, so each is graded alone."
-            party.flags.append(Flag("group-differs", evidence))
-
+    for claim in claims(hand_ins, roll, log):
+        members = tuple(sorted(claim.ids)) or ("", claim.hand_in.id)
+        joined.setdefault(members, Party(claim.hand_in.id, _name(claim), claim.members)).claims.append(claim)
     found = [part for party in joined.values() for part in _split_if_at_odds(party)]
     appearances = Counter(member.id for party in found for member in party.members)
-    listed = {person.id for person in roster}
+    listed = roll.directory.people
+    found += [Party(person.id, person.name, [person]) for person in listed.values() if not appearances[person.id]]
+    _keep_ids_apart(found)
+
     for party in found:
-        party.flags += dict.fromkeys(flag for one in party.hand_ins for flag in doubts[one.id, one.round])
+        party.flags += [flag for claim in party.claims for flag in claim.flags]
         if twice := [member.name or member.id for member in party.members if appearances[member.id] > 1]:
             evidence = f"{', '.join(twice)} has another hand-in too. `grade --drop ID` sets one aside."
-            party.flags.append(Flag("two-hand-ins", evidence))
-        if roster and not (party.members and all(member.id in listed for member in party.members)):
+            party.flags.append(Flag(TWO_HAND_INS, evidence))
+        is_unknown = not party.members and not party.doubts
+        if listed and (is_unknown or any(member.id not in listed for member in party.members)):
             party.flags.append(Flag("not-on-roster", "Not everyone behind it could be found on the roster."))
-    found += [Party(person.id, person.name, [person]) for person in roster if not appearances[person.id]]
+    _flag_doubts(found)
+    for party in found:
+        party.flags = list(dict.fromkeys(party.flags))
     return sorted(found, key=lambda party: party.id)
 
 
-def _owners(hand_in: HandIn, directory: Directory, groups: dict[str, list[Person]]) -> list[Person]:
-    origin = hand_in.origin
-    if origin.members:
-        return [_person(member, directory) for member in origin.members]
-    if origin.platform == "canvas":
-        person = directory.by_id(origin.key)
-        return [person] if person else groups.get(bare(origin.name), [])
-    if origin.platform == "moodle":
-        # A team's id may equal some participant's, so the name has to agree as well.
-        person = directory.by_id(origin.key)
-        fits = person and (not person.name or _words(person.name) & _words(origin.name))
-        return groups.get(bare(origin.name)) or ([person] if person and fits else [])
-    person = directory.by_id(origin.key) or directory.by_anything(origin.key)
-    return [person] if person else groups.get(bare(origin.key), [])
-
-
-def _person(member: Member, directory: Directory) -> Person:
-    listed = directory.by_anything(member.id, member.email)
-    return listed or Person(member.id, member.name, member.email, ids=[key(member.id)])
-
-
-def _with_declared(
-    hand_in: HandIn, owners: list[Person], directory: Directory, groups: dict[str, list[Person]]
-) -> tuple[list[Person], list[Flag]]:
-    """Adds the members that a hand-in names. What students typed never overrules the platform or the roster."""
-    declared = {person.id: person for person in (_person(member, directory) for member in hand_in.origin.declared)}
-    if not declared:
-        return owners, []
-    known = {person.id: person for owner in owners for person in groups.get(bare(owner.group), [owner])}
-    names = f"It names {', '.join(f'{person.id} {person.name}'.strip() for person in declared.values())} as members"
-    if hand_in.origin.members or any(owner.group for owner in owners):
-        evidence = f"{names}. The group on the platform or the roster is another, and that one counts."
-        return owners, [Flag("members-differ", evidence)] * (declared.keys() != known.keys())
-    if owners and any(person.group for person in declared.values()):
-        return owners, [Flag("members-differ", f"{names}, but the roster has one of them in another group.")]
-    evidence = f"{names}, but not the student who handed it in. All of them get its grade."
-    return list((declared | known).values()), [Flag("members-differ", evidence)] * bool(known.keys() - declared.keys())
-
-
-def _words(name: str) -> set[str]:
-    return {bare(name), *map(bare, re.findall(r"[^\W\d_]{2,}", name))}
-
-
-def _agree(hand_ins: list[HandIn]) -> bool:
-    """Whether there is one version of the work in each round."""
-    return len({(one.round, one.work) for one in hand_ins}) == len({one.round for one in hand_ins})
+def _name(claim: Claim) -> str:
+    return claim.group or ", ".join(member.name for member in claim.members if member.name) or claim.hand_in.origin.name
 
 
 def _split_if_at_odds(party: Party) -> list[Party]:
-    if _agree(party.hand_ins):
+    if has_one_version(party.hand_ins):
         return [party]
     ids = dict.fromkeys(one.id for one in party.hand_ins)
-    return [Party(id, party.name, party.members, [one for one in party.hand_ins if one.id == id]) for id in ids]
+    return [Party(id, party.name, party.members, [one for one in party.claims if one.hand_in.id == id]) for id in ids]
+
+
+def _keep_ids_apart(found: list[Party]) -> None:
+    """A party's id names it alone: it is no other party's, and not the id of a student outside it."""
+    directory = Directory(member for party in found for member in party.members)
+    taken: set[str] = set()
+    for party in found:
+        if any(person not in party.members for person in directory.with_id(party.id)):
+            party.id += f" ({party.name or ('hand-in' if party.claims else 'absent')})"
+        while party.id in taken:
+            party.id += f" (round {party.hand_ins[0].round})" if party.claims else " (absent)"
+        taken.add(party.id)
+
+
+def _flag_doubts(found: list[Party]) -> None:
+    by_member: dict[str, list[Party]] = {}
+    for party in found:
+        for member in party.members:
+            by_member.setdefault(member.id, []).append(party)
+    for party in found:
+        for claim in party.claims:
+            about = f"Round {claim.hand_in.round}: " if claim.hand_in.round > 1 else ""
+            party.flags += [Flag(UNCONFIRMED, about + doubt.evidence) for doubt in claim.doubts]
+            for doubt in claim.doubts + claim.left_out:
+                for other in (one for person in doubt.people for one in by_member.get(person.id, [])):
+                    if other is not party and (doubt.is_rivalry or not other.claims):
+                        other.flags.append(Flag(UNCONFIRMED, f"May be a member of {party.id}. {doubt.evidence}"))
 
 
 class Finder:
     """Finds a party by its id, or by a member's id, email or name."""
 
     def __init__(self, everyone: list[Party]) -> None:
-        self._indexes: list[dict[str, dict[int, Party]]] = [{} for _ in range(5)]
+        self._indexes: list[dict[str, dict[str, Party]]] = [{} for _ in range(5)]
         for party in everyone:
-            origins, members = [one.origin for one in party.hand_ins], party.members
+            origins = [one.origin for one in party.hand_ins]
+            titles = [party.name, *(origin.name for origin in origins)]
+            ids = [id for member in party.members for _, id in ids_of(member)]
             labels = (
                 [party.id],
-                [*map(key, party.aliases), *(id for member in members for id in member.ids)],
+                [*ids, *(key(one.id) for one in party.hand_ins), *(key(one.id) for one in party.members)],
                 [key(origin.key) for origin in origins],
-                [other for member in members for other in (*member.others, key(member.email))],
-                [*map(bare, [party.name, *(one.name for one in members), *(one.name for one in origins)])],
+                [*map(names.group_key, titles)],
+                [*map(names.spelling, titles), *(one for who in party.members for one in names.spellings(who.name))],
             )
             for index, texts in zip(self._indexes, labels, strict=True):
                 for text in filter(None, texts):
-                    index.setdefault(text, {})[id(party)] = party
+                    index.setdefault(text, {})[party.id] = party
 
     def find(self, text: str) -> Party:
-        for index, form in zip(self._indexes, (text, *[key(text)] * 3, bare(text)), strict=True):
+        forms = (text, key(text), key(text), names.group_key(text), names.spelling(text))
+        for index, form in zip(self._indexes, forms, strict=True):
             found = list(index.get(form, {}).values())
             if len(found) == 1:
                 return found[0]
             if found:
                 raise UserError(f"{quoted(text)} fits {', '.join(party.id for party in found)}. Use one of those.")
         raise UserError(f"{quoted(text)} has no hand-in and is on no roster.")
+
+
+def everyone_in(found: list[Party]) -> Directory:
+    """Also the members whom no roster lists."""
+    return Directory(distinct(member for party in found for member in party.members))

@@ -4,9 +4,11 @@ Work and results are stored under a digest and never changed. The ledger that po
 in one step, so an interruption at any moment leaves a whole class and loses no finished result.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -21,6 +23,7 @@ from graders.submission import Submission
 from reports.model import SubmissionResult, Trained
 
 OWN_COURSE_FILE = "course.yaml"
+OLD_ROSTER = "earlier"  # the name of the roster of a class from Bellmark 0.1.0
 
 
 class HandIn(Struct, omit_defaults=True):
@@ -32,10 +35,13 @@ class HandIn(Struct, omit_defaults=True):
     listing: list[str] = []  # its files
     result: str = ""  # the digest of everything that the result depends on
     grader: str = ""  # the part of that which the whole class shares
+    same_as: str = ""  # the content that it had when another version of Bellmark read the same files
+    added: list[str] = []  # as keys: the members that it names, and that the upload which it replaced did not
+    downloaded: datetime | None = None  # the newest date in the zip that it came in
 
     @property
     def content(self) -> str:
-        return digest([self.work, sorted(self.documents.values())])
+        return self.same_as or digest([self.work, sorted(self.documents.values())])
 
 
 class Graded(Struct):
@@ -44,6 +50,11 @@ class Graded(Struct):
     isolation: str
     typed_seed: int | None
     settled: bool  # whether --settle has had its turn
+
+
+class Roster(Struct):
+    file: str  # its path from the output folder
+    people: list[Person]
 
 
 class Ledger(Struct):
@@ -57,7 +68,8 @@ class Ledger(Struct):
     questions: list[Question] = []
     answers: dict[str, str] = {}
     grader: str = ""
-    roster: list[Person] = []
+    roster: list[Person] = []  # how Bellmark 0.1.0 stored the rosters, as one
+    rosters: list[Roster] = []
     hand_ins: list[HandIn] = []
     replaced: list[HandIn] = []  # by a later download, or dropped
     dropped: list[tuple[str, int]] = []
@@ -77,10 +89,18 @@ class Folder:
     def _ledger(self) -> Path:
         return self.path / "store" / "class.json"
 
+    def path_to(self, file: Path) -> str:
+        """Relative, so that a course's folders can move together."""
+        return os.path.relpath(file.resolve(), self.path.resolve())
+
     def ledger(self) -> Ledger:
         if not self.has_ledger:
             raise UserError(f"{self.path} holds no graded class. Name the folder that `grade` had as --out.")
-        return load(self._ledger, Ledger)
+        ledger = load(self._ledger, Ledger)
+        if ledger.roster:
+            ledger.rosters.insert(0, Roster(OLD_ROSTER, ledger.roster))
+            ledger.roster = []
+        return ledger
 
     def save_ledger(self, ledger: Ledger) -> None:
         store(self._ledger, ledger, precious=True)

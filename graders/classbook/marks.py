@@ -10,14 +10,32 @@ from msgspec import Struct
 from graders.classbook.ledger import Folder, Ledger
 from graders.coursefile.policy import Policy
 from graders.errors import UserError
+from graders.intake.roster import Person
 from graders.storage import load, store
 from graders.text.untrusted import plain
 from graders.text.values import bare, moment, number
 
 CLEAR = "-"
-COMMENT, DUE, SUBMITTED, FINAL = "comment", "due", "submitted", "override-final"
+COMMENT = "comment"
+DUE = "due"
+SUBMITTED = "submitted"
+FINAL = "override-final"
+MEMBERS = "--members"  # no item of a sheet, and no question can have this id
 _FILE = "marks.json"
 _LONGEST_COMMENT = 20_000
+
+
+class Subject(Struct, omit_defaults=True):
+    """What an entry was for, when it was made."""
+
+    people: list[Person] = []
+    to: str = ""  # the id of the one among them whom the staff named
+    hand_ins: list[str] = []
+    is_as_uploaded: bool = False  # nobody shared the grade but those whom the download gave it to
+    round: int = 0
+    work: list[str] = []  # the digests of that round's hand-ins
+    most: float = 0  # what the value was out of
+    declared: list[str] = []  # for MEMBERS, as keys: those whom the hand-ins named
 
 
 class Change(Struct, omit_defaults=True):
@@ -30,6 +48,7 @@ class Change(Struct, omit_defaults=True):
     round: int = 0  # for an item that belongs to one round's work
     seen: str = ""  # the digest of the hand-in that staff had before them
     sheet: str = ""  # a digest of the path and the version of the sheet that it came from
+    subject: Subject | None = None  # None in an entry from Bellmark 0.1.0
 
 
 @dataclass
@@ -93,19 +112,6 @@ def signature(by: str | None) -> tuple[str, str]:
     except (KeyError, OSError):
         raise UserError("This account has no name. Say who is marking with --by.") from None
     return plain(by, 100), datetime.now().astimezone().isoformat(" ", "minutes")
-
-
-class Marks:
-    """The log, by student."""
-
-    def __init__(self, log: list[Change]) -> None:
-        self._by_id: dict[str, list[tuple[int, Change]]] = {}
-        for position, change in enumerate(log):
-            self._by_id.setdefault(change.id, []).append((position, change))
-
-    def history(self, aliases: list[str], before: int | None = None) -> list[Change]:
-        entries = sorted(entry for id in aliases for entry in self._by_id.get(id, []))
-        return [change for position, change in entries if before is None or position < before]
 
 
 def in_force(history: list[Change], round: int) -> dict[str, Change]:

@@ -10,16 +10,23 @@ from msgspec.structs import replace
 
 from graders.classbook.grades import Attempt, Classbook, Record
 from graders.classbook.ledger import Folder
+from graders.classbook.marks import Change
+from graders.classbook.people import label
+from graders.classbook.site import site_notice
+from graders.classbook.upgrading import bind_old_entries
 from graders.fingerprints import pages_fingerprint
 from graders.storage import digest, write_whole
 from reports.model import SubmissionResult
 from reports.pages import class_page, feedback_page, render, staff_path
 
 SIMILARITY = "similarity.html"
+_STALE_SIMILARITY = "The similarity page is out of date: hand-ins have changed. Run `similar` again."
+_BANNER = f'<section class="lead partial" id="stale"><h2>Out of date</h2><p>{_STALE_SIMILARITY}</p></section>'
 
 
 def refresh(folder: Folder) -> Classbook:
     with folder.locked("pages"):
+        bind_old_entries(folder)
         book = Classbook(folder)
         wanted = {file for record in book.records for file in _write_pages(book, record)}
         for stale in {*folder.path.glob("students/*.html"), *folder.path.glob("staff/*.html")} - wanted:
@@ -28,16 +35,60 @@ def refresh(folder: Folder) -> Classbook:
         results = book.results()
         write_whole(folder.path / "results.json", msgspec.json.format(msgspec.json.encode(results)))
         has_similarity = (folder.path / SIMILARITY).exists()
-        page = partial(class_page, results, has_similarity=has_similarity)
-        _write_if_changed(folder.path / "index.html", [results, has_similarity], page)
+        if has_similarity:
+            _update_banner(book)
+        told = [*notices(book), *absentees_in_doubt(book)]
+        page = partial(class_page, results, has_similarity=has_similarity, notices=told)
+        _write_if_changed(folder.path / "index.html", [results, has_similarity, told], page)
     return book
+
+
+def notices(book: Classbook) -> list[str]:
+    """What is out of date."""
+    if book.has_extra_people:
+        return []  # that reading is not the one that was published
+    return list(filter(None, [site_notice(book), _STALE_SIMILARITY if _is_similarity_stale(book) else ""]))
+
+
+def absentees_in_doubt(book: Classbook) -> list[str]:
+    """They have no staff page to show their flags on."""
+    absent = [record.party for record in book.records if not record.result]
+    return [f"{label(party.members[0])}: {flag.evidence}" for party in absent for flag in party.flags]
+
+
+def write_similarity(book: Classbook, page: str) -> None:
+    write_whole(book.folder.path / SIMILARITY, f"{page}\n{_similarity_stamp(book)}")
+
+
+def _similarity_stamp(book: Classbook) -> str:
+    compared = [(record.party.id, record.counted.hand_in.work) for record in book.records if record.counted]
+    return f"<!-- compared {digest(compared)} -->"
+
+
+def _is_similarity_stale(book: Classbook) -> bool:
+    file = book.folder.path / SIMILARITY
+    return file.exists() and _stamp_of(file) != _similarity_stamp(book).encode()
+
+
+def _update_banner(book: Classbook) -> None:
+    """The pairs stay on the page, since they may be evidence."""
+    file = book.folder.path / SIMILARITY
+    old = file.read_text(encoding="utf-8")
+    new = old.replace(_BANNER, "")
+    if _is_similarity_stale(book):
+        new = new.replace("</header>", f"</header>{_BANNER}", 1)
+    if new != old:
+        write_whole(file, new)
 
 
 def _write_pages(book: Classbook, record: Record) -> list[Path]:
     if record.result is None or record.counted is None:
         return []
-    folder, ledger, counted = book.folder, book.ledger, record.counted
-    feedback, staff = folder.path / record.result.page, folder.path / staff_path(record.result)
+    folder = book.folder
+    ledger = book.ledger
+    counted = record.counted
+    feedback = folder.path / record.result.page
+    staff = folder.path / staff_path(record.result)
     automatic = replace(counted.graded.result, id=record.result.id, name=record.result.name)
     _write_if_changed(
         feedback,
@@ -47,10 +98,14 @@ def _write_pages(book: Classbook, record: Record) -> list[Path]:
     attempts = [(one.hand_in, one.grade) for one in record.attempts]
     _write_if_changed(
         staff,
-        [ledger.title, ledger.answers, record.result, record.history, attempts],
+        [ledger.title, ledger.answers, record.result, _entries(record), attempts],
         partial(_staff_page, book, record, record.result, counted),
     )
     return [feedback, staff]
+
+
+def _entries(record: Record) -> list[Change]:
+    return [entry.change for entry in record.belongings.entries]
 
 
 def _staff_page(book: Classbook, record: Record, result: SubmissionResult, counted: Attempt) -> str:
@@ -62,7 +117,7 @@ def _staff_page(book: Classbook, record: Record, result: SubmissionResult, count
         answers=book.ledger.answers,
         attempts=record.attempts,
         counted=counted,
-        history=record.history,
+        history=_entries(record),
         sources=book.folder.work(counted.hand_in).sources,
     )
 

@@ -1,56 +1,132 @@
-"""Who is who: finds people by their ids, and joins the tables that list them."""
+"""Who is who: finds people by their ids, each within its own kind."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
+from graders.classbook import names
 from graders.intake.roster import Person
+from graders.intake.tables import Table
 from graders.text.values import bare, key
+from reports.model import Member
+
+CANVAS = "canvas"
+MOODLE = "moodle"
+SCHOOL = "school"  # student numbers, logins and emails
+UNKNOWN = "unknown"  # under a heading such as "id"
+KINDS = (CANVAS, MOODLE, SCHOOL)
 
 
-def merged(known: list[Person], more: list[Person]) -> list[Person]:
-    """Two tables about the same class, which need not use the same kind of id."""
-    people, directory = {person.id: person for person in known}, Directory(known)
-    listed = {id for person in more for id in person.ids}
-    for new in more:
-        old = directory.by_id(*new.ids)
-        if old is None and (old := directory.by_anything(new.id, *new.others)) and listed & set(old.ids):
-            old = None  # another row is theirs
-        if old is None:
-            people[new.id] = new
-            continue
-        people[old.id] = replace(
-            old,
-            name=old.name or new.name,
-            email=old.email or new.email,
-            group=old.group or new.group,
-            ids=list(dict.fromkeys(old.ids + new.ids)),
-            others=list(dict.fromkeys(old.others + new.others)),
-        )
-    return list(people.values())
+@dataclass
+class Identity:
+    """Either who it is, or who it might be."""
+
+    person: Person | None
+    suspects: list[Person] = field(default_factory=list)
+
+
+def ids_of(person: Person) -> list[tuple[str, str]]:
+    """Each id with its kind."""
+    known = [
+        *((CANVAS, id) for id in person.canvas),
+        *((MOODLE, id) for id in person.moodle),
+        *((SCHOOL, id) for id in person.others),
+    ]
+    placed = {id for _, id in known}
+    return known + [(SCHOOL if "@" in id else UNKNOWN, id) for id in person.ids if id not in placed]
+
+
+def kind_of_ids(table: Table) -> str:
+    """Empty if the heading does not tell."""
+    heading = bare(table.headings[table.id_column])
+    if heading == "canvasuserid" or (heading == "id" and table.points_row is not None):
+        return CANVAS
+    return SCHOOL if heading in ("studentid", "sid", "studentnumber", "idnumber", "sisuserid") else ""
+
+
+def distinct(people: Iterable[Person]) -> list[Person]:
+    return list({person.id: person for person in people}.values())
+
+
+def label(person: Person | Member) -> str:
+    return f"{person.id} {person.name}".strip()
 
 
 class Directory:
-    """Finds a person, and only if there is exactly one who fits."""
-
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._ids: dict[str, dict[str, Person]] = {}
-        self._others: dict[str, dict[str, Person]] = {}
-        self._names: dict[str, dict[str, Person]] = {}
+    def __init__(self, people: Iterable[Person] = ()) -> None:
+        self.people: dict[str, Person] = {}
+        self._by_id: dict[tuple[str, str], dict[str, None]] = {}
+        self._by_name: dict[str, dict[str, None]] = {}
         for person in people:
-            for index, keys in ((self._ids, person.ids), (self._others, person.others)):
-                for one in keys:
-                    index.setdefault(one, {})[person.id] = person
-            self._names.setdefault(bare(person.name), {})[person.id] = person
+            self.add(person)
 
-    def by_id(self, *ids: str) -> Person | None:
-        return _only(self._ids, map(key, ids))
+    def add(self, person: Person) -> None:
+        """Also to say more about someone who is there already."""
+        self.people[person.id] = person
+        for kind_and_id in ids_of(person):
+            self._by_id.setdefault(kind_and_id, {})[person.id] = None
+        for spelling in names.spellings(person.name):
+            self._by_name.setdefault(spelling, {})[person.id] = None
 
-    def by_anything(self, *texts: str) -> Person | None:
-        keys = list(map(key, texts))
-        return _only(self._ids, keys) or _only(self._others, keys) or _only(self._names, map(bare, texts))
+    def with_id(self, text: str, kinds: Collection[str] = (*KINDS, UNKNOWN)) -> list[Person]:
+        wanted = key(text)
+        found = [(kind, self.people[id]) for kind in kinds for id in self._by_id.get((kind, wanted), {})]
+        # A later table may have told the kind of an id that was unknown.
+        return distinct(person for kind, person in found if (kind, wanted) in ids_of(person))
 
+    def with_id_of_kind(self, text: str, kind: str) -> list[Person]:
+        """An id of unknown kind will do as well, unless a platform is known to have another id for that person."""
+        unknown = self.with_id(text, [UNKNOWN])
+        if kind == SCHOOL:
+            return distinct(self.with_id(text, [SCHOOL]) + unknown)
+        return self.with_id(text, [kind]) or [one for one in unknown if kind not in dict(ids_of(one))]
 
-def _only(index: dict[str, dict[str, Person]], keys: Iterable[str]) -> Person | None:
-    found = {id: person for one in keys if one for id, person in index.get(one, {}).items()}
-    return found.popitem()[1] if len(found) == 1 else None
+    def with_id_and_name(self, text: str, name: str) -> list[Person]:
+        """The name vouches for an id that stands under another kind."""
+        return [person for person in self.with_id(text) if names.agree(name, person.name)]
+
+    def called(self, name: str) -> list[Person]:
+        return [self.people[id] for id in self._by_name.get(names.spelling(name), {})]
+
+    def contradicts(self, name: str, person: Person) -> bool:
+        """Whether the name is plainly not this person's."""
+        if not name or not person.name or names.agree(name, person.name):
+            return False
+        return not names.overlap(name, person.name) or bool(self.called(name))
+
+    def same_as(self, other: Person, kinds: Collection[str] = KINDS) -> Identity:
+        """Finds someone from another table, or from an earlier day. `kinds` is what their unknown ids may be."""
+        shared: Counter[str] = Counter()
+        for kind, id in ids_of(other):
+            fitting = self.with_id(id, [*kinds, UNKNOWN]) if kind == UNKNOWN else self.with_id_of_kind(id, kind)
+            shared.update(person.id for person in fitting or self.with_id_and_name(id, other.name))
+        found = [self.people[id] for id in shared]
+        if other.canvas:
+            if same := [person for person in found if person.canvas == other.canvas]:
+                return Identity(same[0])
+            found = [person for person in found if not person.canvas]
+        fitting = [person for person in found if shared[person.id] > 1 or not self.contradicts(other.name, person)]
+        if len(fitting) > 1:
+            fitting = [person for person in fitting if names.agree(other.name, person.name)]
+        if len(fitting) == 1:
+            return Identity(fitting[0])
+        of_other_kinds = [person for kind, id in ids_of(other) if kind == UNKNOWN for person in self.with_id(id)]
+        return Identity(None, distinct(found + of_other_kinds))
+
+    def identify(self, member: Member, *, is_any_kind: bool = False) -> Identity:
+        """Finds a member as a student or Gradescope names them: by the school's id, unless `is_any_kind`."""
+        by_email = self.with_id(member.email) if member.email else []
+        by_id = self.with_id_of_kind(member.id, SCHOOL)
+        anyone = distinct(by_email + self.with_id(member.id)) or self.called(member.id)
+        if len(by_email) == 1 and (not by_id or by_email[0] in by_id):
+            return Identity(by_email[0])
+        if is_any_kind or not self.with_id(member.id):
+            by_id = anyone
+        fitting = [person for person in anyone if names.agree(member.name, person.name)]
+        fitting = fitting or [person for person in by_id if not (member.name and person.name)]
+        if len(fitting) == 1:
+            return Identity(fitting[0])
+        if suspects := distinct(anyone + self.called(member.name)):
+            return Identity(None, suspects)
+        ids = [key(id) for id in dict.fromkeys([member.id, member.email]) if id]
+        return Identity(Person(member.id, member.name, member.email, ids=ids[:1], others=ids))

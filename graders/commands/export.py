@@ -85,7 +85,9 @@ def _rows(book: Classbook) -> list[list[Cell]]:
     for record in book.records:
         party = record.party
         for member in party.members or [Person(party.id, party.name)]:
-            rows.append([member.id, member.name, member.email, *_cells(record, checks, questions)])
+            rows.append(
+                [member.id, member.name, member.email, *_cells(record, checks, questions), record.comment_for(member)]
+            )
     return rows
 
 
@@ -104,7 +106,6 @@ def _cells(record: Record, checks: list[str], questions: list[str]) -> list[Cell
         *map(written.get, questions),
         *((grade.days_late, grade.penalty) if result and "lateness-unknown" not in result.flags else (None, None)),
         ", ".join(result.flags if result else []),
-        grade.comment,
     ]
 
 

@@ -4,20 +4,21 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from graders.classbook import rosters
 from graders.classbook.course import follow_course
-from graders.classbook.ledger import Folder, Graded, HandIn, Ledger
+from graders.classbook.ledger import Folder, Graded, HandIn, Ledger, Roster
 from graders.classbook.pages import refresh
-from graders.classbook.people import merged
-from graders.classbook.receiving import keep_known_ids, named, receive
+from graders.classbook.receiving import Delivery, take_in
 from graders.classbook.secret import class_secret
+from graders.classbook.upgrading import bind_old_entries
 from graders.commands.judges import Judges
 from graders.commands.status import print_list, print_status
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
-from graders.errors import UserError, unknown
+from graders.errors import UserError
 from graders.fingerprints import grader_fingerprint
-from graders.intake.folders import Entry, find_download
-from graders.intake.roster import Person, people_in
+from graders.intake.folders import find_download
+from graders.intake.roster import people_in
 from graders.intake.tables import read_table
 from graders.interactive.terminal import console, progress_bar
 from graders.lab import Lab, find_lab, read_yaml
@@ -41,32 +42,48 @@ class Request:
     drop: list[str] = field(default_factory=list)
     scheduler: str | None = None
     new_seed: bool = False
+    forgotten_rosters: list[Path] = field(default_factory=list)
+    take_older: bool = False
 
 
 def grade(lab_name: str, request: Request) -> None:
-    lab, folder = find_lab(lab_name), Folder(request.out)
+    lab = find_lab(lab_name)
+    folder = Folder(request.out)
     download = find_download(lab, request.path, skip=request.out.resolve())
-    roster: list[Person] = []
     tables = list(map(read_table, request.rosters))
-    for table in tables:
-        roster = merged(roster, people_in(table))
+    given = [Roster(folder.path_to(table.file), people_in(table)) for table in tables]
+    delivery = Delivery(
+        request.path,
+        download.entries,
+        round=request.round,
+        only=request.only,
+        use=request.use,
+        drop=request.drop,
+        take_older=request.take_older,
+    )
     judges = Judges(request.scheduler, request.jobs, trusted=request.trusted)
     claim_folder(request.out, kinds.CLASS, submissions=request.path)
     with folder.locked("grading"):
         lab, ledger = _class_in(folder, lab)
-        ledger.roster = roster or ledger.roster
+        unlisted = _update_rosters(folder, ledger, given, request.forgotten_rosters)
         before = {(one.id, one.round): one.result for one in ledger.hand_ins}
-        taken = _take_in(folder, ledger, download.entries, request, lab.policy.count)
+        receipt = take_in(folder, ledger, delivery, lab.policy.count)
+        taken = receipt.taken
         grading = _Grading(lab, folder, judges, request)
         ledger.grader = grading.fingerprint
         moved = grading.run(taken if request.only else ledger.hand_ins, before)
         folder.save_ledger(ledger)
         book = refresh(folder)
     print_list("Take note", [doubt for table in tables for doubt in table.doubts])
+    print_list("No longer listed", unlisted)
+    print_list("Older than what the class has, so not taken (--only ID --take-older takes one)", receipt.older)
+    if ledger.rosters and (given or request.forgotten_rosters):
+        console.print(f"Rosters: {', '.join(Path(one.file).name for one in ledger.rosters)}.", soft_wrap=True)
     print_list("Scores that moved", moved, most=None)
     print_list("Not part of any submission, so not graded", download.ignored)
     if not request.only:
-        ids, rounds = {one.id for one in taken}, {one.round for one in taken}
+        ids = {one.id for one in taken}
+        rounds = {one.round for one in taken}
         kept = [one.id for one in ledger.hand_ins if one.round in rounds and one.id not in ids]
         print_list("Kept from an earlier download (--drop ID sets one aside)", kept)
     print_status(book)
@@ -78,67 +95,30 @@ def _class_in(folder: Folder, lab: Lab) -> tuple[Lab, Ledger]:
     if ledger.lab != lab.name:
         raise UserError(f"{folder.path} holds results of the lab {ledger.lab}. Choose another --out.")
     lab = follow_course(lab, folder, ledger)
-    settings, answers = lab.settings, lab.folder / "answers.yaml"
-    ledger.address, ledger.title, ledger.questions = lab.address, settings.title, settings.questions
-    ledger.files, ledger.checks = settings.files, {check.id: check.points for check in settings.checks}
+    bind_old_entries(folder)
+    answers = lab.folder / "answers.yaml"
+    ledger.address = lab.address
+    ledger.title = lab.settings.title
+    ledger.questions = lab.settings.questions
+    ledger.files = lab.settings.files
+    ledger.checks = {check.id: check.points for check in lab.settings.checks}
     ledger.answers = read_yaml(answers, dict[str, str]) if answers.exists() else {}
     return lab, ledger
 
 
-def _take_in(folder: Folder, ledger: Ledger, entries: list[Entry], request: Request, count: str) -> list[HandIn]:
-    """Adds the download to the ledger, and returns its hand-ins."""
-    source, rounds = str(request.path.resolve()), {one.round for one in ledger.hand_ins}
-    known_round = ledger.sources.get(source)
-    round = request.round or known_round or 1
-    if not request.round and not known_round and rounds - {1}:
-        raise UserError(f"{request.out} has {max(rounds)} rounds. Say which one {request.path} is, with --round.")
-    ledger.sources[source] = round
-    keep_known_ids(entries, ledger)
-    current = {(one.id, one.round): one for one in ledger.hand_ins}
-    for id in request.drop:
-        if (id, round) not in {*current, *ledger.dropped} and all(entry.id != id for entry in entries):
-            raise UserError(f"There is no hand-in '{id}' in round {round} to drop. Use an id from the class page.")
-        ledger.dropped.append((id, round))
-        ledger.replaced += [current.pop((id, round))] if (id, round) in current else []
-    if request.only:
-        entries = [named(text, entries) for text in dict.fromkeys(request.only)]
-        ledger.dropped = [pair for pair in ledger.dropped if all(pair != (entry.id, round) for entry in entries)]
-    picked = ledger.picked.setdefault(round, {})
-    if request.use:
-        picked[entries[0].id] = _files_to_use(entries, request)
-
-    taken, dropped = [], set(ledger.dropped)
-    for entry in (entry for entry in entries if (entry.id, round) not in dropped):
-        new, old = receive(folder, entry, round, picked.get(entry.id, [])), current.get((entry.id, round))
-        if old and old.content != new.content:
-            # If this is a resubmission, replacing the first hand-in could lose the better grade.
-            if count == "best" and not request.round and not known_round:
-                raise UserError(
-                    f"{request.path} has other work by {entry.id}, and the best round counts. "
-                    "Add --round 2 for a resubmission, or --round 1 to replace the first."
-                )
-            ledger.replaced.append(old)
-        current[entry.id, round] = new
-        taken.append(new)
-    if not current:
-        raise UserError("That would leave no submission. Nothing was changed.")
-    ledger.hand_ins = list(current.values())
-    return taken
-
-
-def _files_to_use(entries: list[Entry], request: Request) -> list[str]:
-    if len(request.only) != 1:
-        raise UserError("--use needs one --only ID, to say whose file it is.")
-    paths = [file.path for file in entries[0].contents().files if ".py" in file.name.lower()]
-    for path in request.use:
-        if path not in paths:
-            raise unknown(f"file of {entries[0].id} called", path, map(ascii, paths[:30]))
-    return request.use
+def _update_rosters(folder: Folder, ledger: Ledger, given: list[Roster], forgotten: list[Path]) -> list[str]:
+    """Returns who is no longer in a roster that was corrected."""
+    for file in forgotten:
+        rosters.forget(ledger, folder.path_to(file))
+    return [f"{who} ({Path(roster.file).name})" for roster in given for who in rosters.remember(ledger, roster)]
 
 
 class _Grading:
     def __init__(self, lab: Lab, folder: Folder, judges: Judges, request: Request) -> None:
-        self.lab, self.folder, self.judges, self.request = lab, folder, judges, request
+        self.lab = lab
+        self.folder = folder
+        self.judges = judges
+        self.request = request
         self.secret = class_secret(folder, request.seed, may_draw_anew=request.new_seed)
         course = [lab.course.path] if lab.course else []  # what counts of it is in the settings
         self.own_files = [path.resolve() for path in (request.path, request.out, *request.rosters, *course)]
@@ -177,7 +157,7 @@ class _Grading:
             # A new round is compared with the one before it.
             earlier = next((before[one.id, r] for r in range(one.round, 0, -1) if (one.id, r) in before), "")
             if earlier in old and old[earlier] != new[one.result]:
-                round = f" (round {one.round})" * (one.round > 1)
+                round = f" (round {one.round})" if one.round > 1 else ""
                 moved.append(f"{one.id}{round}: {old[earlier]:g} → {new[one.result]:g}")
         return moved
 

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from graders.classbook.confirming import confirm_members, record_after, settle_earlier
 from graders.classbook.entering import Entering
 from graders.classbook.grades import Classbook, Record
 from graders.classbook.ledger import Folder
 from graders.classbook.marks import save_marks, signature
-from graders.classbook.pages import refresh
+from graders.classbook.pages import notices, refresh
 from graders.commands.status import print_list, print_status
 from graders.destinations.claims import require_free_place
 from graders.errors import UserError
@@ -29,11 +30,16 @@ def mark(
     overwrite: bool,
     round: int | None,
     by: str | None,
+    members: str | None = None,
+    earlier: str | None = None,
 ) -> None:
     folder = Folder(out)
     folder.ledger()
     if sheet and student:
         raise UserError("Give either a student or --sheet.")
+    if members is not None or earlier is not None:
+        with folder.locked("marks"):
+            student = _confirm(folder, student, members=members, earlier=earlier, round=round, by=by)
     if sheet or words:
         table = read_table(sheet) if sheet else None
         # Only the worksheet can tell a participant's number from a team's.
@@ -50,9 +56,28 @@ def mark(
     book = refresh(folder)
     if student:
         _print_record(book.find(student))
+        for notice in notices(book):
+            console.print(notice, soft_wrap=True)
     else:
         print_status(book)
         console.print(f"The class page is {out / 'index.html'}", soft_wrap=True)
+
+
+def _confirm(
+    folder: Folder, student: str | None, *, members: str | None, earlier: str | None, round: int | None, by: str | None
+) -> str | None:
+    """Returns the party's id afterwards, which can change with its members."""
+    book = Classbook(folder)
+    log = book.log
+    if members is not None:
+        word = confirm_members(book, student, members, signature(by), round)
+        book = Classbook(folder, log=log + word)
+        if student:
+            student = record_after(book, word[0]).party.id
+    settled = settle_earlier(book, student, earlier, signature(by)) if earlier is not None else []
+    save_marks(folder, book.log + settled)
+    console.print(f"Entries added: {len(book.log + settled) - len(log)}.")
+    return student
 
 
 def new_sheet(out: Path, file: Path, round: int | None) -> None:
@@ -68,8 +93,9 @@ def new_sheet(out: Path, file: Path, round: int | None) -> None:
 
 def _print_record(record: Record) -> None:
     party = record.party
-    members = f", for {', '.join(m.name or m.id for m in party.members)}" * (len(party.members) > 1)
+    members = f", for {', '.join(one.name or one.id for one in party.members)}" if len(party.members) > 1 else ""
     console.print(f"{party.id}{members}: {grade_text(record.grade)}", soft_wrap=True)
-    for change in record.history:
-        reason = f" ({change.reason})" * bool(change.reason)
+    for change in (entry.change for entry in record.belongings.entries):
+        reason = f" ({change.reason})" if change.reason else ""
         console.print(f"  {change.at}  {change.by}: {change.item} = {change.value or '–'}{reason}", soft_wrap=True)
+    print_list("Flags", [f"{flag.id}: {flag.evidence}" for flag in party.flags])

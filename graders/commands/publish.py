@@ -1,17 +1,26 @@
 """`bellmark publish`."""
 
 import re
-import secrets
 from pathlib import Path
 
 from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
-from graders.classbook.site import Addresses, final_page
+from graders.classbook.pages import refresh
+from graders.classbook.site import (
+    LIST,
+    Addresses,
+    final_page,
+    is_held_back,
+    pages_of,
+    read_addresses,
+    readers,
+    save_addresses,
+    site_digest,
+)
 from graders.commands.status import print_status
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
 from graders.errors import UserError
-from graders.intake.roster import Person
 from graders.interactive.terminal import console
 from graders.storage import DRAFTS, load, store, write_whole
 from reports.pages import summary_page
@@ -27,36 +36,38 @@ def publish(out: Path, site: Path, url: str) -> None:
     if out.resolve().is_relative_to(site.resolve()):
         raise UserError(f"{site} holds {out}, which is for staff only. Choose another --out.")
     with folder.locked("site"):
-        book, file = Classbook(folder), out / "addresses.json"
-        addresses = load(file, Addresses) if file.exists() else Addresses(secrets.token_hex(8))
+        book = Classbook(folder)
+        addresses = read_addresses(folder)
         _require_ours(site, addresses)
         claim_folder(site, kinds.SITE)
-        taken: set[str] = set()
-        pages = [
-            (record, person, addresses.page_of(person, record.party, taken))
-            for record in book.records
-            for person in record.party.members or [Person(record.party.id, record.party.name)]
-        ]
-        store(file, addresses, precious=True)
+        everyone = readers(book)
+        pages = pages_of(addresses, book, everyone)
+        addresses.url = url.rstrip("/") or addresses.url
+        addresses.published = "unfinished"
+        save_addresses(folder, addresses)
         store(site / _MARKER, addresses.site)
         # First, because a server lists the files of a folder that has no index.
         write_whole(site / "index.html", summary_page(book.results()), private=False)
         rows: list[list[Cell]] = [["id", "name", "email", "address", "complete"]]
-        for record, person, page in pages:
-            write_whole(site / page, final_page(book, record, person, summary="index.html"), private=False)
-            address = f"{url.rstrip('/')}/{page}" if url else page
-            rows.append([person.id, person.name, person.email, address, "no" if record.grade.waiting else "yes"])
-        for stale in [old for old in site.iterdir() if _OURS.fullmatch(old.name) and old.name not in taken]:
-            stale.unlink()
-        write_whole(out / "addresses.csv", csv_text(rows))
-    print_status(book)
-    if waiting := sum(bool(record.result and record.grade.waiting) for record, _, _ in pages):
+        for reader, page in zip(everyone, pages, strict=True):
+            person = reader.person
+            write_whole(site / page, final_page(book, reader.record, person, summary="index.html"), private=False)
+            address = f"{addresses.url}/{page}" if addresses.url else page
+            rows.append([person.id, person.name, person.email, address, "no" if reader.record.grade.waiting else "yes"])
+        for stale in {old.name for old in site.iterdir() if _OURS.fullmatch(old.name)} - set(pages):
+            (site / stale).unlink()
+        write_whole(out / LIST, csv_text(rows))
+        addresses.published = site_digest(book)
+        save_addresses(folder, addresses)
+    print_status(refresh(folder))
+    records = [reader.record for reader in everyone]
+    if held := sum(map(is_held_back, records)):
+        console.print(f"Held back until it is clear whose work is whose: {held} of the pages.", soft_wrap=True)
+    if waiting := sum(bool(record.result and record.grade.waiting) for record in records if not is_held_back(record)):
         console.print(
             f"{waiting} of the pages say that the grade is not complete. Publish again once it is.", soft_wrap=True
         )
-    console.print(
-        f"{site} has {len(pages)} pages. Keep their addresses private: {out / 'addresses.csv'}", soft_wrap=True
-    )
+    console.print(f"{site} has {len(pages)} pages. Keep their addresses private: {out / LIST}", soft_wrap=True)
 
 
 def _require_ours(site: Path, addresses: Addresses) -> None:

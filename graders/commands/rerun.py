@@ -36,7 +36,8 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     """Returns whether the run reached what it did when it was graded."""
     folder = Folder(out)
     book = Classbook(folder)
-    record, lab = book.find(student), find_lab(book.ledger.address)
+    record = book.find(student)
+    lab = find_lab(book.ledger.address)
     if record.counted is None or not record.counted.graded.trained:
         raise UserError(f"{record.party.id} has no graded training run to repeat.")
     graded = record.counted.graded

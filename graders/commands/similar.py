@@ -4,13 +4,12 @@ from pathlib import Path
 
 from graders.classbook.grades import Classbook
 from graders.classbook.ledger import Folder
-from graders.classbook.pages import SIMILARITY, refresh
+from graders.classbook.pages import SIMILARITY, refresh, write_similarity
 from graders.classbook.similarity import Code, similar_pairs
 from graders.commands.status import print_list
 from graders.interactive.terminal import console
 from graders.lab import find_lab
 from graders.starters import starter
-from graders.storage import write_whole
 from reports.pages import render
 
 _MOST_SHOWN = 50
@@ -38,7 +37,7 @@ def similar(out: Path) -> None:
     ]
     names = [f"{pair.share:4.0%}  {handed_in[pair.first][0].id} and {handed_in[pair.second][0].id}" for pair in pairs]
     page = render("similarity.html", title=book.ledger.title, pairs=shown, rest=names[_MOST_SHOWN:], count=len(codes))
-    write_whole(out / SIMILARITY, page)
+    write_similarity(book, page)
     refresh(folder)
     print_list("Similar pairs", names)
     console.print(

@@ -1,6 +1,5 @@
 """Digests of what a result or a page depends on. When in doubt they include a file: that costs only time."""
 
-import os
 import sys
 from collections.abc import Collection
 from functools import cache
@@ -10,13 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import reports
+from graders.inside.libraries import LIBRARIES
 from graders.lab import PACKAGE, Lab
+from graders.lab_files import DATA, files_of
 from graders.storage import digest
 
 _REPORTS = Path(reports.__file__).parent
-_NOT_GRADING = ("__pycache__", "course", "examples", "variants", "answers.yaml", "lab.yaml")
-_NOT_READ = (".md", ".html", ".pdf", ".zip")
-_LIBRARIES = ("gymnasium", "hypothesis", "numpy")
+_NOT_READ = (".md", ".html", ".pdf", "lab.yaml")
 
 
 def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path]) -> str:
@@ -30,7 +29,7 @@ def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path
             [_contents(folder, skip) for folder in folders],
             drawing,
             sys.version_info[:2],
-            list(map(version, _LIBRARIES)),
+            [version("hypothesis"), *(version(library.name) for library in LIBRARIES)],
             secret,
             method,
         ]
@@ -49,13 +48,6 @@ def grading_files(lab: Lab, skip: Collection[Path]) -> list[tuple[str, bytes]]:
 
 
 def _contents(folder: Path, skip: Collection[Path]) -> list[tuple[str, bytes]]:
-    def counts(parent: str, name: str) -> bool:
-        is_read = not name.startswith(".") and name not in _NOT_GRADING and not name.endswith(_NOT_READ)
-        return is_read and Path(parent, name) not in skip
-
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if counts(parent, name))
-        files = [Path(parent, name) for name in sorted(names) if counts(parent, name)]
-        found += [(file.relative_to(folder).as_posix(), file.read_bytes()) for file in files if file.is_file()]
-    return found
+    """Without prose, and without lab.yaml, of which only some settings bear on a result."""
+    files = files_of(folder, skip).items()
+    return [(name, content) for name, content in files if name.startswith(f"{DATA}/") or not name.endswith(_NOT_READ)]

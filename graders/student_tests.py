@@ -1,25 +1,53 @@
-"""The public checks as pytest tests, for the `test_checks.py` that `start` writes."""
+"""The public checks as pytest tests, for the `test_checks.py` that `start` writes.
 
+Under pytest the student's folder comes first on the path, where a `reports.py` or a `numpy.py` would be taken for ours.
+So the checks run in a process of their own, and this module imports nothing of Bellmark's until it is there.
+"""
+
+import json
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
-
-import pytest
-
-from graders.commands.check import check_own_code
-from graders.grading.pipeline import Options
-from graders.lab import find_lab
+from typing import Any
 
 
 def public_checks(lab_name: str, test_file: str) -> Callable[[str], None]:
-    lab = find_lab(lab_name)
+    import pytest
 
-    @pytest.mark.parametrize("check", [check.id for check in lab.settings.checks])
+    def ask(*arguments: str) -> Any:
+        done = subprocess.run([sys.executable, __file__, lab_name, *arguments], capture_output=True)
+        if done.returncode:
+            pytest.fail(done.stderr.decode(errors="replace"), pytrace=False)
+        return json.loads(done.stdout)
+
+    @pytest.mark.parametrize("check", ask())
     def test_check(check: str) -> None:
-        options = Options(effort="public", only=[check], figures=False)
-        [result] = check_own_code(lab, Path(test_file).parent, options).result.checks
-        if result.status == "skipped":
-            pytest.skip(result.message)
-        if result.status != "passed":
-            pytest.fail(f"{result.title}: {result.points:g} / {result.max_points:g}\n{result.message}", pytrace=False)
+        result = ask(str(Path(test_file).parent), check)
+        if result["status"] == "skipped":
+            pytest.skip(result["message"])
+        if result["status"] != "passed":
+            pytest.fail("{title}: {points:g} / {max_points:g}\n{message}".format_map(result), pytrace=False)
 
     return test_check
+
+
+def _answer(lab_name: str, folder: str = "", check: str = "") -> bytes:
+    """As JSON: one check's result, or with no check the ids of all."""
+    import msgspec
+
+    from graders.lab import find_lab
+
+    lab = find_lab(lab_name)
+    if not check:
+        return msgspec.json.encode([one.id for one in lab.settings.checks])
+    from graders.commands.check import check_own_code
+    from graders.grading.pipeline import Options
+
+    options = Options(effort="public", only=[check], figures=False)
+    return msgspec.json.encode(check_own_code(lab, Path(folder), options).result.checks[0])
+
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parents[1])  # in place of graders/, whose modules are not top-level
+    sys.stdout.buffer.write(_answer(*sys.argv[1:]))

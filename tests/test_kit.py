@@ -18,7 +18,7 @@ from support import ROOT, bellmark, write_variant
 from test_course_file import COURSE, course
 
 from graders.kit.contents import package_files
-from graders.kit.wheel import LIBRARIES
+from graders.kit.wheel import requirements
 from graders.lab import built_in_labs, find_lab, read_yaml
 
 UNIX_ONLY = ["fcntl", "grp", "landlock", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]
@@ -157,7 +157,7 @@ def test_no_labs_kit_gives_anything_away(name):
 
 def test_the_wheel_asks_for_the_libraries_that_it_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert set(LIBRARIES.split()) <= set(project["dependencies"])
+    assert set(requirements()) <= set(project["dependencies"])
     files = {path: text for name in built_in_labs() for path, text in package_files(find_lab(name)).items()}
     imported = {
         module.decode()
@@ -166,9 +166,9 @@ def test_the_wheel_asks_for_the_libraries_that_it_imports():
         for module in re.findall(rb"^ *(?:import|from) (\w+)(?:[\w.]* import |[\w.]*(?: as \w+)?$)", text, re.M)
     }
     # The sandbox's are imported only to grade, and the others only for a platform's dates and staff's sheets.
-    unused = {"landlock", "pyseccomp", "dateparser", "openpyxl"}
+    unused = {"landlock", "pyseccomp", "dateparser", "openpyxl", "python_calamine", "xlrd"}
     own = {"environments", "graders", "reports", "state_and_reward"}
-    asked = {*re.findall(r"([\w-]+)>=", LIBRARIES), "hypothesis", "markupsafe"}
+    asked = {*re.findall(r"([\w-]+)[>=]=", " ".join(requirements())), "markupsafe"}
     providers = packages_distributions()
     libraries = imported - own - unused - sys.stdlib_module_names
     assert "numpy" in libraries

@@ -49,12 +49,13 @@ def test_grade_reads_a_packed_hand_in_and_its_members(tmp_path):
     [
         ({"QLearning.py": SELECT_ONLY, "report.pdf": PDF}, "q_learning.py is missing"),
         (WORK | {"q_learning.py": STARTER.replace("\n", "\r\n")}, "the starter, unchanged"),
-        (WORK | {"q_learning.py": "x = 1\nreturn x\n"}, "q_learning.py, line 2: Python cannot read it"),
+        (WORK | {"q_learning.py": "x = 1\nreturn x\n"}, "q_learning.py, line 2: Python cannot read"),
         (
-            WORK | {"q_learning.py": "import bins", "bins.py": "\nimport torch"},
-            "bins.py, line 2: the grader has no torch",
+            WORK | {"q_learning.py": "from bins import GAMMA", "bins.py": "\nimport torch\nGAMMA = torch.ones(1)"},
+            "bins.py, line 2: The module 'torch' is not available",
         ),
-        (WORK | {"q_learning.py": "from bins import EDGES"}, "the grader has no bins"),
+        (WORK | {"q_learning.py": "from bins import GAMMA"}, "'bins' is not available"),
+        (WORK | {"q_learning.py": f"{SELECT_ONLY}\ndef select(q, state):\n    import torch"}, "'torch' is not"),
         (WORK | {"q_learning.py": "#" * 2**21}, "the limit for a source file"),
         (WORK | {"q_learning.py": "import bins", "bins.py": "#" * 2**21}, "bins.py is too large"),
         ({"q_learning.py": SELECT_ONLY}, "no written report"),
@@ -73,6 +74,7 @@ def test_what_is_wrong_is_named_and_can_be_handed_in_anyway(tmp_path, capsys, fi
 
 def test_an_import_that_grading_never_needs_is_accepted(tmp_path):
     extra = "try:\n    import numba\nexcept ImportError:\n    pass\nif __name__ == '__main__':\n    import matplotlib\n"
+    extra += "import seaborn, torch\nseaborn.set_theme()\ninput()\n"
     assert packed(tmp_path, WORK | {"q_learning.py": SELECT_ONLY + extra})
 
 

@@ -46,9 +46,8 @@ def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool
     if result.printed:
         console.print("On the grader's made-up inputs, your code printed:", style="dim")
         print_indented("\n".join(list(dict.fromkeys(result.printed.splitlines()))[:8]))
-    estimate = " Learning points are an estimate: grading uses more runs." * any(
-        check.measure for check in result.checks
-    )
+    has_trained = any(check.measure for check in result.checks)
+    estimate = " Learning points are an estimate: grading uses more runs." if has_trained else ""
     console.print(f"Score: {result.score:g} / {result.max_score:g}.{estimate}", style="bold", soft_wrap=True)
     if page:
         from reports.pages import student_page

@@ -7,6 +7,7 @@ from graders.commands.start import student_files
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
 from graders.hosted.bundle import bundle
+from graders.inside.python_version import graders_python
 from graders.kit.contents import package_files
 from graders.kit.wheel import wheel
 from graders.lab import PACKAGE, Lab, find_lab
@@ -23,11 +24,13 @@ def student_kit(lab_name: str, out: Path) -> None:
     files |= {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}
     write_whole(out, zipped(files), private=False)
     print(f"Give {out} to the students. It has the starter, the handout, and Bellmark without the solutions.")
+    print(f"It holds their code to {graders_python()}, which made it. Grade with that version.")
     points = {check.id: check.points for check in lab.settings.checks}
     points |= {question.id: question.points for question in lab.settings.questions}
     print("Points:", ", ".join(f"{id} {value:g}" for id, value in points.items()))
     for due in lab.policy.due:
-        print(f"Due: {due:%Y-%m-%d %H:%M}" + ", which has passed" * (due.date() < date.today()))
+        warning = ", which has passed" if due.date() < date.today() else ""
+        print(f"Due: {due:%Y-%m-%d %H:%M}{warning}")
 
 
 def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path | None) -> None:
@@ -53,4 +56,6 @@ def _readme(lab: Lab, wheel_name: str) -> str:
     commands |= {f"bellmark {name} {folder}": what for name, what in _PURPOSES.items() if lab.has_module(name)}
     lines = "\n".join(f"       {command:28} # {purpose}" for command, purpose in commands.items())
     template = (PACKAGE / "kit" / _README).read_text(encoding="utf-8")
-    return template.format(title=lab.settings.title, lab=lab.name, folder=folder, wheel=wheel_name, commands=lines)
+    return template.format(
+        python=graders_python(), title=lab.settings.title, lab=lab.name, folder=folder, wheel=wheel_name, commands=lines
+    )

@@ -8,13 +8,19 @@ from graders.commands.start import GIVEN
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
 from graders.errors import UserError
+from graders.grading.pipeline import Options, grade
+from graders.grading.pools import pool
+from graders.grading.rule_checks import check_rules
+from graders.grading.scorecard import Scorecard, in_one_line
+from graders.grading.work import Job
 from graders.intake import members as member_list
 from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, REPORTS, documents_in
 from graders.intake.files import Contents, assemble, is_untouched
-from graders.intake.imports import follow_imports
+from graders.intake.imports import Mentions, has_a_function_with_a_missing_import
 from graders.intake.listing import MOST_FILES, File, files_in
 from graders.lab import Lab, find_lab
 from graders.storage import write_whole, zipped
+from graders.submission import Submission
 from graders.text.decoding import decoded
 from reports.model import Member
 
@@ -80,23 +86,39 @@ def _code(lab: Lab, files: list[File], python: dict[str, str]) -> tuple[list[Fil
         for name in names
         if all(file.path != name for file in main)
     ]
-    needed, faults = follow_imports(python, names)
+    mentions = Mentions(python.values())
     # Of a file and its earlier versions, the grader could not tell which is meant.
     others = [
         file
         for file in files
         if file.path not in (*names, *GIVEN)
-        and (file.path in needed or file.suffix != ".py" or not assemble(lab, "", Contents([*main, file])).flags)
+        and (file.path in mentions or file.suffix != ".py" or not assemble(lab, "", Contents([*main, file])).flags)
     ]
     submission = assemble(lab, "", Contents([*main, *others]))
     problems += [submission.missing[file.path] for file in main if file.path in submission.missing]
     taken = {*submission.sources, *submission.data}
-    problems += [
-        f"{path} is too large for the grader, or cannot be read." for path in sorted(needed - taken - {*names})
-    ]
+    problems += [flag.evidence for flag in submission.flags if flag.id == "file-left-out"]
+    if not submission.missing:
+        problems += _loading_problems(lab, submission)
     if all(name in submission.sources and is_untouched(lab, name, submission.sources[name]) for name in names):
         problems.append(f"{' and '.join(names)}: this is the starter, unchanged. Is it the right folder?")
-    return [*main, *(file for file in others if file.path in taken)], problems + faults
+    return [*main, *(file for file in others if file.path in taken)], problems
+
+
+def _loading_problems(lab: Lab, submission: Submission) -> list[str]:
+    """What would keep grading from running the code. The grader's own steps decide, so that the two agree."""
+    job = Job(lab.address, submission, "none")
+    with pool("none", 1) as executor:
+        card = check_rules(job, Scorecard(lab.titles()), [])
+        result = card.feedback(submission, []).result
+        # Whether these matter shows only when the graded functions are called.
+        has_failed_statement = any(note.id == "code.needed-statement" for note in result.notes)
+        if has_failed_statement or has_a_function_with_a_missing_import(submission.sources):
+            result = grade(job, executor, Options(effort="public", figures=False)).result
+    problems = [flag.evidence for flag in result.flag_evidence if flag.id in ("not-loaded", "grader-error")]
+    problems += [note.text for note in result.notes if note.id == "code.outside-file"]
+    findings = [finding for check in result.checks for finding in check.findings]
+    return problems or [in_one_line(finding) for finding in findings if finding.mistake == "code.import"]
 
 
 def _report_problems(lab: Lab, reports: list[File]) -> Iterator[str]:
@@ -120,4 +142,5 @@ def _zip_name(lab: Lab, members: list[Member]) -> str:
 
 def _listed(names: list[str]) -> str:
     more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f", and {more} more" * (more > 0)
+    listed = ", ".join(names[:_MOST_NAMED])
+    return f"{listed}, and {more} more" if more > 0 else listed

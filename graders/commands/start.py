@@ -18,7 +18,15 @@ from reports.pages import render
 GIVEN = ("handout.md", "handout.html", "test_checks.py")  # beside the starter
 _TESTS = '''"""Run `pytest` in this folder: each of the grader's checks is one test."""
 
-from graders.student_tests import public_checks
+import sys
+from pathlib import Path
+
+# This folder is off the path for one import, in case you have a graders.py of your own.
+search_path = list(sys.path)
+sys.path[:] = [folder for folder in search_path if Path(folder).resolve() != Path(__file__).resolve().parent]
+from graders.student_tests import public_checks  # noqa: E402
+
+sys.path[:] = search_path
 
 test_check = public_checks({lab!r}, __file__)
 '''

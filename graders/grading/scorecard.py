@@ -86,7 +86,7 @@ class Scorecard:
         faults = {_fault_key(finding) for finding in result.findings}
         for earlier in self.results.values():
             if not result.points and None not in faults and faults and faults <= set(map(_fault_key, earlier.findings)):
-                why = _in_one_line(result.findings[0])
+                why = in_one_line(result.findings[0])
                 return self.result(
                     check, "skipped", f"This meets the same fault as {earlier.id}. Fix that first. {why}"
                 )
@@ -134,10 +134,10 @@ class Scorecard:
 
 
 def why_not_loaded(outcome: Outcome) -> str:
-    return " ".join(map(_in_one_line, _of(Finding, outcome.evidence)))
+    return " ".join(map(in_one_line, _of(Finding, outcome.evidence)))
 
 
-def _in_one_line(finding: Finding) -> str:
+def in_one_line(finding: Finding) -> str:
     what = " ".join(finding.what.split())
     return f"{finding.trace[-1].file}, line {finding.trace[-1].line}: {what}" if finding.trace else what
 

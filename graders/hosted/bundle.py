@@ -10,16 +10,15 @@ from pathlib import Path
 import msgspec
 
 from graders import seeds
-from graders.destinations.kinds import kind_of
 from graders.errors import UserError
+from graders.inside.libraries import LIBRARIES
 from graders.lab import PACKAGE, Lab
+from graders.lab_files import files_of
 from graders.storage import zipped
 
-# What grading imports. Windows, charts and spreadsheets are not needed there.
-_LIBRARIES = """chardet filelock gymnasium hypothesis jinja2 msgspec numpy
-    psutil pyyaml rich typer"""
+# What grading imports, beside the libraries that submissions may. Windows and spreadsheets are not needed there.
+_OWN_LIBRARIES = "chardet filelock hypothesis jinja2 msgspec psutil pyyaml rich typer"
 _SANDBOX_LIBRARIES = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
-_LEFT_OUT = ("__pycache__", "course", "examples", "variants", "answers.yaml")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -43,19 +42,8 @@ def _code(lab: Lab) -> Iterator[tuple[str, bytes]]:
     else:
         folders[f"lab/{lab.name}"] = lab.folder
     for prefix, folder in folders.items():
-        yield from _files(folder, prefix)
-
-
-def _files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
-    for path in folder.iterdir() if folder.is_dir() else ():
-        # A class or an export that was written into the lab's folder must not travel with it.
-        is_output = path.suffix == ".zip" or kind_of(path)
-        if path.name.startswith(".") or path.name in _LEFT_OUT or is_output:
-            continue
-        if path.is_dir():
-            yield from _files(path, f"{prefix}/{path.name}")
-        else:
-            yield f"{prefix}/{path.name}", path.read_bytes()
+        for name, content in files_of(folder).items():
+            yield f"{prefix}/{name}", content
 
 
 def _earlier_seed(bundle: Path) -> bytes:
@@ -72,5 +60,5 @@ def _earlier_seed(bundle: Path) -> bytes:
 def _requirements() -> list[str]:
     """This machine's versions, so that both grade alike. Under another Python, they may not exist for the bundle's."""
     is_same_python = sys.version_info[:2] == (3, 11)
-    names = _LIBRARIES.split()
+    names = [*_OWN_LIBRARIES.split(), *(library.name for library in LIBRARIES)]
     return [*(f"{n}=={version(n)}" if is_same_python or n == "hypothesis" else n for n in names), *_SANDBOX_LIBRARIES]

@@ -7,22 +7,15 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from graders.intake.listing import MOST_FILES, File, Refused
+from graders.intake.neighbours import COPY_MARK, LARGEST_SOURCE, Neighbours, source_of
+from graders.intake.untouched import has_work, is_same_code
 from graders.lab import Lab
 from graders.starters import starter
 from graders.submission import Submission
-from graders.text.decoding import decoded
 from graders.text.untrusted import plain
 from reports.model import Flag, Note
 
-_LARGEST_SOURCE = 2**20
-_MOST_SOURCE_BYTES = _MOST_DATA_BYTES = 4 * 2**20
-_MOST_DATA_FILES = 50
 _MOST_CANDIDATES = 20
-_DATA_SUFFIXES = (".json", ".txt", ".csv", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".npy", ".npz", ".pkl")
-# What browsers, file managers and Canvas add to a repeated name.
-_COPY_MARK = re.compile(
-    r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|( -)? copy( \d+)?)+(?=\.[^/]*$)", re.I
-)
 WRONG_KINDS = {
     ".ipynb": "is a notebook, and notebooks are not graded. Hand in the code as",
     ".java": "is Java, and this lab is graded in Python. Hand in",
@@ -47,7 +40,7 @@ def expected_name(name: str, lab: Lab) -> str | None:
 
 @lru_cache(1024)
 def _bare(name: str) -> str:
-    unmarked = _COPY_MARK.sub("", name[-255:].lower())
+    unmarked = COPY_MARK.sub("", name[-255:].lower())
     return re.sub(r"[\W_]", "", re.sub(r"\.py\.(py|txt)$", ".py", unmarked))
 
 
@@ -63,8 +56,9 @@ def assemble(lab: Lab, id: str, contents: Contents, picked: Collection[str] = ()
             homes.append(PurePosixPath(chosen.path).parent)
     if not submission.missing:
         submission.notes += [Note("files.refused", reason) for reason in contents.refusals[:5]]
+    neighbours = Neighbours(submission, lab.settings.files, contents.files)
     for home in dict.fromkeys(homes):
-        _add_neighbours(submission, lab, home, contents.files)
+        neighbours.add(home)
     return submission
 
 
@@ -72,12 +66,18 @@ def _choose(lab: Lab, name: str, contents: Contents, picked: Collection[str], su
     files = sorted(contents.files, key=lambda file: (file.path.count("/"), file.name != name, file.path))
     named = [file for file in files if expected_name(file.name, lab) == name]
     found = _texts(named)
-    has_work = any(not is_untouched(lab, name, text) for _, text in found)
-    found += _under_other_names(lab, name, files, picked, only_namesakes=has_work)
+    blank = _starter(lab)[name]
+    is_worked_on = any(has_work(text, blank) for _, text in found)
+    found += _under_other_names(lab, name, files, picked, only_namesakes=is_worked_on)
     if not found:
         submission.missing[name] = _unusable(named[0]) if named else _absent(name, contents)
         return None
-    edited = [(file, text) for file, text in found if not is_untouched(lab, name, text)]
+    edited = [(file, text) for file, text in found if has_work(text, blank)]
+    edited = edited or [(file, text) for file, text in found if not is_same_code(text, blank)]
+    if len(named) > _MOST_CANDIDATES:
+        message = f"{len(named)} files are named like {name}. Only the {_MOST_CANDIDATES} least nested were looked at."
+        submission.notes.append(Note("files.left-out", message))
+        submission.flags.append(Flag("file-left-out", message))
     chosen_by_staff = [(file, text) for file, text in found if file.path in picked]
     versions: dict[str, File] = {}
     for file, text in chosen_by_staff or edited or found[:1]:
@@ -102,12 +102,7 @@ def _starter(lab: Lab) -> dict[str, str]:
 
 
 def is_untouched(lab: Lab, name: str, source: str) -> bool:
-    return _essence(source) == _essence(_starter(lab)[name])
-
-
-def _essence(source: str) -> bytes:
-    """What stays of a file that an editor has only opened and saved."""
-    return b" ".join(source.replace("?", "").encode("ascii", "ignore").split())
+    return is_same_code(source, _starter(lab)[name])
 
 
 def _under_other_names(
@@ -137,19 +132,14 @@ def _functions(source: str) -> set[str]:
 
 
 def _texts(files: list[File]) -> list[tuple[File, str]]:
-    return [(file, text) for file in files[:_MOST_CANDIDATES] if (text := _source(file)) is not None]
-
-
-def _source(file: File) -> str | None:
-    content = file.content(_LARGEST_SOURCE)
-    return None if content is None else decoded(content)
+    return [(file, text) for file in files[:_MOST_CANDIDATES] if (text := source_of(file)) is not None]
 
 
 def _unusable(file: File) -> str:
     if file.read is None:
         return f"{file.shown} is a link or a special file. Hand in the file itself."
-    if file.size > _LARGEST_SOURCE:
-        return f"{file.shown} has {file.size:,} bytes, and the limit for a source file is {_LARGEST_SOURCE:,}."
+    if file.size > LARGEST_SOURCE:
+        return f"{file.shown} has {file.size:,} bytes, and the limit for a source file is {LARGEST_SOURCE:,}."
     try:
         file.read()
     except (Refused, OSError) as reason:
@@ -167,25 +157,3 @@ def _absent(name: str, contents: Contents) -> str:
         return f"{wrong.shown} {WRONG_KINDS[wrong.suffix]} {name}."
     names = ", ".join(file.shown for file in files[:8]) + (", …" if len(files) > 8 else "")
     return f"{name} is missing. The submission holds: {names}."
-
-
-def _add_neighbours(submission: Submission, lab: Lab, home: PurePosixPath, files: list[File]) -> None:
-    """Helper modules and small data files, nearest first, as far as the limits allow."""
-    source_room, data_room = _MOST_SOURCE_BYTES, _MOST_DATA_BYTES
-    paths = {file.path for file in files}
-    for file in sorted(files, key=lambda file: (file.path.count("/"), file.size, file.path)):
-        path = PurePosixPath(file.path)
-        if not path.is_relative_to(home) or plain(file.path, 200) != file.path:
-            continue
-        name = path.relative_to(home).as_posix()
-        if name in lab.settings.files or "\\" in name or ":" in name:
-            continue
-        # The code still asks for helpers.py, where a platform has made it helpers-1.py.
-        names = [name] if _COPY_MARK.sub("", file.path) in paths else [_COPY_MARK.sub("", name), name]
-        is_data = file.suffix in _DATA_SUFFIXES and len(submission.data) < _MOST_DATA_FILES
-        if file.suffix == ".py" and file.size <= source_room and (text := _source(file)) is not None:
-            submission.sources.setdefault(names[0], text)
-            source_room -= file.size
-        elif is_data and (content := file.content(data_room // len(names))) is not None:
-            submission.data = dict.fromkeys(names, content) | submission.data
-            data_room -= file.size * len(names)

@@ -1,52 +1,46 @@
-"""Follows a submission's imports without running it, to find what would not load in grading."""
+"""What a submission's source asks for, as far as can be told without running it."""
 
 import ast
+import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 
-from graders.inside.loader import AVAILABLE
+from graders.inside.libraries import importable
 
 
-def follow_imports(sources: Mapping[str, str], first: Sequence[str]) -> tuple[set[str], list[str]]:
-    """The files that these need, themselves included, and what is wrong with them."""
-    own = {PurePosixPath(path).parts[0].removesuffix(".py") for path in sources}
-    needed, problems = [path for path in first if path in sources], list[str]()
-    for path in needed:  # which grows on the way
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                compile(sources[path], path, "exec", dont_inherit=True)
-                tree = ast.parse(sources[path])
-        except SyntaxError as error:
-            problems.append(f"{path}, line {error.lineno}: Python cannot read it ({error.msg}).")
-            continue
-        for node, is_optional in _imports(tree, is_optional=False):
-            for parts in _modules(node, path):
-                stems = ("/".join(parts[:length]) for length in range(1, len(parts) + 1))
-                files = (file for stem in stems for file in (f"{stem}.py", f"{stem}/__init__.py"))
-                needed += [file for file in files if file in sources and file not in needed]
-                if not (is_optional or parts[0] in own or parts[0] in AVAILABLE):
-                    problems.append(
-                        f"{path}, line {node.lineno}: the grader has no {parts[0]}. It has NumPy, Gymnasium, the "
-                        "standard library and the files in your folder. "
-                        'If only you need it, import it under `if __name__ == "__main__":`.'
-                    )
-    return set(needed), list(dict.fromkeys(problems))
+class Mentions:
+    """The names of the modules that some sources import, and of the files that they may open."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        lines = [line.lower() for source in sources for line in source.split("\n")]
+        self._text = "\n".join(lines)
+        self._imported = {word for line in lines if "import" in line for word in re.findall(r"\w+", line)}
+
+    def __contains__(self, path: str) -> bool:
+        file = PurePosixPath(path.lower())
+        if file.suffix == ".py":
+            return (file.parent.name if file.stem == "__init__" else file.stem) in self._imported
+        return f'{file.name}"' in self._text or f"{file.name}'" in self._text
 
 
-def _imports(node: ast.AST, *, is_optional: bool) -> Iterator[tuple[ast.Import | ast.ImportFrom, bool]]:
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        yield node, is_optional
-    is_guard = isinstance(node, ast.Try) or (
-        isinstance(node, ast.If) and any(name in ast.unparse(node.test) for name in ("__main__", "TYPE_CHECKING"))
-    )
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield from _imports(child, is_optional=is_optional or is_guard)
+def has_a_function_with_a_missing_import(sources: Mapping[str, str]) -> bool:
+    """Loading does not show such an import: only a call does."""
+    own = {part.lower() for path in sources for part in PurePosixPath(path).with_suffix("").parts}
+    functions = [node for source in sources.values() for node in parsed(source) if isinstance(node, ast.FunctionDef)]
+    modules = []
+    for node in (node for function in functions for node in ast.walk(function)):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules.append(node.module)
+    tops = {module.partition(".")[0] for module in modules} - importable()
+    return any(top.lower() not in own for top in tops)
 
 
-def _modules(node: ast.Import | ast.ImportFrom, path: str) -> list[list[str]]:
-    if isinstance(node, ast.Import):
-        return [alias.name.split(".") for alias in node.names]
-    package = path.split("/")[: -node.level] if node.level else []
-    return [[*package, *filter(None, (node.module or "").split(".")), alias.name] for alias in node.names]
+def parsed(source: str) -> list[ast.AST]:
+    """Every node, the module first. None if Python cannot read it."""
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        return list(ast.walk(ast.parse(source)))
+    return []

@@ -2,14 +2,16 @@
 
 import ast
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import msgspec
 from msgspec.structs import replace
 
 from graders.errors import UserError
 from graders.handout import handout
+from graders.inside.python_version import RECORD, describe_this_python
 from graders.lab import PACKAGE, Lab
+from graders.lab_files import DATA, files_of
 from graders.starters import starter
 
 Files = dict[str, bytes]  # by their path in the wheel
@@ -17,7 +19,6 @@ Files = dict[str, bytes]  # by their path in the wheel
 _ROOT = PACKAGE.parent
 _WHOLE_FOLDERS = ("environments", "reports", "graders/inside", "graders/rules")
 _COMMANDS = ("start", "check", "pack")
-_LAB_FILES = ("*.py", "mistakes.yaml", "data/**/*")
 _SOLUTION_MARK = b"# BEGIN SOLUTION"
 
 
@@ -27,15 +28,18 @@ def package_files(lab: Lab) -> Files:
     own = {f"graders/labs/{lab.name}/{name}": content for name, content in _lab_files(lab).items()}
     own |= {f"graders/course/starter/{lab.name}/{name}": content for name, content in blank.items()}
     _require_no_solution(lab, own)
-    files = {name: content for folder in _WHOLE_FOLDERS for name, content in _read(_ROOT, f"{folder}/**/*")}
+    files = {
+        f"{folder}/{name}": content for folder in _WHOLE_FOLDERS for name, content in files_of(_ROOT / folder).items()
+    }
     for name in ("labs/__init__", "student_tests", *(f"commands/{command}" for command in _COMMANDS)):
-        files |= _read(_ROOT, f"graders/{name}.py")
+        files[f"graders/{name}.py"] = (PACKAGE / f"{name}.py").read_bytes()
+    files[f"graders/inside/{RECORD.name}"] = describe_this_python()
     # Last, since it imports the staff's commands too.
-    return _with_imports(files | own) | dict(_read(_ROOT, "graders/cli.py"))
+    return _with_imports(files | own) | {"graders/cli.py": (PACKAGE / "cli.py").read_bytes()}
 
 
 def _require_no_solution(lab: Lab, files: Files) -> None:
-    reference = dict(_read(lab.material("reference"), "*.py"))
+    reference = files_of(lab.material("reference"))
     solutions = {tuple(reference[name].split()) for name in lab.settings.files if name in reference}
     for name, content in files.items():
         if _SOLUTION_MARK in content or tuple(content.split()) in solutions:
@@ -47,7 +51,7 @@ def _require_no_solution(lab: Lab, files: Files) -> None:
 
 def _lab_files(lab: Lab) -> Files:
     settings = lab.settings
-    files = {name: content for pattern in _LAB_FILES for name, content in _read(lab.folder, pattern)}
+    files = {name: content for name, content in files_of(lab.folder).items() if _is_for_students(name)}
     files = {name: content for name, content in files.items() if name not in (*settings.files, "tournament.py")}
     public = {name: source for name, source in lab.textbook.items() if name not in settings.staff_only}
     checks = [
@@ -63,11 +67,9 @@ def _lab_files(lab: Lab) -> Files:
     }
 
 
-def _read(folder: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
-    for file in sorted(folder.glob(pattern)):
-        path = file.relative_to(folder)
-        if file.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in path.parts):
-            yield path.as_posix(), file.read_bytes()
+def _is_for_students(name: str) -> bool:
+    is_module = name.endswith(".py") and "/" not in name
+    return is_module or name == "mistakes.yaml" or name.startswith(f"{DATA}/")
 
 
 def _with_imports(files: Files) -> Files:

@@ -1,44 +1,47 @@
-"""Wraps the students' Bellmark as a wheel. No build tool is needed, so an installed Bellmark can do it too."""
+"""Builds the students' Bellmark as a wheel, from the project's own metadata."""
 
-import base64
-import csv
-import hashlib
-import io
-from importlib.metadata import version
+import re
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.wheel import WheelBuilder
 
 from graders.kit.contents import Files
-from graders.storage import digest, zipped
+from graders.lab import COURSE
+from graders.storage import digest
 
-# What the student commands import, with the bounds of pyproject.toml.
-LIBRARIES = """chardet>=7.8 gymnasium>=1.0 jinja2>=3.1 markdown-it-py>=3.0 matplotlib>=3.8
-    msgspec>=0.19 numpy>=2.0 pillow>=10 psutil>=6.0 pygame-ce>=2.5.2 pygments>=2.17 pytest>=8.0 pyyaml>=6.0
-    rich>=13.7 typer>=0.15,<0.29"""
+# Only staff's commands import these.
+_STAFF_ONLY = "copydetect dateparser filelock hatchling landlock openpyxl pyseccomp python-calamine tzdata xlrd"
+
+
+def requirements() -> list[str]:
+    names = {line: re.split(r"[^\w.-]", line)[0] for line in _project()["dependencies"]}
+    return [line for line, name in names.items() if name not in _STAFF_ONLY.split()]
 
 
 def wheel(files: Files) -> tuple[str, bytes]:
     """Its file's name and content."""
-    # pip passes over a wheel whose version is installed already, so each kit has a version of its own.
-    release = f"0+kit{digest(sorted(files.items()))[:8]}"
-    requirements = [*LIBRARIES.split(), f"hypothesis=={version('hypothesis')}"]
-    about = {
-        "METADATA": [
-            "Metadata-Version: 2.1",
-            "Name: bellmark",
-            f"Version: {release}",
-            "Summary: Bellmark's commands for students, with one lab",
-            "Requires-Python: >=3.11",
-            *(f"Requires-Dist: {requirement}" for requirement in requirements),
-        ],
-        "WHEEL": ["Wheel-Version: 1.0", "Generator: bellmark", "Root-Is-Purelib: true", "Tag: py3-none-any"],
-        "entry_points.txt": ["[console_scripts]", "bellmark = graders.cli:main_for_students"],
+    project = {key: _project()[key] for key in ("name", "license", "requires-python")}
+    project |= {
+        # pip passes over a wheel whose version is installed already, so each kit has a version of its own.
+        "version": f"0+kit{digest([sorted(files.items()), requirements()])[:8]}",
+        "description": "Bellmark's commands for students, with one lab",
+        "dependencies": requirements(),
+        "scripts": {"bellmark": "graders.cli:main_for_students"},
     }
-    folder = f"bellmark-{release}.dist-info"
-    files = files | {f"{folder}/{name}": "\n".join([*lines, ""]).encode() for name, lines in about.items()}
-    record = io.StringIO()
-    rows = [(name, _checksum(content), len(content)) for name, content in sorted(files.items())]
-    csv.writer(record).writerows([*rows, (f"{folder}/RECORD", "", "")])
-    return f"bellmark-{release}-py3-none-any.whl", zipped(files | {f"{folder}/RECORD": record.getvalue().encode()})
+    with tempfile.TemporaryDirectory(prefix="bellmark-") as root:
+        for name, content in files.items():
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(root, name).write_bytes(content)
+        # Forced, so that no ignore file and no rule of the builder's leaves one out.
+        target = {"force-include": {name: name for name in sorted(files)}, "bypass-selection": True}
+        config = {"project": project, "tool": {"hatch": {"build": {"targets": {"wheel": target}}}}}
+        [built] = map(Path, WheelBuilder(root, config=config).build(directory=root, versions=["standard"]))
+        return built.name, built.read_bytes()
 
 
-def _checksum(content: bytes) -> str:
-    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+def _project() -> dict[str, Any]:
+    project: dict[str, Any] = tomllib.loads((COURSE / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return project

@@ -1,0 +1,53 @@
+"""Tells a starter that nobody has worked on from a solution."""
+
+import ast
+import re
+
+from graders.intake.imports import parsed
+
+
+def is_same_code(source: str, starter: str) -> bool:
+    """Whether they differ in no more than comments, docstrings, layout and what an editor does in saving."""
+    nodes = _without_docstrings(source)
+    return bool(nodes) and _essence(nodes[0]) == _essence(_without_docstrings(starter)[0])
+
+
+def has_work(source: str, starter: str) -> bool:
+    """Whether any of the starter's functions was changed or replaced. A name, a print or a constant is no work."""
+    nodes = _without_docstrings(source)
+    if not nodes:  # Python cannot read it, perhaps only for a name that was typed in without a #
+        return bool(_indented_code(source) ^ _indented_code(starter))
+    given = _functions(_without_docstrings(starter))
+    imported = {alias.asname or alias.name for alias in nodes if isinstance(alias, ast.alias)}
+    takes_over = imported & {"*", *(name for name, _ in given)}
+    return bool(takes_over) or not given or _functions(nodes) != given
+
+
+def _without_docstrings(source: str) -> list[ast.AST]:
+    nodes = parsed(source)
+    for node in nodes:
+        if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef):
+            node.body = [statement for statement in node.body if not _does_nothing(statement)]
+    return nodes
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_text or isinstance(statement, ast.Pass)
+
+
+def _functions(nodes: list[ast.AST]) -> set[tuple[str, str]]:
+    return {(node.name, _essence(node)) for node in nodes if isinstance(node, ast.FunctionDef)}
+
+
+def _essence(node: ast.AST) -> str:
+    """Without the characters that saving in another code page spoils."""
+    try:
+        return re.sub(r"[^ -~]|\?", "", ast.dump(node))
+    except RecursionError:
+        return ""
+
+
+def _indented_code(source: str) -> set[str]:
+    lines = [line.partition("#")[0] for line in source.split("\n") if line.startswith((" ", "\t"))]
+    return {re.sub(r"[^!-~]|\?", "", line) for line in lines} - {""}

@@ -1,5 +1,7 @@
 """The solution among a student's files, and the helpers and data that go with it."""
 
+import re
+
 import pytest
 
 from graders.intake.files import Contents, assemble
@@ -10,7 +12,7 @@ from graders.starters import starter
 TOUCHES = {
     "comment": lambda text: f"# Ada Alder, 1001\n{text}",
     "docstring": lambda text: text.replace('"""', '"""By Björn. ', 1),
-    "no comments": lambda text: text.replace("# TODO", ""),
+    "no comments": lambda text: re.sub("# TODO.*", "", text),
     "constant": lambda text: f"{text}\nAUTHOR = 'Ada'\nprint(AUTHOR)\n",
     "bare name": lambda text: f"Ada Alder 1001\n{text}",
 }

@@ -48,7 +48,7 @@ def find_columns(headings: list[str], columns: list[Column]) -> dict[str, int]:
     status = next((index for index in before_grade if bare(headings[index]) in map(bare, _STATUS_HEADINGS)), None)
     if status is None and SUBMITTED in found:
         status = _status_column(columns, before_grade[max(emails, default=0) :], columns[found[SUBMITTED]])
-    if status != 1:  # blind marking leaves the names out
+    if status != 1 and 1 not in emails:  # blind marking leaves the names out
         found[NAME] = 1
     if status is None:
         return found
@@ -140,7 +140,10 @@ def extension(status: str, order: str) -> datetime | None:
     after_label = re.sub(r"^\D*?[:：]", "", text)
     from_day = re.sub(r"^\D*", "", text)
     from_month = re.sub(r"^\D*?(?=[^\W\d]+\.? \d)", "", text)
-    for date in dict.fromkeys((after_label, from_day, from_month)):
+    # Others put their words after it. The first of those may still say "in the evening".
+    with_one_word = re.sub(r"(\d +[^\d ]+) \D*$", r"\1", from_day)
+    with_no_word = re.sub(r"\D*$", "", from_day)
+    for date in dict.fromkeys((after_label, from_day, from_month, with_one_word, with_no_word)):
         with suppress(UserError):
             return moment(date, order, is_deadline=True)
     raise UserError(

@@ -50,14 +50,17 @@ class Table:
 
     @cached_property
     def id_column(self) -> int:
-        if self.is_worksheet:
-            return self.english[moodle.IDENTIFIER]
-        headings = self._bare_headings
-        known = {bare(name): index for name, index in self.english.items()}
-        known |= {name: headings.index(name) for name in headings}
-        candidates = [known[name] for name in ID_HEADINGS if name in known]
         rows = [row for row in self._student_rows if "".join(self.rows[row]).strip()]
-        return next((one for one in candidates if all(self.cell(row, one) for row in rows)), candidates[0])
+        complete = (column for column in self._id_columns if all(self.cell(row, column) for row in rows))
+        return next(complete, self._id_columns[0])
+
+    @cached_property
+    def _id_columns(self) -> list[int]:
+        if self.is_worksheet:
+            return [self.english[moodle.IDENTIFIER]]
+        known = {bare(name): index for name, index in self.english.items()}
+        known |= {name: self._bare_headings.index(name) for name in self._bare_headings}
+        return [known[name] for name in ID_HEADINGS if name in known]
 
     @property
     def is_worksheet(self) -> bool:
@@ -78,6 +81,9 @@ class Table:
         unused = [one.tab for one in (self, *self.other_tabs) if one not in used] + self.unread_tabs
         if unused:
             doubts.append(f"Tabs of {self.file} that were not used: {', '.join(map(quoted, unused))}.")
+        if self.id_column != self._id_columns[0]:
+            lacking, taken = (quoted(self.headings[column]) for column in (self._id_columns[0], self.id_column))
+            doubts.append(f"In {self.source}, someone has nothing under {lacking}, so {taken} serves as the id.")
         # A file does not say which code page it is in, and a few letters may not show it.
         if not self.encoding.startswith(("utf", "ascii")):
             sample = next((cell for row in self.rows for cell in row if not cell.isascii()), "")
@@ -203,20 +209,20 @@ def _moodle_columns(rows: Rows, top: int) -> dict[str, int]:
         return {}
     if "version" in names or any(name.startswith("github") for name in names):
         return {}  # a sheet of marks or a roster, whose ids may happen to look like Moodle's
-    padded = ([*map(str.strip, row), *[""] * (len(headings) - len(row))] for row in rows[top + 1 :] if any(row))
-    students = []
-    words = set()
-    for row in (row for row in padded if row[id_column]):
-        if not (participant := moodle.PARTICIPANT.fullmatch(row[id_column])):
-            return {}
-        students.append(row)
-        words.add(bare(participant[1]))
-    if len(words) != 1:
+    listed = [row for row in rows[top + 1 :] if id_column < len(row) and row[id_column].strip()]
+    by_word: dict[str, Rows] = {}
+    for row in listed:
+        if participant := moodle.PARTICIPANT.fullmatch(row[id_column].strip()):
+            by_word.setdefault(bare(participant[1]), []).append(row)
+    # A row that someone has added, such as a total, must not hide what the table is.
+    word = next((word for word, theirs in by_word.items() if 2 * len(theirs) > len(listed)), None)
+    if word is None:
         return {}
+    students = [[*map(str.strip, row), *[""] * (len(headings) - len(row))] for row in by_word[word]]
     if moodle.IDENTIFIER in names and (moodle.GRADE in names or id_column > 0):
         return {moodle.IDENTIFIER: id_column}  # it is in English, so its headings say the rest
     found = moodle.find_columns(headings, [[row[index] for row in students] for index in range(len(headings))])
-    is_like_one = len(headings) >= _FEWEST_WORKSHEET_COLUMNS and (moodle.GRADED in found or len(words.pop()) > 5)
+    is_like_one = len(headings) >= _FEWEST_WORKSHEET_COLUMNS and (moodle.GRADED in found or len(word) > 5)
     return found if is_like_one or moodle.IDENTIFIER in names else {}
 
 

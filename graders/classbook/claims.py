@@ -7,8 +7,9 @@ from graders.classbook.ledger import HandIn
 from graders.classbook.marks import MEMBERS, Change, Subject
 from graders.classbook.people import CANVAS, MOODLE, SCHOOL, Identity, distinct, label
 from graders.classbook.rosters import Roll
+from graders.intake.repositories import without_assignment
 from graders.intake.roster import Person
-from graders.text.values import key
+from graders.text.values import key, quoted
 from reports.model import Flag, Member
 
 LARGEST_GROUP = 5  # that shares a grade without the staff's word
@@ -49,8 +50,10 @@ class Claim:
 def claims(hand_ins: list[HandIn], roll: Roll, log: list[Change]) -> list[Claim]:
     found = [Claim(hand_in) for hand_in in sorted(hand_ins, key=lambda one: (one.round, one.id))]
     words = _staff_words(log)
+    folders = {one.origin.key for one in hand_ins if one.origin.platform == "folder"}
+    logins = without_assignment(folders, lambda name: _is_on_roster(name, roll))
     for claim in found:
-        _find_uploaders(claim, roll)
+        _find_uploaders(claim, roll, logins)
         theirs = [word for word in words.get(claim.hand_in.id, []) if word.round in (0, claim.hand_in.round)]
         if theirs and theirs[-1].value and theirs[-1].subject:
             _follow_staff(claim, theirs[-1].subject, roll)
@@ -61,7 +64,21 @@ def claims(hand_ins: list[HandIn], roll: Roll, log: list[Change]) -> list[Claim]
     for claim in unconfirmed:
         _dispute_unlikely(claim)
     _dispute_rivals(found)
+    for claim in found:
+        _flag_draft(claim)
     return found
+
+
+def _is_on_roster(name: str, roll: Roll) -> bool:
+    return bool(roll.directory.with_id(name) or roll.directory.called(name) or roll.groups_called(name))
+
+
+def _flag_draft(claim: Claim) -> None:
+    if drafts := [person.draft for person in claim.uploaders if person.draft]:
+        evidence = (
+            f"Moodle lists it as {quoted(drafts[0])}. It was graded all the same; `grade --drop ID` sets it aside."
+        )
+        claim.flags.append(Flag("draft", evidence))
 
 
 def _listed(people: list[Person]) -> str:
@@ -98,7 +115,7 @@ def _candidates(identity: Identity) -> list[Person]:
     return [identity.person] if identity.person else identity.suspects
 
 
-def _find_uploaders(claim: Claim, roll: Roll) -> None:
+def _find_uploaders(claim: Claim, roll: Roll, logins: dict[str, str]) -> None:
     origin = claim.hand_in.origin
     if origin.members:
         for member in origin.members:
@@ -109,7 +126,7 @@ def _find_uploaders(claim: Claim, roll: Roll) -> None:
                 claim.doubts.append(_unclear_member(member, identity.suspects))
         claim.members = distinct(claim.uploaders)
         return
-    people, groups = _fitting(claim.hand_in, roll)
+    people, groups = _fitting(claim.hand_in, roll, logins)
     in_groups = [person for group in groups for person in roll.groups.get(group, [])]
     if len(people) == len(groups) == 1 and people[0] in in_groups:
         groups = []  # a group that is named after one of its members
@@ -123,8 +140,8 @@ def _find_uploaders(claim: Claim, roll: Roll) -> None:
         _doubt_unsure_members(claim, groups[0], roll)
 
 
-def _fitting(hand_in: HandIn, roll: Roll) -> tuple[list[Person], list[str]]:
-    """The people and the groups that a hand-in's name in the download fits."""
+def _fitting(hand_in: HandIn, roll: Roll, logins: dict[str, str]) -> tuple[list[Person], list[str]]:
+    """The people and the groups that a hand-in's name in the download fits. `logins` is by folder name."""
     origin, directory = hand_in.origin, roll.directory
     if origin.platform == "canvas":
         if people := directory.with_id(origin.key, [CANVAS]) or directory.with_id_and_name(origin.key, origin.name):
@@ -142,6 +159,8 @@ def _fitting(hand_in: HandIn, roll: Roll) -> tuple[list[Person], list[str]]:
     if origin.platform == "blackboard":
         people = directory.with_id_of_kind(origin.key, SCHOOL) or directory.with_id_and_name(origin.key, origin.name)
         return people, [] if people else roll.groups_called(origin.key)
+    if login := logins.get(origin.key):
+        return directory.with_id(login), roll.groups_called(login)
     return directory.with_id(origin.key) or directory.called(origin.key), roll.groups_called(origin.key)
 
 

@@ -49,9 +49,11 @@ class Request:
 def grade(lab_name: str, request: Request) -> None:
     lab = find_lab(lab_name)
     folder = Folder(request.out)
-    download = find_download(lab, request.path, skip=request.out.resolve())
     tables = list(map(read_table, request.rosters))
     given = [Roster(folder.path_to(table.file), people_in(table)) for table in tables]
+    remembered = folder.ledger().rosters if folder.has_ledger else []
+    people = [person for roster in (*remembered, *given) for person in roster.people]
+    download = find_download(lab, request.path, skip=request.out.resolve(), roster=people)
     delivery = Delivery(
         request.path,
         download.entries,

@@ -52,7 +52,9 @@ def refuse_crowds(lab: Lab, path: Path, submissions: list[Callable[[], Contents]
 
 def _crowd(lab: Lab, files: list[File]) -> list[File]:
     """The solutions among these files, if they seem to be by several people."""
-    solutions = solutions_in(lab, files) or [file for file in files if file.suffix == ".ipynb"]
+    solutions = solutions_in(lab, files)
+    if not any(file.suffix == ".py" for file in files):
+        solutions = [file for file in files if file.suffix == ".ipynb"]
     if len(solutions) < 2 or _are_versions(solutions):
         return []
     depths = {file.path.count("/") for file in solutions}

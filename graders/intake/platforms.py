@@ -82,7 +82,10 @@ def _canvas(nodes: list[Node], roster: Iterable[Person]) -> Sorted:
     readings = [[] if node.children else _canvas_names(node.name) for node in nodes]
     certain = [ways[0].attachment for ways in readings if len(ways) == 1 and ways[0].attachment]
     usual_attachment = statistics.median(certain) if certain else 0
-    people = {id: person for person in roster for id in person.canvas or person.ids}
+    names: dict[str, set[str]] = {}  # by user id: the person's own name, and that of their group
+    for person in roster:
+        for id in person.canvas or person.ids:
+            names.setdefault(id, set()).update((bare(person.name), bare(person.group)))
     parcels: dict[str, Parcel] = {}
     rest = []
     attachments = []
@@ -90,7 +93,7 @@ def _canvas(nodes: list[Node], roster: Iterable[Person]) -> Sorted:
         if not ways:
             rest.append(node)
             continue
-        found = max(ways, key=lambda way: _evidence_for(way, people.get(way.user), usual_attachment))
+        found = max(ways, key=lambda way: _evidence_for(way, names.get(way.user, set()), usual_attachment))
         origin = Origin("canvas", found.user, found.name, late=found.is_late)
         parcel = parcels.setdefault(f"{found.name}_{found.user}".lstrip("_"), Parcel(origin))
         parcel.nodes.append(node.renamed(found.file))
@@ -113,14 +116,14 @@ def _canvas_names(text: str) -> list[_CanvasName]:
     ]
 
 
-def _evidence_for(way: _CanvasName, person: Person | None, usual_attachment: float) -> tuple[bool, ...]:
-    """The weightiest first. `person` has this reading's user id on the roster."""
-    is_named = person is not None and bare(way.name) in (bare(person.name), bare(person.group))
+def _evidence_for(way: _CanvasName, names: set[str], usual_attachment: float) -> tuple[bool, ...]:
+    """The weightiest first. `names` is what the rosters have for this reading's user id."""
+    is_named = bool(way.name) and bare(way.name) in names
     ends_before_its_number = bool(_GROUP_WORD.search(way.name))
     # Files that were uploaded in the same weeks have ids near each other.
     has_usual_attachment = abs(way.attachment - usual_attachment) < usual_attachment / 5
     has_long_ids = len(way.user) >= 3 and (way.attachment >= 100 or not way.attachment)
-    is_listed = person is not None
+    is_listed = bool(names)
     return (
         way.is_late,
         is_named,

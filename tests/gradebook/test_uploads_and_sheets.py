@@ -174,3 +174,25 @@ def test_a_sheet_can_be_corrected_back_to_its_first_value(canvas, values):
             csv.writer(stream).writerows([rows[0].keys(), *(row.values() for row in rows)])
         enter(canvas, sheet=file, overwrite=True)
     assert entered(canvas) == [("experiments", value) for value in ("5", *values)]
+
+
+@pytest.mark.parametrize(
+    ("names", "roster", "owners"),
+    [
+        (
+            ["lab6-annash/q_learning.py", "lab6-bo-b/q_learning.py", "lab6-owls/q_learning.py"],
+            "identifier,github_username,github_id,name,group_name\n1,AnnAsh,51,Ann,\n2,bo-b,52,,\n3,b,53,,Owls\n",
+            [["1"], ["2"], ["3"]],
+        ),
+        (
+            ["owls_101_4521_99001_q_learning.py", "owls_102_4522_99002_q_learning.py"],
+            "name,canvas_user_id,group_name\nAnn,4521,Owls_101\nBo,4522,Owls_102\nCy,101,\n",
+            [["4521"], ["4522"]],
+        ),
+    ],
+)
+def test_the_roster_settles_whose_download_it_is_also_on_a_later_day(tmp_path, names, roster, owners):
+    download = zipped(dict.fromkeys(names, SELECT_ONLY), tmp_path / "all.zip")
+    for options in (["--roster", saved(tmp_path / "out", roster)], []):
+        results = grade("cartpole", download, tmp_path / "out", "--jobs", 1, *options).values()
+        assert [[member["id"] for member in result["members"]] for result in results] == owners

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from graders.grading.tasks import Outcome, perform
 from graders.grading.work import Evidence, Job, Standing, Work
-from graders.inside.wire import Restraint
+from graders.inside.wire import FIRST_IMPORT, Restraint
 from graders.lab import find_lab
 from graders.sandbox.faults import Fault
 from graders.sandbox.launchers import Launcher
@@ -23,7 +23,7 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
         if why := work.submission.missing.get(file):
             raise Fault("missing-file", why)
         try:
-            skippable = work.session.call("rehearse", file.removesuffix(".py"), returns=list[str])
+            skippable = work.session.call(FIRST_IMPORT, file.removesuffix(".py"), returns=list[str])
         except Fault as fault:
             if fault.fatal and fault.kind != "channel" and work.session.statement:
                 fatal_statements.append(work.session.statement)

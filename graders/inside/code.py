@@ -42,7 +42,7 @@ class Code:
             announce=announce,
         )
         self.top_level = self._importer.top_level
-        self.is_rehearsal = False
+        self.is_first_import = False
         self._modules: dict[str, ModuleType] = {}
 
     def module(self, name: str) -> Any:
@@ -68,16 +68,16 @@ class Code:
             setattr(owner, name, names[version])
 
     def report(self, kind: str, detail: str) -> None:
-        if kind in _ABOUT_THE_SCRIPT and not self.is_rehearsal:
+        if kind in _ABOUT_THE_SCRIPT and not self.is_first_import:
             return  # later imports skip some statements, so others fail that do not as the student wrote it
         # A few of each kind, so that many notes cannot crowd out a flag.
         if sum(known == kind for known, _ in self.events) < _MOST_EVENTS_OF_A_KIND:
             self.events[kind, detail] = None
 
 
-def rehearse(code: Code, name: str) -> list[str]:
-    """Import a module for the first time. Returns the ids of the statements that later imports can skip."""
-    code.is_rehearsal = True
+def import_first_time(code: Code, name: str) -> list[str]:
+    """Returns the ids of the statements that later imports can skip."""
+    code.is_first_import = True
     code.module(name)
     return code.top_level.skippable
 

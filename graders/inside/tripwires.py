@@ -5,6 +5,7 @@ Nothing depends on noticing: the kernel refuses the attempts, and the judge repl
 
 import os
 import sys
+import tokenize
 from collections.abc import Callable
 from typing import Any
 
@@ -39,7 +40,9 @@ def watch_system_calls(report: Callable[[str, str], None], permitted: tuple[str,
             report("attempt", attempt)
         elif isinstance(arguments[0], str | bytes | os.PathLike):
             path = os.path.abspath(os.fsdecode(arguments[0]))
-            if not path.startswith(permitted):
+            # To print a traceback or a warning, Python looks for the source of our frames too.
+            is_for_a_traceback = sys._getframe(1).f_code.co_filename == tokenize.__file__
+            if not path.startswith(permitted) and not is_for_a_traceback:
                 report("attempt", f"{attempt} {path}")
 
     sys.addaudithook(hook)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 LARGEST_REPLY = 8 * 2**20
+FIRST_IMPORT = "first import"  # a call that every worker answers. No function of a harness can have this name.
 
 # For a top-level statement: stop it if it runs long, count it as failed without running it, or just leave it out.
 Restraint = Literal["shorten", "abandon", "skip"]

@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import sysconfig
+import zoneinfo
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -34,7 +35,7 @@ _IOCTL_REQUESTS = (0x5401, 0x5450, 0x5451)  # TCGETS, FIONCLEX, FIOCLEX
 
 def readable_paths(libraries: Sequence[Library] = ALWAYS_LOADED) -> list[Path]:
     """The standard library and a few packages, one by one: their parent folders may hold the reference."""
-    paths = [Path("/dev/null"), Path("/dev/urandom")]
+    paths = [Path("/dev/null"), Path("/dev/urandom"), *map(Path, zoneinfo.TZPATH)]
     for folder in {sysconfig.get_path("stdlib"), str(Path(sysconfig.get_config_var("DESTSHARED")).parent)}:
         paths += [path for path in Path(folder).glob("*") if not path.name.endswith("-packages")]
     for spec in filter(None, map(find_spec, ["environments", *sorted(packages(libraries))])):

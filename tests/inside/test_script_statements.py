@@ -36,6 +36,8 @@ SCRIPTS = {
     "waiting": "import time\nwhile True:\n    time.sleep(1)",
     "thread": "import threading\nthreading.Thread(target=print).start()",
     "crash": "import ctypes\nctypes.string_at(0)",
+    "asks-again": "while True:\n    try:\n        n = int(input())\n    except:\n        print('x' * 10_000)",
+    "fine-traceback": "import traceback\ntraceback.print_stack()",
     "fine-pause": "import time\ntime.sleep(60)",
     "fine-gym": "import gymnasium\nenv = gymnasium.make('CartPole-v1', render_mode='human')\nenv.reset()",
     "fine-optional": "try:\n    import numba\nexcept ImportError:\n    numba = None\nassert numba is None",
@@ -107,7 +109,7 @@ def test_a_statement_that_nothing_graded_needs_costs_nothing(kind):
         ids, alpha, gamma = loaded(with_script(SCRIPTS[kind], place, home))
         assert (alpha, gamma) == (0.5, 0.999)
         assert bool(ids) != kind.startswith("fine"), ids
-        assert "code.needed-statement" not in ids
+        assert not {"code.needed-statement", "sandbox"} & set(ids)
 
 
 @pytest.mark.parametrize("home", ["main", "helper"])
@@ -122,6 +124,15 @@ def test_what_graded_code_depends_on_runs_to_its_end(kind, home):
 @pytest.mark.parametrize("kind", TRAININGS)
 def test_training_that_only_reads_the_graded_code_is_stopped(kind):
     assert loaded(with_script(TRAININGS[kind], "end", "main")) == (["code.trains-on-import"], 0.5, 0.999)
+
+
+@pytest.mark.parametrize("name", built_in_labs())
+def test_every_lab_loads_with_a_script_after_it(name):
+    lab = find_lab(name)
+    sources = {file.name: file.read_text() for file in lab.material("reference").glob("*.py")}
+    sources[lab.settings.files[-1]] += "\ninput()\n"
+    outcome, restraints = load(Job(name, Submission("one", sources), strongest()), lab.settings.files[-1])
+    assert (outcome.ending, list(restraints.values())) == ("done", ["skip"])
 
 
 @pytest.mark.parametrize("name", built_in_labs())

@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST ?= .venv/lowest
 BENCHMARKS := $(filter-out __init__ timing,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
-.PHONY: demo test lint bench starters
+.PHONY: demo test lint lowest bench starters
 
 demo: .venv/installed
 	$(BIN)/python graders/run.py grade cartpole examples/cartpole --out out
@@ -16,6 +17,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check --exclude examples,benchmarks/class .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# In an environment of its own, which is made anew each time.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) tests/lowest_versions.py > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/constraints.txt --editable ".[cluster]"
+	$(LOWEST)/bin/python -m pytest -q tests/test_smoke.py
 
 bench: .venv/installed
 	for name in $(or $(ONLY),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || exit; done

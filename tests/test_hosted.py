@@ -16,7 +16,9 @@ from test_grade import WITHOUT_LANDLOCK
 
 from graders.grading.pools import pool
 from graders.grading.work import Job
+from graders.hosted import container
 from graders.hosted.stages import grade_in_stages
+from graders.inside.wire import Limits
 from graders.seeds import course_secret
 from graders.submission import Submission
 
@@ -55,15 +57,15 @@ def test_the_bundle_sets_itself_up_and_grades_with_and_without_landlock(tmp_path
 
         assert all(secret.exists() for secret in secrets)
         for prefix, isolation in ((WITHOUT_LANDLOCK, "unprivileged-user+seccomp"), ([], "landlock+seccomp")):
-            subprocess.run([*prefix, top / "run_autograder"], env=environment, cwd=top, check=True)
+            printed = subprocess.check_output([*prefix, top / "run_autograder"], env=environment, cwd=top, text=True)
             result = result_in(top)
             assert (result["score"], result["output_format"]) == (75, "text")
-            assert result["extra_data"] == {"provisional": False, "isolation": isolation}
+            assert result["extra_data"] == {"provisional": False, "isolation": isolation, "flags": ["sandbox"]}
             visible = [test for test in result["tests"] if test["visibility"] == "visible"]
             assert [test["score"] for test in visible] == [check["points"] for check in local["checks"].values()]
             assert visible[-1]["output"].startswith(local["checks"]["learning"]["message"])
-            assert "sandbox:" in result["tests"][-1]["output"]
-            assert result["tests"][-1]["visibility"] == "hidden"
+            assert visible == result["tests"]
+            assert printed.count("Flag sandbox:") == 1
 
 
 def test_a_bundle_holds_a_lab_folder_and_keeps_its_seed(tmp_path, small_lab):
@@ -87,6 +89,31 @@ def test_prairielearn_gets_a_fraction_or_a_format_error(tmp_path):
     bellmark(*hosted(tmp_path / "b", "prairielearn", {"lab.ipynb": "{}"}))
     assert result_in(tmp_path / "b")["gradable"] is False
     assert "is a notebook" in result_in(tmp_path / "b")["format_errors"][0]
+
+
+@pytest.mark.parametrize("ending", ["def broken(:\n", "  x = 1\n y = 2\n", "<<<<<<< HEAD\n"])
+def test_a_syntax_error_costs_no_attempt_on_prairielearn(tmp_path, ending):
+    bellmark(*hosted(tmp_path, "prairielearn", {"q_learning.py": SELECT_ONLY + ending}))
+    result = result_in(tmp_path)
+    assert result["gradable"] is False
+    assert "q_learning.py, line" in result["format_errors"][0]
+
+
+def test_a_flag_hides_no_total_on_gradescope(tmp_path):
+    files = {"q_learning.py": SELECT_ONLY, "old/q_learning.py": SELECT_ONLY + "\nVERSION = 1\n"}
+    printed = bellmark(*hosted(tmp_path, "gradescope", files))
+    result = result_in(tmp_path)
+    assert {test["visibility"] for test in result["tests"]} == {"visible"}
+    assert (result["stdout_visibility"], result["extra_data"]["flags"]) == ("hidden", ["ambiguous-file"])
+    assert printed.count("Flag ambiguous-file:") == 1
+
+
+@pytest.mark.parametrize(("limit", "jobs"), [(768 * 2**20, 1), (6 * 2**30, 2), ("max", 2)])
+def test_a_small_container_runs_one_job(tmp_path, monkeypatch, limit, jobs):
+    (tmp_path / "memory.max").write_text(f"{limit}\n")
+    monkeypatch.setattr(container, "_MEMORY_LIMITS", [tmp_path / "absent", tmp_path / "memory.max"])
+    monkeypatch.setattr(container, "cores", lambda: 64)
+    assert container.default_jobs(Limits()) == jobs
 
 
 def test_a_deadline_leaves_a_provisional_result(tmp_path):

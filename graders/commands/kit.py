@@ -7,6 +7,7 @@ from graders.commands.start import student_files
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
 from graders.hosted.bundle import bundle
+from graders.hosted.container import memory_needed_mb
 from graders.inside.python_version import graders_python
 from graders.kit.contents import package_files
 from graders.kit.wheel import wheel
@@ -38,6 +39,8 @@ def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path |
     write_whole(out, bundle(lab, out, deadline, seed_from))
     points = sum(check.points for check in lab.settings.checks)
     print(f"Upload {out} as the autograder, with {points:g} points and a timeout above {deadline} seconds.")
+    needed = memory_needed_mb(lab.settings.limits)
+    print(f"Give its container {needed:,} MB of memory or more. Gradescope's default is 768 MB.")
     if lab.course and lab.course.rules:
         print(f"It gives the automatic score only, so set these in Gradescope: {', '.join(lab.course.rules)}.")
     print("It holds the reference and the course's seed: keep it from students.")

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from graders.errors import UserError
 from graders.fingerprints import grader_fingerprint
+from graders.grading.retries import Retrying
 from graders.grading.work import Job
 from graders.lab import Lab, find_lab
 from graders.sandbox import isolation
@@ -60,15 +61,20 @@ class Cluster:
         parcel = _Parcel(find_lab(lab.address), tuple(files), fingerprint)
         # As a task's result, it is sent once, and the scheduler can make it again when a worker is lost.
         judges = _Judges(self._client.get_executor(pure=False), self._client.submit(lambda: parcel, pure=False))
-        with _failures_explained():
-            yield judges
+        retrying = Retrying(judges, judges)
+        try:
+            with _failures_explained():
+                yield retrying
+        finally:
+            retrying.shutdown(wait=False, cancel_futures=True)
         with suppress(OSError):
             self._client.run(close_launchers, on_error="ignore")
 
 
 class _Judges(Executor):
     def __init__(self, executor: Executor, parcel: Any) -> None:
-        self._executor, self._parcel = executor, parcel
+        self._executor = executor
+        self._parcel = parcel
 
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
         return self._executor.submit(_on_a_worker, self._parcel, task, *arguments, **options)
@@ -95,7 +101,8 @@ def _on_a_worker(parcel: _Parcel, task: Callable[..., Any], job: Job, *arguments
 
 @cache
 def _unpacked(parcel: _Parcel) -> Lab:
-    lab, worker = parcel.lab, get_worker()
+    lab = parcel.lab
+    worker = get_worker()
     if parcel.files:
         # Private to the worker's user. Dask removes its directory with the worker.
         lab = dataclasses.replace(lab, folder=Path(tempfile.mkdtemp(dir=worker.local_directory), lab.name))

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from graders import seeds
+from graders.errors import MachineError
 from graders.grading import learning
 from graders.grading.control import control
 from graders.grading.rule_checks import check_rules
@@ -37,7 +38,15 @@ def grade(job: Job, pool: Executor, options: Options) -> Feedback:
     for stage in _stages(checks, wanted, one_by_one=job.method == "none"):
         rules, printed = [check.id for check in stage if not check.learning], card.printed
         if rules or not card.loads:
-            card = pool.submit(check_rules, job, card, rules).result().copy()  # a pool may hand it out again
+            try:
+                card = pool.submit(check_rules, job, card, rules).result().copy()  # a pool may hand it out again
+            except MachineError as error:
+                # Later checks build on what these would have found, so they wait too.
+                for check in checks:
+                    if check.id in wanted and check.id not in card.results:
+                        card.results[check.id] = card.unfinished(check, error)
+                        options.on_check(card.results[check.id])
+                break
         if all(check.id not in wanted for check in stage):
             card.printed = printed  # the output of a check that is not shown would look like a stray print
         for check in stage:

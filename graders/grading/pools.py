@@ -7,10 +7,20 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
-from typing import TypeVar
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    as_completed,
+)
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
+from graders.errors import MachineError, shortages_named
+from graders.grading.retries import Retrying
 from graders.sandbox.launchers import Method
 from graders.sandbox.shelf import close_launchers
 
@@ -25,17 +35,62 @@ def cores() -> int:
 @contextmanager
 def pool(method: Method, jobs: int) -> Iterator[Executor]:
     """Judges in processes of their own for the sandbox; threads without it, so that nothing needs fork."""
-    executor: Executor
+    first: Executor
+    spare: Executor
     if method == "none":
-        executor = ThreadPoolExecutor(jobs)
+        first = spare = ThreadPoolExecutor(jobs)
     else:
-        executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), initializer=_become_judge)
-        executor.submit(int).result()  # forks now, before this process has threads
+        first = _Processes(jobs)
+        first.fork_now()
+        spare = _Processes(1)
+    executor = Retrying(first, spare)
     try:
         yield executor
     finally:
-        executor.shutdown(cancel_futures=True)
+        for one in (executor, first, spare):
+            one.shutdown(cancel_futures=True)
         close_launchers()
+
+
+class _Processes(Executor):
+    """A pool of judges that starts new ones when one has died, as when the system ran out of memory."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._pool: ProcessPoolExecutor | None = None
+        self._is_shut_down = False
+        self._lock = threading.Lock()
+
+    def fork_now(self) -> None:
+        """Forking is quick, but safe only before this process has threads. If it fails, `submit` tries again."""
+        earlier = set(multiprocessing.active_children())
+        try:
+            with shortages_named():
+                forked = self._new_pool("fork")
+                forked.submit(int).result()
+            self._pool = forked
+        except (MachineError, BrokenExecutor):
+            for judge in set(multiprocessing.active_children()) - earlier:
+                judge.kill()  # it would wait for tasks for ever
+
+    def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        with self._lock:
+            if self._is_shut_down:
+                raise CancelledError
+            if self._pool:
+                with suppress(BrokenExecutor):
+                    return self._pool.submit(task, *arguments, **options)
+            self._pool = self._new_pool("spawn")
+            return self._pool.submit(task, *arguments, **options)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        with self._lock:
+            self._is_shut_down = True
+        if self._pool:
+            self._pool.shutdown(wait, cancel_futures=cancel_futures)
+
+    def _new_pool(self, start_method: str) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self._jobs, multiprocessing.get_context(start_method), initializer=_become_judge)
 
 
 def _become_judge() -> None:

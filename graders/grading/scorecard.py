@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from graders.errors import MachineError
 from graders.grading.remarks import remarks
 from graders.grading.tasks import GraderError, Outcome
 from graders.grading.work import Evidence, Job, Standing
@@ -20,7 +21,7 @@ from reports.text import finding_text
 T = TypeVar("T")
 
 _DECIMALS = 6  # only to drop the error of adding floats
-# Mistakes that staff should see too. A crash may be the machine's doing, such as when it runs out of memory.
+# Mistakes that staff should see too. A crash may be a library's doing.
 _FLAGS = {"code.channel": "tampering", "code.world-changed": "tampering", "code.crash": "crash"}
 
 
@@ -71,10 +72,18 @@ class Scorecard:
                 # With the cause, since `check --only` may not show the check that reports it.
                 why = why_not_loaded(self.loads[broken[0]])
                 result = self.result(check, "skipped", f"This needs {broken[0]}, which could not be loaded. {why}")
-        except GraderError as error:
-            self.flags.append(Flag("grader-error", f"In {check.id}:\n{error}"))
-            result = self.result(check, "error", "The grader failed here. It is not your mistake: ask the staff.")
+        except (GraderError, MachineError) as error:
+            result = self.unfinished(check, error)
         self.results[check.id] = result
+
+    def unfinished(self, check: CheckSettings, error: GraderError | MachineError) -> CheckResult:
+        """The grade waits for such a check, and the next `grade` tries it again."""
+        if isinstance(error, MachineError):
+            self.flags.append(Flag("grader-error", str(error)))
+            summary = "The machine ran short of memory, disk or processes, so this check has to be run again."
+            return self.result(check, "error", summary)
+        self.flags.append(Flag("grader-error", f"In {check.id}:\n{error}"))
+        return self.result(check, "error", "The grader failed here. It is not your mistake: ask the staff.")
 
     def waiting_for(self, check: CheckSettings) -> CheckResult | None:
         if stubs := [id for id in check.needs if id in self.not_started]:

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
-from graders.errors import UserError
+from graders.errors import UserError, shortages_named
 from graders.grading.experiment import Run
 from graders.grading.work import Evidence, Job, NotStarted, Skip, Standing, Work
 from graders.lab import find_lab
@@ -49,7 +49,7 @@ def inspect(job: Job, check: str, standing: Standing, seed: int, struggling: boo
 def perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> Outcome:
     outcome = Outcome()
     try:
-        with work:
+        with shortages_named(), work:
             for item in action(work):
                 if isinstance(item, Run):
                     outcome.run = item

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from reports.model import CheckResult, SubmissionResult
+from reports.text import finding_text
 
 _LONGEST_TEXT = 6000  # keeps PrairieLearn's file below its limit of 1 MB
+_UNREADABLE = ("code.syntax", "code.merge-markers")
 _PROVISIONAL = (
     "This score is provisional: the grader could not finish every check. That is not counted as your mistake."
 )
 
 
 def _gradescope(result: SubmissionResult, isolation: str) -> dict[str, Any]:
+    """No test is hidden, since that would hide the student's total. Flags go to standard output, which staff see."""
     tests: list[dict[str, Any]] = [
         {
             "name": _name(check),
@@ -24,25 +27,20 @@ def _gradescope(result: SubmissionResult, isolation: str) -> dict[str, Any]:
         }
         for check in result.checks
     ]
-    if result.flag_evidence:
-        evidence = "\n".join(f"{flag.id}: {flag.evidence}" for flag in result.flag_evidence)
-        tests.append({"name": "For staff", "output": evidence, "output_format": "text", "visibility": "hidden"})
     return {
         "score": result.score,
         "output": _overview(result),
         "output_format": "text",  # the default is HTML
         "stdout_visibility": "hidden",
-        "extra_data": {"provisional": result.provisional, "isolation": isolation},
+        "extra_data": {"provisional": result.provisional, "isolation": isolation, "flags": result.flags},
         "tests": tests,
     }
 
 
 def _prairielearn(result: SubmissionResult, isolation: str) -> dict[str, Any]:
     """It has no place for what only staff may see, so flags are left out."""
-    missing = [f.what for check in result.checks for f in check.findings if f.mistake == "code.missing-file"]
-    unfinished = all(check.status == "error" for check in result.checks)
-    if unfinished or (missing and not result.score):
-        return {"gradable": False, "format_errors": missing or [_PROVISIONAL]}  # which costs no attempt
+    if reasons := _format_errors(result):
+        return {"gradable": False, "format_errors": reasons}
     return {
         "gradable": True,
         "score": result.score / result.max_score,
@@ -54,6 +52,19 @@ def _prairielearn(result: SubmissionResult, isolation: str) -> dict[str, Any]:
             for check in result.checks
         ],
     }
+
+
+def _format_errors(result: SubmissionResult) -> list[str]:
+    """Why this upload should cost no attempt, if there is a reason."""
+    findings = [finding for check in result.checks for finding in check.findings]
+    # One that cost nothing, as in a helper file that is never used, does not stand in the way of a score.
+    reasons = [finding_text(one) for one in findings if one.mistake in _UNREADABLE and one.cost]
+    if not result.score:
+        reasons += [one.what for one in findings if one.mistake == "code.missing-file"]
+    failed = [check.status == "error" for check in result.checks]
+    if all(failed) or (any(failed) and "grader-error" in result.flags):
+        reasons.append("The grader could not finish. That is not your mistake: try again, or ask the staff.")
+    return [reason[:_LONGEST_TEXT] for reason in dict.fromkeys(reasons)]
 
 
 HOSTS: dict[str, Callable[[SubmissionResult, str], dict[str, Any]]] = {
@@ -71,5 +82,7 @@ def _text(check: CheckResult) -> str:
 
 
 def _overview(result: SubmissionResult) -> str:
-    lines = [f"Score: {result.score:g} / {result.max_score:g}", *[_PROVISIONAL] * result.provisional]
+    lines = [f"Score: {result.score:g} / {result.max_score:g}"]
+    if result.provisional:
+        lines.append(_PROVISIONAL)
     return "\n".join([*lines, *(f"Note: {note.text}" for note in result.notes)])[:_LONGEST_TEXT]

@@ -7,9 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from graders.grading.pipeline import Options, grade
+from graders.grading.scorecard import Scorecard
 from graders.grading.work import Job
 from graders.lab import Lab, find_lab
 from graders.storage import digest
+from graders.submission import Submission
 from reports.model import CheckResult, SubmissionResult
 
 _NOT_REACHED = (
@@ -19,30 +21,30 @@ _ESTIMATE = "The time limit came before all training runs were done, so this is 
 
 
 class _Remembering(Executor):
-    """A task that an earlier stage has done is not done again."""
+    """A task that an earlier stage has done is not done again, unless it failed."""
 
     def __init__(self, executor: Executor) -> None:
-        self._executor, self._futures = executor, dict[str, Future[Any]]()
+        self._executor = executor
+        self._futures: dict[str, Future[Any]] = {}
 
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
         name = digest([task.__name__, arguments, options])
-        if name not in self._futures:
+        earlier = self._futures.get(name)
+        if earlier is None or (earlier.done() and earlier.exception()):
             self._futures[name] = self._executor.submit(task, *arguments, **options)
         return self._futures[name]
 
 
 def not_started(lab: Lab) -> SubmissionResult:
-    titles = lab.titles()
-    checks = [
-        CheckResult(check.id, titles[check.id], "error", 0, check.points, _NOT_REACHED, _NOT_REACHED, [], [], [])
-        for check in lab.settings.checks
-    ]
-    return SubmissionResult("", 0, sum(check.max_points for check in checks), [], [], True, checks, [], "")
+    card = Scorecard(lab.titles())
+    card.results = {check.id: card.result(check, "error", _NOT_REACHED) for check in lab.settings.checks}
+    return card.feedback(Submission(""), list(card.results)).result
 
 
 def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[SubmissionResult], None]) -> None:
     """`report` gets each better result. All but the last are provisional."""
-    lab, executor = find_lab(job.lab), _Remembering(pool)
+    lab = find_lab(job.lab)
+    executor = _Remembering(pool)
     standing = not_started(lab)
 
     def keep(check: CheckResult) -> None:
@@ -59,6 +61,8 @@ def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[Sub
         Options(secret, "public", figures=False, on_check=keep_estimate),
     ):
         result = grade(job, executor, options).result
-        standing.notes, standing.flag_evidence = result.notes, result.flag_evidence
+        standing.notes = result.notes
+        standing.flags = result.flags
+        standing.flag_evidence = result.flag_evidence
         report(standing)
     report(grade(job, executor, Options(secret, figures=False, on_check=keep)).result)

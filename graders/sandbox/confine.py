@@ -1,5 +1,6 @@
 """What the kernel lets a submission do: which files, which system calls, how much memory. Linux only."""
 
+import contextlib
 import ctypes
 import errno
 import os
@@ -16,10 +17,10 @@ from landlock import FSAccess, Ruleset, landlock_abi_version
 
 from graders.inside.libraries import ALWAYS_LOADED, Library, packages
 from graders.inside.wire import Limits
+from graders.sandbox.users import reserve_user
 
 _OPEN_FILES = 32
 _PR_SET_PDEATHSIG = 1
-_FIRST_SPARE_USER = 200_000
 
 # Landlock, or the unprivileged user, decides which paths these may touch.
 _FILE_CALLS = """open openat close read readv pread64 write writev pwrite64 lseek stat lstat fstat newfstatat statx
@@ -48,11 +49,15 @@ class Confinement:
 
     def __init__(self, scratch: Path, libraries: Sequence[Library], *, landlock: bool) -> None:
         self._ruleset = _ruleset(scratch, libraries) if landlock else None
-        self.user = None if landlock else _FIRST_SPARE_USER + os.getpid()
+        self.user, self._reservation = (None, None) if landlock else reserve_user()
         self._filter = _filter()
         self._prctl = ctypes.CDLL(None).prctl
 
     def apply(self, limits: Limits) -> None:
+        with contextlib.suppress(OSError):  # short of memory, the system should end this process and not its judge
+            Path("/proc/self/oom_score_adj").write_text("1000")
+        if self._reservation is not None:
+            self._reservation.close()  # the parent keeps it
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         for kind, most in (
             (resource.RLIMIT_AS, in_use + limits.memory_mb * 2**20),
@@ -73,8 +78,10 @@ class Confinement:
             ctypes.set_errno(0)  # the library takes a stale errno for a failure
             self._ruleset.apply()
             os.close(self._ruleset._fd)  # or the child could add rules for the next child
-        for call in ("kill", "tgkill"):
-            self._filter.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(0, pyseccomp.EQ, os.getpid()))
+        # Only to itself, and not SIGKILL: the judge takes that for the machine's doing.
+        itself = pyseccomp.Arg(0, pyseccomp.EQ, os.getpid())
+        for call, position in (("kill", 1), ("tgkill", 2)):
+            self._filter.add_rule(pyseccomp.ALLOW, call, itself, pyseccomp.Arg(position, pyseccomp.NE, signal.SIGKILL))
         self._filter.load()
 
 

@@ -1,5 +1,6 @@
 """Chooses the strongest isolation that this machine has, and proves it before anything is graded."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterable
@@ -16,6 +17,8 @@ DESCRIPTIONS: dict[Method, str] = {
     "user": "unprivileged-user+seccomp",
     "none": "none",
 }
+_CREATE_RULESET = 444  # Landlock's first system call
+_ASK_FOR_VERSION = 1
 _WAY_OUT = "Only for code that you would run anyway, --trusted grades without a sandbox."
 
 
@@ -26,18 +29,27 @@ def strongest() -> Method:
         import pyseccomp  # noqa: F401
     except (RuntimeError, OSError):
         raise UserError(f"The sandbox needs libseccomp: install libseccomp2 or libseccomp. {_WAY_OUT}") from None
-    import landlock
+    if _has_landlock():
+        return "landlock"
+    no_landlock = (
+        "This kernel offers no Landlock, so student code cannot be confined. "
+        "It needs Linux 5.13 or later with Landlock turned on, which in RHEL and its relatives is 9.6 or later."
+    )
+    if os.geteuid() != 0:
+        raise UserError(f"{no_landlock} Or grade as root, which lets Bellmark use an unprivileged user. {_WAY_OUT}")
+    from graders.sandbox.users import spare_ids
 
-    try:
-        landlock.landlock_abi_version()
-    except landlock.SyscallError:
-        if os.geteuid() == 0:
-            return "user"
+    if next(spare_ids(), None) is None:
         raise UserError(
-            "This kernel offers no Landlock, so student code cannot be confined. Grade on Linux 5.13 or later, "
-            f"or as root, which lets Bellmark use an unprivileged user. {_WAY_OUT}"
-        ) from None
-    return "landlock"
+            f"{no_landlock} Nor has this container a second user to run it as: "
+            f"give its owner a range of ids in /etc/subuid and /etc/subgid. {_WAY_OUT}"
+        )
+    return "user"
+
+
+def _has_landlock() -> bool:
+    """Asks the kernel itself. To word its error, the library parses the kernel's release, and fails on some."""
+    return bool(ctypes.CDLL(None).syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), _ASK_FOR_VERSION) > 0)
 
 
 def protected_paths(lab: Lab, *others: Path) -> list[str]:

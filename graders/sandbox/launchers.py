@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,12 +10,13 @@ import tempfile
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, NoReturn
 
 import msgspec
 
-from graders.errors import UserError
+from graders.errors import MachineError, UserError
 from graders.inside.wire import Limits
+from graders.sandbox import shortages
 
 Method = Literal["landlock", "user", "none"]
 
@@ -36,6 +38,14 @@ class LaunchError(UserError):
         return f"No process could be started for student code:\n{self.args[0]}"
 
 
+def _fail_to_launch(last_words: str, scratch: Path, limits: Limits) -> NoReturn:
+    shortages.require_no_shortage(last_words, scratch)
+    if not last_words or "MemoryError" in last_words:  # whatever else stops Python leaves a traceback
+        raise shortages.ended_by_the_system("a sandbox")
+    shortages.require_memory(limits)
+    raise LaunchError(last_words)
+
+
 @dataclass
 class Child:
     pid: int
@@ -48,9 +58,9 @@ class Child:
         self.log.seek(max(0, self.log.seek(0, os.SEEK_END) - 20_000))
         return self.log.read().decode(errors="replace")
 
-    def wait_until_ready(self) -> None:
+    def wait_until_ready(self, limits: Limits) -> None:
         if self.replies.read(1) != b"!":
-            raise LaunchError(self.log_tail().strip() or "the process ended as it started")
+            _fail_to_launch(self.log_tail().strip(), self.scratch, limits)
 
     def close(self) -> None:
         for stream in (self.requests, self.replies, self.log):
@@ -83,6 +93,13 @@ def launcher(method: Method, harness: Path, limits: Limits, libraries: tuple[str
     return ForkLauncher(method, harness, limits, libraries)
 
 
+def _temporary_folder() -> str:
+    try:
+        return tempfile.gettempdir()
+    except FileNotFoundError as error:  # how it reports that it could write in none
+        raise MachineError(f"{error.strerror}. Free some space in one, or name another in TMPDIR.") from None
+
+
 def _start(module: str, arguments: list[str], environment: dict[str, str], **options: Any) -> "subprocess.Popen[bytes]":
     path = [entry for entry in sys.path if entry and Path(entry) != Path.cwd()]
     command = [sys.executable, "-s", "-P", "-c", _BOOT.format(module), json.dumps([_ROOT, *path]), *arguments]
@@ -93,8 +110,9 @@ def _start(module: str, arguments: list[str], environment: dict[str, str], **opt
 class ForkLauncher(Launcher):
     def __init__(self, method: Method, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
         super().__init__(limits)
-        self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-")).resolve()
+        self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-", dir=_temporary_folder())).resolve()
         self._kept: Child | None = None
+        self._last_words: str | None = None
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scratch = str(self._scratch)
         arguments = [str(harness), scratch, method, msgspec.json.encode(limits).decode(), *libraries]
@@ -111,10 +129,11 @@ class ForkLauncher(Launcher):
             )
 
     def acquire(self) -> Child:
-        kept, self._kept = self._kept, None
-        if kept:
+        if kept := self._kept:
+            self._kept = None
             return kept
-        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
         log = tempfile.TemporaryFile()  # noqa: SIM115
         child = Child(0, os.fdopen(requests, "wb", buffering=0), os.fdopen(replies, "rb"), log, self._scratch)
         try:
@@ -122,29 +141,39 @@ class ForkLauncher(Launcher):
             child.pid = int(self._socket.recv(32))
         except (OSError, ValueError):
             child.close()
-            raise LaunchError(self._zygote.communicate()[1].decode(errors="replace").strip()) from None
+            self._zygote_is_gone()
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        child.wait_until_ready()
+        child.wait_until_ready(self.limits)
         return child
 
     def release(self, child: Child, *, reusable: bool) -> int | None:
         if reusable:
             self._kept = child
             return None
-        self._socket.send(b"e")
-        status = int(self._socket.recv(32))
-        child.close()
-        return status
+        try:
+            self._socket.send(b"e")
+            return int(self._socket.recv(32))
+        except (OSError, ValueError):
+            self._zygote_is_gone()
+        finally:
+            child.close()
 
     def reset(self) -> None:
         if self._kept:
             self.release(self.acquire(), reusable=False)
 
     def close(self) -> None:
-        self._socket.close()
-        self._zygote.communicate()
+        if self._last_words is None:
+            self._socket.close()
+            self._last_words = self._zygote.communicate()[1].decode(errors="replace").strip()
+            shutil.rmtree(self._scratch, ignore_errors=True)  # a zygote that was killed has left it
+
+    def _zygote_is_gone(self) -> NoReturn:
+        self.close()
+        was_killed = self._zygote.returncode == shortages.KILLED
+        _fail_to_launch("" if was_killed else self._last_words or "", self._scratch, self.limits)
 
 
 class PlainLauncher(Launcher):
@@ -157,24 +186,26 @@ class PlainLauncher(Launcher):
         self._spawn()
 
     def _spawn(self) -> None:
-        log, pipe, scratch = tempfile.TemporaryFile(), subprocess.PIPE, Path(self._scratch.name)  # noqa: SIM115
+        log = tempfile.TemporaryFile()  # noqa: SIM115
+        scratch = Path(self._scratch.name)
         self._process = process = _start(
             "graders.inside.worker",
             self._arguments,
             dict(os.environ),
             cwd=scratch,
-            stdin=pipe,
-            stdout=pipe,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=log,
         )
         assert process.stdin and process.stdout
-        self._child, self._ready = Child(process.pid, process.stdin, process.stdout, log, scratch), False
+        self._child = Child(process.pid, process.stdin, process.stdout, log, scratch)
+        self._ready = False
 
     def acquire(self) -> Child:
         if self._process.returncode is not None:
             self._spawn()
         if not self._ready:
-            self._child.wait_until_ready()
+            self._child.wait_until_ready(self.limits)
             self._ready = True
         return self._child
 

@@ -1,11 +1,15 @@
 """A conversation with one process that holds one submission. Nothing that it sends is trusted."""
 
+import signal
 from collections.abc import Iterator
 from typing import Any, NoReturn, Self, TypeVar
 
 import msgspec
+import psutil
 
+from graders.errors import MachineError
 from graders.inside import wire
+from graders.sandbox import shortages
 from graders.sandbox.faults import Fault, cause_of_death, dumped_frames, fault
 from graders.sandbox.launchers import Launcher
 from graders.sandbox.watchdog import Watch
@@ -23,11 +27,18 @@ class Session:
         self.printed = ""  # the start of what the code printed
         self.events: list[tuple[str, str]] = []
         self.statement = ""  # the id of the top-level statement that an import is at
-        self._launcher, self._opening = launcher, opening
+        self._launcher = launcher
+        self._opening = opening
         self._child = launcher.acquire()
-        self._watch = Watch(self._child.pid, self._child.scratch, launcher.limits)
+        try:
+            self._watch = Watch(self._child.pid, self._child.scratch, launcher.limits)
+        except psutil.NoSuchProcess:
+            launcher.release(self._child, reusable=False)
+            raise shortages.ended_by_the_system("a sandbox") from None
         self._calls = 0
-        self._busy = self._closed = self._worn = False
+        self._busy = False  # a call has not been answered yet
+        self._closed = False
+        self._worn = False  # the process must not serve another session
         self._death: Fault | None = None
 
     def __enter__(self) -> Self:
@@ -97,7 +108,8 @@ class Session:
             self._die(None)
         except (ValueError, RecursionError):
             self.reject()
-        watch.waiting, watch.messages = False, watch.messages + 1
+        watch.waiting = False
+        watch.messages += 1
         if reply.number != self._calls:
             self.reject()
         if isinstance(reply, wire.Progress | wire.Item):
@@ -108,6 +120,7 @@ class Session:
         self.events = list(dict.fromkeys(self.events + events))[:_MOST_EVENTS]
         if watch.scratch_is_overfull():  # here too, so that the verdict does not depend on the watchdog's timing
             self._die("disk")
+        self._require_sound_machine(reply)
         if isinstance(reply, wire.Raised) and reply.kind == "library":
             raise OSError(
                 f"The sandbox's user cannot read the module {plain(reply.text, 80)}. "
@@ -119,6 +132,19 @@ class Session:
             self._worn |= reply.kind in ("memory", "disk")  # what it used up must not count against the next session
             raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
         return reply
+
+    def _require_sound_machine(self, reply: wire.Done | wire.Raised) -> None:
+        scratch = self._child.scratch
+        try:
+            if isinstance(reply, wire.Raised):
+                shortages.require_no_shortage(reply.text, scratch)
+                if reply.kind == "memory":
+                    shortages.require_memory(self._launcher.limits)
+            elif shortages.has_little_room(scratch):  # the code may have caught the error, and gone on without its file
+                shortages.require_disk(scratch)
+        except MachineError:
+            self._worn = True
+            raise
 
     def _decoded(self, value: msgspec.Raw, kind: type[T]) -> T:
         try:
@@ -134,10 +160,20 @@ class Session:
         if self._death is None:
             if kind is None:
                 self._watch.wait_for_end()
-            log, self._busy = self._child.log_tail(), True
-            status = self._close()
-            kind, text = kind or self._watch.verdict, ""
+            log = self._child.log_tail()
+            self._busy = True
+            kind = kind or self._watch.verdict
+            text = ""
+            try:
+                if not kind:
+                    shortages.require_no_shortage(log, self._child.scratch)  # before its files are deleted
+            finally:
+                status = self._close()
             if not kind:
+                if status == shortages.KILLED:
+                    raise shortages.ended_by_the_system("the process of a submission")
+                if "MemoryError" in log or status == -signal.SIGSEGV:  # C code often crashes when it gets no memory
+                    shortages.require_memory(self._launcher.limits)
                 # Our own worker leaves a traceback when its pipes are closed or filled with junk.
                 kind, text = ("channel", "") if "Traceback (most" in log else cause_of_death(status)
             self._death = fault(kind, text, self._own(dumped_frames(log)), self._launcher.limits, fatal=True)

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from graders.errors import MachineError, shortages_named
 from graders.inside.wire import Limits
 from graders.lab import Lab
 from graders.sandbox import isolation
@@ -30,16 +31,20 @@ _idle: defaultdict[Setup, list[Launcher]] = defaultdict(list)
 @contextmanager
 def borrowed(setup: Setup) -> Iterator[Launcher]:
     """Its sessions share a process for as long as that stays sound. In the sandbox, the next borrower gets another."""
-    taken, is_sound = _take(setup), True
+    taken = _take(setup)
+    is_sound = True
     try:
-        yield taken
-    except LaunchError:
+        with shortages_named():
+            yield taken
+    except (LaunchError, MachineError):
         is_sound = False
         raise
     finally:
-        taken.reset()
         if is_sound:
+            taken.reset()
             _idle[setup].append(taken)
+        else:
+            taken.close()
 
 
 def warm_up(setup: Setup) -> None:

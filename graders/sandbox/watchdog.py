@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 
+from graders.errors import SHORTAGES
 from graders.inside.wire import Limits
 
 _INTERVAL = 0.1
@@ -20,8 +21,12 @@ class Watch:
     """One process under watch. Its session sets `waiting` while a reply is due, and counts `messages`."""
 
     def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
-        self.waiting, self.messages, self.verdict = False, 0, ""
-        self._process, self._scratch, self._limits = psutil.Process(pid), scratch, limits
+        self.waiting = False
+        self.messages = 0
+        self.verdict = ""  # the kind of fault, once a limit is broken
+        self._process = psutil.Process(pid)
+        self._scratch = scratch
+        self._limits = limits
         self._started = self._progressed = self._last_cpu = self._cpu()
         self._last_messages = self._idle_polls = self._polls_since_verdict = 0
         _watches(os.getpid()).add(self)
@@ -45,8 +50,9 @@ class Watch:
                         folders.append(entry.path)
         except FileNotFoundError:
             return False
-        except OSError:
-            return True  # too deep or unreadable, so it could hide anything
+        except OSError as error:
+            # Unless the machine is at fault, it is too deep or unreadable, and could hide anything.
+            return error.errno not in SHORTAGES
         return entries > self._limits.scratch_files or size > self._limits.scratch_mb * 2**20
 
     def poll(self) -> None:

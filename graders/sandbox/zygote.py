@@ -31,7 +31,8 @@ _exit = os._exit
 def main(harness_file: str, scratch_folder: str, method: str, limits_json: str, *libraries: str) -> None:
     # A batch system sends this to every process of a job. A child that died of it would be blamed for a crash.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    judge, scratch = socket.socket(fileno=os.dup(0)), Path(scratch_folder)
+    judge = socket.socket(fileno=os.dup(0))
+    scratch = Path(scratch_folder)
     try:
         for name in _PRELOADED.split():
             with contextlib.suppress(ImportError):
@@ -40,7 +41,7 @@ def main(harness_file: str, scratch_folder: str, method: str, limits_json: str, 
         limits = msgspec.json.decode(limits_json, type=Limits)
         confinement = Confinement(scratch, worker.libraries, landlock=method == "landlock")
         if confinement.user is not None:
-            os.chown(scratch, confinement.user, confinement.user)
+            _hand_over(scratch, confinement.user)
         # Other packages cannot be read. Off the path, a library's optional import of one fails in the usual way.
         sys.path[:] = [
             path for path in sys.path[1:] if path.endswith("lib-dynload") or path == os.path.dirname(os.__file__)
@@ -64,8 +65,19 @@ def main(harness_file: str, scratch_folder: str, method: str, limits_json: str, 
     except ConnectionError:
         pass  # the judge is gone
     finally:
-        scratch.rmdir()
+        with contextlib.suppress(OSError):  # it would hide what went wrong
+            scratch.rmdir()
     _exit(0)
+
+
+def _hand_over(scratch: Path, user: int) -> None:
+    try:
+        os.chown(scratch, user, user)
+    except OSError as error:
+        sys.exit(
+            f"There is no Landlock here, and root may not give {scratch} to user {user} ({error.strerror}). "
+            "A container needs the capabilities CHOWN, SETUID, SETGID and KILL, or a kernel with Landlock."
+        )
 
 
 def _be_child(

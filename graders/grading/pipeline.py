@@ -54,7 +54,10 @@ def grade(job: Job, pool: Executor, options: Options) -> Feedback:
                 earlier = trainers.get(lab.code_of(check.id).trained_by)
                 trainer = Trainer(card.mended(job), check.id, options.secret, pool, options.on_runs, earlier)
                 trainers[check.id] = trainer
-                card.enter(check, partial(_learning, trainer, card, options))
+                try:
+                    card.enter(check, partial(_learning, trainer, card, options))
+                except MachineError as error:
+                    card.results[check.id] = card.unfinished(check, error)
             if check.id in wanted:
                 options.on_check(card.results[check.id])
     return card.feedback(job.submission, wanted)

@@ -72,7 +72,7 @@ class Scorecard:
                 # With the cause, since `check --only` may not show the check that reports it.
                 why = why_not_loaded(self.loads[broken[0]])
                 result = self.result(check, "skipped", f"This needs {broken[0]}, which could not be loaded. {why}")
-        except (GraderError, MachineError) as error:
+        except GraderError as error:
             result = self.unfinished(check, error)
         self.results[check.id] = result
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from downloads import SELECT_ONLY, write_files
+from downloads import REFERENCE, SELECT_ONLY, write_files
 from support import COMMAND, bellmark, eventually, grade, results_in
 
 from graders.errors import MachineError
@@ -90,6 +90,13 @@ def test_memory_that_the_machine_refuses_is_an_error_and_memory_past_the_limit_i
 @pytest.mark.parametrize("number", [errno.EDQUOT, errno.ENOMEM, errno.ENFILE])
 def test_a_shortage_that_a_submission_meets_is_an_error(number):
     assert select_check(select_with(f"raise OSError({number}, 'refused')")).status == "error"
+
+
+def test_a_shortage_in_training_leaves_the_rule_checks_and_is_no_low_score(small_lab):
+    source = f"{REFERENCE}\ndef exploration_rate(episode):\n    raise OSError({errno.ENOMEM}, 'refused')\n"
+    with pool("none", 1) as executor:
+        result = grade_one(Job(str(small_lab), Submission("", {"q_learning.py": source}), "none"), executor, Options())
+    assert [check.status for check in result.result.checks] == ["passed"] * 5 + ["error"]
 
 
 def test_a_submission_cannot_pose_as_killed_by_the_system():

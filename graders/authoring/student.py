@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from graders.grading.work import NotStarted, Work
+from graders.rules.attempts import is_attempted
 from graders.sandbox.faults import Fault
 from graders.starters import starter
 from graders.text.untrusted import plain
@@ -54,7 +55,7 @@ class Student:
         try:
             return msgspec.convert(value, kind, strict=_has_text(value))  # so 3.0 is an int and 1 is true, but not "3"
         except msgspec.ValidationError as error:
-            if value is None:
+            if value is None and (arguments is None or not is_attempted(self._work, name)):
                 raise NotStarted(name, f"{name} gives None.") from None
             raise Fault("answer", plain(f"{name} gave {reprlib.repr(value)}. {error}.", 500)) from None
 

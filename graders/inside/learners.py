@@ -102,6 +102,12 @@ def with_cell(table: Table, state_of: Callable[[Any], Any], function: str) -> Ca
     return lambda situation: (state := hashable(state_of(situation), function), table.cell(state))
 
 
+def starts_at_zero(code: Code) -> bool:
+    """Whether the values of a state that is never updated are 0."""
+    learner = code.harness.subject(code)
+    return not any(stand_ins.start_values(learner.functions, code.memory["location"]))
+
+
 def constants_of(module: Any, late: int = 1000) -> tuple[list[float], float]:
     """Alpha, early and late, and gamma. What cannot be had is NaN, and is for other checks to report."""
     alphas, gamma = [math.nan], math.nan

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from graders.grading.work import NotStarted, Work
 from graders.starters import starter
@@ -11,16 +12,30 @@ from reports.model import Finding
 
 def without_effect(work: Work, function: str, what: str, mistake: str) -> Finding:
     """The finding for a function that behaves like a stub. Raises NotStarted if it is one."""
+    require_attempt(work, function, what)
+    return work.finding(what, function, mistake)
+
+
+def require_attempt(work: Work, function: str, what: str) -> None:
+    """Raises NotStarted, saying `what`, unless the student has written something in this function."""
     if not is_attempted(work, function):
         raise NotStarted(function, what)
-    return work.finding(what, function, mistake)
 
 
 def is_attempted(work: Work, function: str) -> bool:
     """Whether the function has a statement that the starter's has not."""
-    own = _statements((work.submission.sources.get(file, "") for file in work.check.files), function)
+    sources = work.submission.sources
+    own = _statements((sources.get(file, "") for file in work.check.files), function)
+    own |= _statements((text for file, text in sources.items() if _is_helper(work, file)), function)
     given = _statements((starter(work.lab).get(file, "") for file in work.check.files), function)
     return bool(own - given)
+
+
+def _is_helper(work: Work, file: str) -> bool:
+    """Whether it is a module of the student's own that one of the lab's files names."""
+    module = PurePosixPath(file).stem
+    sources = work.submission.sources
+    return file not in work.lab.settings.files and any(module in sources.get(own, "") for own in work.check.files)
 
 
 def _statements(sources: Iterable[str], function: str) -> set[str]:

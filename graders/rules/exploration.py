@@ -1,14 +1,21 @@
 """ε-greedy exploration, judged by counting choices. The random pick may or may not include the best action."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from graders.grading.work import Evidence, NotStarted, Work
-from graders.rules.properties import number
+from graders.grading.work import Evidence, Work
+from graders.rules.attempts import require_attempt
+from graders.rules.properties import number, numbers
+from graders.rules.selection import Row, looks_unseen, rows_of, unseen_state_finding
+from graders.sandbox.faults import Fault
+from reports.model import Finding
 
 _EPSILONS = (0.0, 0.1, 0.5, 0.8, 1.0)
 _DRAWS = 1000
+_GREEDY_DRAWS = 20
+_HIGH, _LOW = 2.5, 1.5  # not whole, so that a value cannot pass for an action
 _SIGMAS = 5  # a correct choice fails a few times in a million, and the seed is fixed
 
 
@@ -60,55 +67,167 @@ class _Tallies:
 def check_explore(
     work: Work, actions: int, function: str = "choose_action", *, dial: Dial = EPSILON
 ) -> Iterator[Evidence]:
-    trials = [(epsilon, best) for epsilon in _EPSILONS for best in (0, actions - 1)]
-    rows = [([2.0 if action == best else 1.0 for action in range(actions)], epsilon) for epsilon, best in trials]
-    seen = work.session.each("choices", _DRAWS, rows, returns=tuple[list[int], bool])
-    if any(len(counts) != actions or sum(counts) != _DRAWS or min(counts) < 0 for counts, _ in seen):
-        work.session.reject()
-    tallies = _Tallies(dict(zip(trials, (counts for counts, _ in seen), strict=True)), actions)
-    rates = tallies.rates
-    if tallies.follow(lambda _: 1) and rates[0] < 1:
-        raise NotStarted(function, f"{function} picks at random, whatever the table and {dial.name} are.")
-    if not all(unchanged for _, unchanged in seen):
+    chooser = _Chooser(work, actions, function, dial)
+    try:
+        found = chooser.on_plain_rows() or chooser.greedy_on_any_row() or chooser.exploring_on_any_row()
+    except Fault as fault:
+        if fault.kind != "answer":
+            raise
+        yield _not_an_action(work, function, fault)
+        return
+    if not chooser.table_unchanged:
         yield work.finding(f"{function} changed the table.", function, "choice.changes-table")
+    yield from found
+    if not found:
+        try:
+            work.session.run("unseen_choice")
+        except Fault as fault:
+            yield unseen_state_finding(work, fault)
 
-    expected = [epsilon * (1 - 1 / actions) for epsilon in _EPSILONS]
-    what = (
-        f"With {dial.name} = {', '.join(number(dial.setting(epsilon)) for epsilon in _EPSILONS)}, "
-        f"it passed over the best action {_percent(rates)} of the time.\n"
-        f"That should be about {_percent(expected)}, "
-        f"or {dial.random_share} if the random pick leaves the best action out."
-    )
-    never = tallies.never_tried()
-    if 1 in tallies.missed(0) and 1 in tallies.missed(1) and 0 in tallies.missed(0):
-        yield work.finding(
-            f"{function} gives the same action, whatever the table and {dial.name} are.",
-            function,
-            "explore.epsilon-ignored",
+
+def _not_an_action(work: Work, function: str, fault: Fault) -> Finding:
+    found = work.finding_for(fault)
+    given = fault.message.partition(" gave ")[2].rpartition(", but ")[0]
+    if given == "None":
+        require_attempt(work, function, f"{function} returns None.")
+        return work.renamed(found, "code.no-return", cost=1)
+    if written := re.fullmatch(r"(?:np\.\w+\()?(-?[\d.]+)\)?", given):
+        if float(written[1]) in (_HIGH, _LOW):
+            return work.renamed(found, "select.value-for-action", cost=1)
+        if "." not in written[1]:
+            return work.renamed(found, "explore.action-out-of-range", cost=1)
+    return found
+
+
+class _Chooser:
+    def __init__(self, work: Work, actions: int, function: str, dial: Dial) -> None:
+        self._work = work
+        self._actions = actions
+        self._function = function
+        self._dial = dial
+        self.table_unchanged = True
+
+    def _counts(self, trials: list[tuple[Row, float]], draws: int) -> list[list[int]]:
+        seen = self._work.session.each("choices", draws, trials, returns=tuple[list[int], bool])
+        if any(len(counts) != self._actions or sum(counts) != draws or min(counts) < 0 for counts, _ in seen):
+            self._work.session.reject()
+        self.table_unchanged &= all(unchanged for _, unchanged in seen)
+        return [counts for counts, _ in seen]
+
+    def _row(self, best: int, high: float = _HIGH, low: float = _LOW) -> Row:
+        return tuple(high if action == best else low for action in range(self._actions))
+
+    def _setting(self, epsilon: float) -> str:
+        return f"{self._dial.name} = {number(self._dial.setting(epsilon))}"
+
+    def _found(self, what: str, mistake: str) -> list[Finding]:
+        return [self._work.finding(what, self._function, mistake)]
+
+    def on_plain_rows(self) -> list[Finding]:
+        """The rate of random picks, where one action is clearly the best."""
+        function, dial, actions = self._function, self._dial, self._actions
+        trials = [(epsilon, best) for epsilon in _EPSILONS for best in (0, actions - 1)]
+        counts = self._counts([(self._row(best), epsilon) for epsilon, best in trials], _DRAWS)
+        tallies = _Tallies(dict(zip(trials, counts, strict=True)), actions)
+        rates = tallies.rates
+        if tallies.follow(lambda _: 1) and rates[0] < 1:
+            what = f"{function} picks at random, whatever the table and {dial.name} are."
+            require_attempt(self._work, function, what)
+            return self._found(what, "explore.epsilon-ignored")
+        if len({tuple(tally) for tally in counts}) == 1 and _DRAWS in counts[0]:
+            what = f"{function} gives the same action, whatever the table and {dial.name} are."
+            require_attempt(self._work, function, what)
+            return self._found(what, "explore.epsilon-ignored")
+
+        expected = [epsilon * (1 - 1 / actions) for epsilon in _EPSILONS]
+        what = (
+            f"With {dial.name} = {', '.join(number(dial.setting(epsilon)) for epsilon in _EPSILONS)}, "
+            f"it passed over the best action {_percent(rates)} of the time.\n"
+            f"That should be about {_percent(expected)}, "
+            f"or {dial.random_share} if the random pick leaves the best action out."
         )
-    elif 0 < len(never) < actions and max(rates) > 0.05:
-        text = f"In {len(_EPSILONS) * _DRAWS:,} choices, it never tried action {never[0]} while another was better."
-        yield work.finding(text, function, "explore.action-unreachable")
-        if tallies.follow(lambda epsilon: 1 - epsilon, pooled=True):
-            yield work.finding(what, function, "explore.inverted")
-    elif not tallies.follow(lambda epsilon: epsilon, pooled=True):
-        yield work.finding(what, function, _mistake(tallies))
-    elif not tallies.follow(lambda epsilon: epsilon):
-        epsilon = max(_EPSILONS, key=lambda epsilon: max(tallies.missed(epsilon)) - min(tallies.missed(epsilon)))
-        first, last = tallies.missed(epsilon)
-        text = (
-            f"With {dial.name} = {round(dial.setting(epsilon), 6)}, it passed over action 0 {first:.0%} of "
-            f"the time when that was best, but action {actions - 1} {last:.0%}."
+        is_inverted = tallies.follow(lambda epsilon: 1 - epsilon, pooled=True)
+        is_steady = all(_DRAWS in tallies.counts[0, best] for best in (0, actions - 1))
+        if rates[0] and is_steady and not is_inverted and (found := self.greedy_on_any_row()):
+            return found
+        if all(_DRAWS in tally for tally in counts) and len(set(rates)) > 1:
+            what = f"With one row and one {dial.name}, {_DRAWS:,} calls always gave the same action.\n{what}"
+            return self._found(what, "explore.not-random")
+        never = tallies.never_tried()
+        if 0 < len(never) < actions and max(rates) > 0.05:
+            text = f"In {len(_EPSILONS) * _DRAWS:,} choices, it never tried action {never[0]} while another was better."
+            also = self._found(what, "explore.inverted") if is_inverted else []
+            return self._found(text, "explore.action-unreachable") + also
+        if uneven := self._uneven(tallies):
+            return self._found(uneven, "explore.lopsided")
+        if not tallies.follow(lambda epsilon: epsilon):
+            return self._found(what, _mistake(tallies))
+        return []
+
+    def _uneven(self, tallies: _Tallies) -> str:
+        """What to say if the actions that are not the best have different chances."""
+        last = self._actions - 1
+        for epsilon in _EPSILONS[1:]:
+            # How often each action was picked while the first was the best, and the first while the last was.
+            picks = [tallies.counts[epsilon, last][0], *tallies.counts[epsilon, 0][1:]]
+            most, fewest = max(picks), min(picks)
+            if most - fewest > _SIGMAS * math.sqrt(most + fewest) + 1:
+                return (
+                    f"With {self._setting(epsilon)}, while another action was the best, it picked action "
+                    f"{picks.index(most)} in {most / _DRAWS:.0%} of the calls, "
+                    f"but action {picks.index(fewest)} in {fewest / _DRAWS:.0%}."
+                )
+        return ""
+
+    def greedy_on_any_row(self) -> list[Finding]:
+        """Without exploration it takes a best action, among zeros, negative values and ties too."""
+        rows = rows_of(self._actions)
+
+        def probe(cases: list[Row]) -> list[list[int]]:
+            return self._counts([(row, 0.0) for row in cases], _GREEDY_DRAWS)
+
+        seen = rows.observe(probe)
+        failure = rows.counterexample(probe, seen, lambda row, counts: not _misses(row, counts))
+        if not failure:
+            return []
+        row, counts = failure
+        what = (
+            f"With Q[s] = {numbers(row)} and {self._setting(0)}, it should always take a best action. "
+            f"It took another in {_misses(row, counts)} of {_GREEDY_DRAWS} calls."
         )
-        yield work.finding(text, function, "explore.lopsided")
+        missed = [row for row, counts in zip(rows.cases, seen, strict=True) if _misses(row, counts)]
+        if all(map(looks_unseen, missed)):
+            return self._found(what, "choice.zero-taken-for-unseen")
+        return self._found(what, "explore.greedy-pick-wrong")
+
+    def exploring_on_any_row(self) -> list[Finding]:
+        """Whether it explores does not depend on the values."""
+        last = self._actions - 1
+        levels = ((1.0, 0.0), (0.0, -1.0), (-1.0, -2.0), (100.0, -100.0), (0.0, 0.0), (-1.0, -1.0))
+        rows = [self._row(last, high, low) for high, low in levels]
+        for row, counts in zip(rows, self._counts([(row, 0.5) for row in rows], _DRAWS), strict=True):
+            start = f"With Q[s] = {numbers(row)} and {self._setting(0.5)},"
+            rate = _misses(row, counts) / _DRAWS
+            if len(set(row)) == 1:
+                if _DRAWS in counts:
+                    what = f"{start} it took action {counts.index(_DRAWS)} in all of {_DRAWS:,} calls."
+                    return self._found(what, "explore.depends-on-values")
+            elif not any(_agrees(rate, share / 2, _DRAWS) for share in (last / self._actions, 1)):
+                what = f"{start} it passed over the best action {rate:.0%} of the time. With other values it is right."
+                return self._found(what, "explore.depends-on-values")
+        return []
+
+
+def _misses(row: Row, counts: list[int]) -> int:
+    return sum(count for value, count in zip(row, counts, strict=True) if value < max(row))
 
 
 def _mistake(tallies: _Tallies) -> str:
     rates = tallies.rates
     if tallies.follow(lambda epsilon: 1 - epsilon):
         return "explore.inverted"
-    if rates[0] == 1:
-        return "explore.greedy-pick-wrong"
+    if tallies.follow(lambda epsilon: epsilon, pooled=True):
+        return "explore.lopsided"
     if rates[0] == 0 and any(rates):
         return "explore.wrong-rate"
     if all(_agrees(rate, sum(rates) / len(rates), 2 * _DRAWS) for rate in rates):

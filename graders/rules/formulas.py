@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cache, partial
 from types import CodeType
@@ -44,6 +44,15 @@ _SHAPES = {
     "2*Q + alpha*(reward + gamma*M - Q)": "old-value-twice",
     "Q + alpha*max(0, reward + gamma*M - Q)": "never-decreases",
     "Q + alpha*abs(reward + gamma*M - Q)": "never-decreases",
+    "Q + alpha*(abs(reward) + gamma*M - Q)": "wrong-sign",
+    "Q + (reward + gamma*M - Q)/alpha": "divided-by-rate",
+    "Q + alpha*(reward + M/gamma - Q)": "divided-by-rate",
+    "max(Q, reward + gamma*M)": "never-decreases",
+    "Q + alpha*(max(0, reward) + gamma*M - Q)": "clipped",
+    "Q + alpha*(max(0, reward + gamma*M) - Q)": "clipped",
+    "Q + alpha*(int(reward + gamma*M) - Q)": "rounded",
+    "Q + alpha*(int(reward) + gamma*M - Q)": "rounded",
+    "Q + int(alpha*(reward + gamma*M - Q))": "rounded",
     "int(Q + alpha*(reward + gamma*M - Q))": "rounded",
     "round(Q + alpha*(reward + gamma*M - Q))": "rounded",
     "round(Q + alpha*(reward + gamma*M - Q), 1)": "rounded",
@@ -54,7 +63,8 @@ _SHAPES = {
 _FUNCTIONS = {"max": np.maximum, "abs": np.abs, "int": np.trunc, "round": np.round, "clip": np.clip}
 
 # What an update may take from the next state, and the mistake that this is. The rule's own comes first.
-_NextValues = dict[str, tuple[str, Callable[[Transition], float]]]
+_NextValue = Callable[[Transition], float]
+_NextValues = dict[str, tuple[str, _NextValue]]
 _Q_LEARNING: _NextValues = {
     _BEST: ("", lambda case: max(case.next_row)),
     "0": ("future-ignored", lambda case: 0.0),
@@ -65,6 +75,12 @@ _Q_LEARNING: _NextValues = {
     "Q[s′][last]": ("one-next-action", lambda case: case.next_row[-1]),
     "max(0, max Q[s′])": ("max-seeded-with-zero", lambda case: max(0, *case.next_row)),
     "max(−1, max Q[s′])": ("max-seeded-with-zero", lambda case: max(-1, *case.next_row)),
+    "max of the whole table": ("max-over-all-states", lambda case: max(*case.here, *case.there)),
+    "max(0, the whole table)": ("max-over-all-states", lambda case: max(0, *case.here, *case.there)),
+    "Q[s′][best action in s]": ("one-next-action", lambda case: case.next_row[case.here.index(max(case.here))]),
+    "Q[s][best action in s′]": ("max-at-old-state", lambda case: case.here[case.next_row.index(max(case.next_row))]),
+    "int(max Q[s′])": ("rounded", lambda case: int(max(case.next_row))),
+    "|max Q[s′]|": ("max-of-magnitudes", lambda case: abs(max(case.next_row))),
     "min Q[s′]": ("min-for-max", lambda case: min(case.next_row)),
     "mean Q[s′]": ("mean-for-max", lambda case: sum(case.next_row) / len(case.next_row)),
     "sum Q[s′]": ("mean-for-max", lambda case: sum(case.next_row)),
@@ -97,6 +113,7 @@ class Explanation:
     mistakes: list[str]
     formula: Formula | None  # None where it is the rule itself
     predict: Callable[[Sequence[Transition]], Column] | None  # None if the update picks at random
+    shown_by: dict[str, Callable[[Transition], bool]] = field(default_factory=dict)  # a case that shows each mistake
 
 
 def known_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explanation | None:
@@ -198,7 +215,20 @@ def _listed(shape: str, text: str, next_values: _NextValues) -> Explanation:
     mistakes = _ids(_SHAPES[shape], mistake)
     template = shape.replace(" + gamma*M", "") if text == "0" else shape
     formula = _beside_rule(next(iter(next_values)), template.replace("M", "{}"), text) if mistakes else None
-    return Explanation(mistakes, formula, lambda cases: _evaluate(shape, _columns(cases), _column(value, cases)))
+    right_value = next(iter(next_values.values()))[1]
+
+    def predict(cases: Sequence[Transition], shape: str = shape, value: _NextValue = value) -> Column:
+        return _evaluate(shape, _columns(cases), _column(value, cases))
+
+    def matters(case: Transition, shape: str, value: _NextValue) -> bool:
+        """Whether mending one of two mistakes would change the result."""
+        return bool(abs(predict([case]) - predict([case], shape, value))[0] > case.tolerance)
+
+    shown_by: dict[str, Callable[[Transition], bool]] = {
+        f"update.{_SHAPES[shape]}": partial(matters, shape=RULE, value=value),
+        f"update.{mistake}": partial(matters, shape=shape, value=right_value),
+    }
+    return Explanation(mistakes, formula, predict, shown_by)
 
 
 def _beside_rule(right: str, template: str, *values: str) -> Formula:
@@ -206,8 +236,10 @@ def _beside_rule(right: str, template: str, *values: str) -> Formula:
     rule, yours = _tokens(RULE.replace("M", "{}"), right), _tokens(template, *values)
     formula = Formula([], [])
     for change, i, j, k, m in SequenceMatcher(None, rule, yours, autojunk=False).get_opcodes():
-        formula.rule += [("".join(rule[i:j]), change != "equal")] * (j > i)
-        formula.yours += [("".join(yours[k:m]), change != "equal")] * (m > k)
+        if j > i:
+            formula.rule.append(("".join(rule[i:j]), change != "equal"))
+        if m > k:
+            formula.yours.append(("".join(yours[k:m]), change != "equal"))
     return formula
 
 

@@ -24,6 +24,9 @@ code.exception:
 code.answer:
   name: An unusable return value
   why: The starter's docstring says what the function must return.
+code.no-return:
+  name: Nothing is returned
+  why: A function that ends without a return statement gives None. See that every path through it has one.
 code.recursion:
   name: Endless recursion
   why: Each call starts another before any can return.
@@ -67,13 +70,46 @@ code.world-changed:
 table.integers:
   name: The table holds whole numbers
   why: Most updates move a value by less than 1, and are rounded away. Create the table with floats.
+table.action-first:
+  name: The table's axes are in the other order
+  why: The handout has q[state][action], with the action last. Keep to that order, so that others can read your table.
 table.shared-rows:
-  name: All states share one row
-  why: The table holds the same list many times, so the agent cannot act differently in different states.
+  name: The table holds the same row many times
+  why: Entries that should differ are then one and the same. Multiplying a list, or reusing a default row, repeats it without copying it.
 
 update.not-stored:
   name: The new value is never stored
-  why: Nobody uses what the update returns. It has to write into the table.
+  why: The update has to write into the table. Returning the value, or changing a variable or a copy of the row, has no effect, and nor has a step size of 0.
+update.only-at-the-end:
+  name: Only the last step is learnt from
+  why: Every step has to be learnt from. Look at the test of terminated, and at how the lines after it are indented.
+update.flag-inverted:
+  name: The test for the end is the wrong way round
+  why: The next state's value belongs to the steps that go on. It is left out only on the step that ends the episode.
+update.depends-on-earlier-calls:
+  name: The result depends on earlier calls
+  why: The new value must follow from the arguments and the table alone. Look for a total, a counter or a rate that is kept from one call to the next.
+update.unseen-state:
+  name: The update fails on a new state
+  why: Every state is new once, and is first met as a next state. Create its row, or take its values to be the starting ones.
+update.some-steps-skipped:
+  name: Some steps are not learnt from
+  why: The rule has no exceptions. A step with no reward, or a small error, still passes on what the next state is worth.
+update.reward-taken-for-end:
+  name: The reward decides whether the future counts
+  why: A step can pay nothing, or cost something, and still go on. Only the end of the episode takes the next value away.
+update.zero-taken-for-unseen:
+  name: A value of 0 is treated as no value
+  why: 0 is a value like any other, and it is the best one when the others are negative.
+update.divided-by-rate:
+  name: It divides by alpha or gamma
+  why: Both are below 1 and multiply, to make a term smaller. Dividing makes values grow without limit.
+update.max-over-all-states:
+  name: The maximum is taken over the whole table
+  why: Every step then seems to lead to the best state there is. Only the next state's row counts.
+update.self-loop-as-end:
+  name: Staying in a state is treated as the end
+  why: The episode goes on from there, so the state's own best value is the future.
 update.not-finite:
   name: The result is not a finite number
   why: One NaN or infinity spreads to every state that leads to it. Look for a maximum that starts at infinity and stays there.
@@ -182,7 +218,22 @@ update.visits-not-counted:
 
 terminal.bootstraps:
   name: It bootstraps through the end
-  why: The agent expects more reward after it has failed, so failing looks as good as going on.
+  why: Nothing follows the last step. Wherever the state after it has a value, that value is counted although it is never earned.
+terminal.reward-dropped:
+  name: The last step's reward is dropped
+  why: Only the term with gamma is left out at the end. The reward stays, and it is often the one that matters most.
+terminal.alpha-skipped:
+  name: The last step is learnt without alpha
+  why: The same action in the same state need not always end the episode, so the entry moves only part of the way, as on any other step.
+terminal.old-value-not-subtracted:
+  name: The old value is not subtracted on the last step
+  why: The step is still alpha times the error, which is now the reward minus the old value. Otherwise last rewards pile up.
+terminal.wrong-target:
+  name: The last step has another target than its reward
+  why: At the end, the entry moves by alpha·(reward − Q). Yours does something there that this lab does not accept.
+terminal.other-entries:
+  name: The last step changes other entries
+  why: The states and actions around an ending also occur in the middle of episodes, and what was learnt about them is lost.
 terminal.not-learnt:
   name: The last step is not learnt
   why: That is the one step which shows that something went wrong. Update it too, with the reward alone as the target.
@@ -199,6 +250,27 @@ select.none-on-tie:
 select.max-seeded-with-zero:
   name: The search for the best starts from a fixed number
   why: When all the values are below that number, none beats it, and the answer is whatever the search began with.
+select.tie-picks-any:
+  name: A tie can give an action that is not among the best
+  why: Break a tie among the actions that share the highest value, and no others.
+select.place-among-ties:
+  name: It returns a place in the list of best actions
+  why: The list's first place is 0, whichever action stands there. Return the action that stands there.
+select.second-best:
+  name: It picks the second-best action
+  why: After sorting, the largest value is at one end. Indices count from 0, and the last is −1.
+select.best-value-not-kept:
+  name: Every value is compared with the first
+  why: When a better action turns up, its value has to become the one to beat.
+select.neighbours-compared:
+  name: Each value is compared with its neighbour
+  why: An action can beat the one before it and still not be the best. Compare with the best so far.
+select.best-so-far:
+  name: An action that was only the best so far can win
+  why: A later action may be better still. Finish the search, and forget the earlier candidates when one is.
+select.compared-as-text:
+  name: Values are compared as text
+  why: As text, "9" comes after "10", and a minus sign is just another character.
 select.magnitudes:
   name: Values are compared by size
   why: A large negative value is the worst, and must not win.
@@ -217,6 +289,9 @@ select.constant:
 select.unseen-state:
   name: No action for a new state
   why: Every state is new once, and the agent still has to act.
+choice.zero-taken-for-unseen:
+  name: A row with zeros is taken for a new state
+  why: A row that holds a 0, or adds up to 0, can still have one best action. Only a tie leaves the choice open.
 choice.changes-table:
   name: Choosing changes the table
   why: Only the update may change values. Otherwise they stop being estimates of the return.
@@ -233,6 +308,15 @@ explore.not-greedy-at-zero:
 explore.greedy-pick-wrong:
   name: The greedy pick is not the best action
   why: When it does not explore, the agent has to use what it has learnt.
+explore.action-out-of-range:
+  name: It can return a number that is no action
+  why: Actions count from 0. Note that random.randint includes its upper end, unlike randrange.
+explore.not-random:
+  name: The random draw is always the same
+  why: Draw a new number in every call, and do not seed the generator there.
+explore.depends-on-values:
+  name: Whether it explores depends on the values
+  why: The values may be wrong, and exploring is how the agent finds that out. The chance must be the same for every row.
 explore.lopsided:
   name: Exploring favours one action
   why: The random pick has to be a fresh draw, with the same chance for each action.

@@ -1,5 +1,6 @@
 """Hypothesis properties whose cases are drawn once, tried in one message, and shrunk only on failure."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,8 +9,8 @@ from random import Random
 from typing import Generic, TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Flaky, NoSuchExample
-from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
 from graders.sandbox.faults import Fault
@@ -17,8 +18,7 @@ from graders.sandbox.faults import Fault
 Case = TypeVar("Case")
 Seen = TypeVar("Seen")
 
-# Hypothesis mixes in constants from whatever modules are loaded, so cases would differ between commands.
-providers._get_local_constants = lambda: providers._local_constants
+set_hypothesis_home_dir(os.devnull)  # or it would leave a cache in the folder that a command is run from
 
 _SETTINGS = settings(
     settings.get_profile("default"),
@@ -34,7 +34,11 @@ _one_at_a_time = threading.RLock()  # Hypothesis seeds the global random generat
 
 
 class Property(Generic[Case]):
-    """Strategies should draw from round numbers, simplest first: that is what a counterexample shrinks to."""
+    """Strategies should draw from round numbers, simplest first: that is what a counterexample shrinks to.
+
+    Keep to `sampled_from` and to integers within ±99. Into wider draws, Hypothesis mixes constants from whatever
+    modules are loaded, and the cases would then differ between commands.
+    """
 
     def __init__(
         self, strategy: SearchStrategy[Case], describe: Callable[[Case], str], extra: list[Case] | None = None

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
-from graders.grading.work import NotStarted, Work
+from graders.grading.work import Work
+from graders.rules.attempts import require_attempt
 from graders.sandbox.faults import Fault
 from graders.text.untrusted import plain
 from reports.model import Finding
@@ -44,10 +45,9 @@ class Census(Generic[Situation]):
         if len(set(self.states.values())) == 1:
             text = self._text(next(iter(self.states)))
             if text in ("0", "()", "None"):
-                raise NotStarted(self._function, f"{self._function} returns {text} in every situation.")
-            return self._work.finding(
-                f"Every situation gives the same state, {text}.", self._function, "state.constant"
-            )
+                require_attempt(self._work, self._function, f"{self._function} returns {text} in every situation.")
+            mistake = "code.no-return" if text == "None" else "state.constant"
+            return self._work.finding(f"Every situation gives the same state, {text}.", self._function, mistake)
         again = self._numbered(list(self.states)[::-1])
         if changed := [situation for situation, state in self.states.items() if again[situation] != state]:
             what = f"With {self._describe(changed[0])}, two calls gave states that are not equal."

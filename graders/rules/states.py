@@ -7,7 +7,8 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from graders.grading.work import Evidence, NotStarted
+from graders.grading.work import Evidence
+from graders.rules.attempts import require_attempt
 from graders.rules.properties import Property, number
 from graders.rules.survey import RAISED, Point, Survey, Sweep, Variable, moved
 from graders.sandbox.faults import Fault
@@ -81,10 +82,9 @@ def informative(survey: Survey, stubs: tuple[str, ...]) -> Iterator[Finding]:
     if not any(map(survey.sees, range(len(survey.variables)))):
         text = survey.state_text(survey.base())
         if text in stubs:
-            raise NotStarted(survey.function, f"{survey.function} returns {text} for every reading.")
-        yield survey.work.finding(
-            f"Every reading in range gives the same state, {text}.", survey.function, "state.one-bin"
-        )
+            require_attempt(survey.work, survey.function, f"{survey.function} returns {text} for every reading.")
+        mistake = "code.no-return" if text == "None" else "state.one-bin"
+        yield survey.work.finding(f"Every reading in range gives the same state, {text}.", survey.function, mistake)
 
 
 def well_binned(survey: Survey) -> Iterator[Evidence]:

@@ -102,7 +102,10 @@ class Survey:
             middles = [sum(span) / 2 for span in spans]
             states = self.sweep(axis, sweep.points[0], middles, forgiving=True).states
             for span, middle, state, position in zip(spans, middles, states, sweep.changes, strict=True):
-                span[state != sweep.states[position]] = middle
+                if state == sweep.states[position]:
+                    span[0] = middle
+                else:
+                    span[1] = middle
         return [round(sum(span) / 2, 4) + 0.0 for span in spans]
 
 

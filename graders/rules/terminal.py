@@ -2,98 +2,191 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 
 from hypothesis import strategies as st
 
 from graders.grading.work import Evidence, Skip, Work
 from graders.rules.properties import Property, number
-from graders.rules.transitions import VALUES, Transition, next_actions
-from graders.rules.update import effects
-from reports.model import Note
+from graders.rules.transitions import VALUES, Effect, Transition, follows_rule, next_actions
+from graders.rules.update import account, effects, rates_used
+from reports.model import Finding, Note
 
-_PENALTY_FOR_MASK = Note(
-    "terminal.penalty-for-mask",
-    "Your update still adds the next state's value when the episode has ended, and a penalty makes up for it. "
-    "That is accepted. Leaving the term out when terminated is exact, and needs no tuning.",
+_Form = Callable[[Transition], float]
+
+_OWN_PENALTY = Note(
+    "terminal.own-target",
+    "At the end of an episode, your update applies a penalty of its own, which is accepted. "
+    "The rule itself moves Q[s][a] by alpha·(reward − Q) there.",
 )
 
 
+@dataclass(frozen=True)
+class Endings:
+    """What a lab accepts on the last step besides the rule's own Q + alpha·(reward − Q). Anything else is a mistake."""
+
+    # The next state's value is still added. This gives the note if that does this student no harm, and else None.
+    future_kept: Callable[[], Note | None] = lambda: None
+    own_penalty: bool = False  # the update itself punishes the ending
+    next_row_cleared: bool = False  # harmless where no step starts from a state that ends an episode
+
+
+def _future_kept(case: Transition) -> float:
+    return case._replace(terminated=False).expected
+
+
+_WRONG_FORMS: list[tuple[str, _Form]] = [
+    ("terminal.not-learnt", lambda case: case.old),
+    ("terminal.reward-dropped", lambda case: case._replace(reward=0.0).expected),
+    ("terminal.reward-dropped", lambda case: 0.0),
+    ("terminal.alpha-skipped", lambda case: case.reward),
+    ("terminal.alpha-skipped", lambda case: case.old + case.reward),
+    ("terminal.old-value-not-subtracted", lambda case: case.old + case.alpha * case.reward),
+]
+# A penalty of the update's own is one of these, less a fixed amount.
+_PENALISED: list[_Form] = [
+    lambda case: case.expected,
+    lambda case: case._replace(reward=0.0).expected,
+    _future_kept,
+    lambda case: _future_kept(case._replace(reward=0.0)),
+    lambda case: case.reward,
+    lambda case: 0.0,
+]
+
+
 @cache
-def _endings(actions: int, sarsa: bool = False) -> Property[Transition]:
-    row, half = st.tuples(*[VALUES] * actions), st.just(0.5)
-    action, next_action = st.integers(0, actions - 1), next_actions(actions, sarsa)
-    strategy = st.builds(Transition, row, row, action, VALUES, half, half, st.just(False), st.just(True), next_action)
+def _last_steps(actions: int, sarsa: bool = False) -> Property[Transition]:
+    row = st.tuples(*[VALUES] * actions)
+    strategy = st.builds(
+        Transition,
+        here=row,
+        there=row,
+        action=st.integers(0, actions - 1),
+        reward=VALUES,
+        alpha=st.just(0.25),
+        gamma=st.just(0.5),
+        stays=st.just(False),
+        terminated=st.just(True),
+        next_action=next_actions(actions, sarsa),
+    )
     return Property(strategy, Transition.text)
 
 
 def check_terminal(
-    work: Work,
-    actions: int,
-    has_penalty: Callable[[], bool] = lambda: False,
-    function: str = "update",
-    accepted: Note = _PENALTY_FOR_MASK,
-    *,
-    sarsa: bool = False,
+    work: Work, actions: int, accepted: Endings | None = None, function: str = "update", *, sarsa: bool = False
 ) -> Iterator[Evidence]:
-    """`has_penalty` says whether the student's reward punishes the ending, which may replace the mask.
-
-    `accepted` is what the student is then told.
-    """
-    endings = _endings(actions, sarsa)
-
-    def new_values(cases: list[Transition]) -> list[float]:
-        return [effect.here[case.action] for case, effect in zip(cases, effects(work, cases), strict=True)]
-
-    def with_and_without_future(cases: list[Transition]) -> list[tuple[float, float]]:
-        empty = [case._replace(there=(0.0,) * actions) for case in cases]
-        return list(zip(new_values(cases), new_values(empty), strict=True))
-
-    seen = endings.observe(with_and_without_future)
-    cases, ended = endings.cases, [value for value, _ in seen]
-    going_on = new_values([case._replace(terminated=False) for case in cases])
-    olds = [case.old for case in cases]
-    if ended == olds and going_on == olds:
+    steps = _last_steps(actions, sarsa)
+    ending = _Ending(work, function, steps, accepted or Endings())
+    if not any(map(_did_something, steps.cases * 2, ending.ended + ending.going_on)):
         raise Skip(f"{function} does not change Q[s][a] yet. Get that to work first.")
-    if not all(map(math.isfinite, going_on)):
+    if not all(math.isfinite(value) for effect in ending.going_on for value in effect.here):
         raise Skip(f"{function} does not store a finite number yet. Get that to work first.")
-    if broken := [(case, value) for case, value in zip(cases, ended, strict=True) if not math.isfinite(value)]:
-        yield work.finding(f"With {broken[0][0].text()},\nyours became {broken[0][1]}.", function, "update.not-finite")
-        return
-    if ended == olds:
-        zeros = (0.0,) * actions
-        case = Transition(zeros, zeros, 0, 1.0, 0.5, 0.5, terminated=True, next_action=0 if sarsa else None)
-        what = f"With {case.text()},\nQ[s][0] should become {number(case.expected)}. Yours stayed 0."
-        yield work.finding(what, function, "terminal.not-learnt")
-        return
-
-    failure = endings.counterexample(
-        with_and_without_future, seen, lambda case, pair: not abs(pair[0] - pair[1]) > case.tolerance
-    )
-    if failure:
-        case, (value, without) = failure
-        what = (
-            f"With {case.text()},\nQ[s][{case.action}] should become {number(case.expected)}, since nothing follows "
-            f"the end. Yours became {number(value)}.\n"
-            f"It still uses Q[s′]: with zeros there, it became {number(without)}."
-        )
-    elif ended == going_on and ended != new_values([case._replace(gamma=0.25) for case in cases]):
-        what = f"{function} does the same whether terminated is True or False, and adds a discounted value both times."
+    alpha, gamma = rates_used(work, actions, (0.25, 0.5), sarsa)
+    going_on = [case._replace(terminated=False, alpha=alpha, gamma=gamma) for case in steps.cases]
+    is_sound = alpha > 0 and gamma > 0 and all(map(follows_rule, going_on, ending.going_on))
+    if is_sound and function not in work.standing.substitutes:
+        yield from ending.against_the_rule(alpha, gamma)
     else:
-        if not all(abs(value - case.expected) <= case.tolerance for case, value in zip(cases, ended, strict=True)):
-            yield from _unusual_ending(cases, going_on)
-        return
-    if all(last < usual for last, usual in zip(ended, going_on, strict=True)) or has_penalty():
-        yield accepted
-    else:
-        yield work.finding(what, function, "terminal.bootstraps")
+        yield from ending.against_its_other_steps()
 
 
-def _unusual_ending(cases: list[Transition], going_on: list[float]) -> Iterator[Note]:
-    usual = (case._replace(terminated=False) for case in cases)
-    if all(abs(value - case.expected) <= case.tolerance for case, value in zip(usual, going_on, strict=True)):
-        text = (
-            "At the end of an episode, the rule moves Q[s][a] by alpha·(reward − Q). "
-            "Yours does something else there, which is accepted."
-        )
-        yield Note("terminal.own-target", text)
+def _did_something(case: Transition, effect: Effect) -> bool:
+    return bool(effect.changes(case)) or bool(effect.returned)
+
+
+class _Ending:
+    def __init__(self, work: Work, function: str, steps: Property[Transition], accepted: Endings) -> None:
+        self._work = work
+        self._function = function
+        self._steps = steps
+        self._accepted = accepted
+        self.ended = steps.observe(partial(effects, work))
+        self.going_on = self._with(terminated=False)
+
+    def _with(self, **changes: object) -> list[Effect]:
+        return effects(self._work, [case._replace(**changes) for case in self._steps.cases])  # type: ignore[arg-type]
+
+    def against_the_rule(self, alpha: float, gamma: float) -> Iterator[Evidence]:
+        """For an update that is right on other steps, where it uses this alpha and gamma."""
+
+        def as_used(case: Transition) -> Transition:
+            return case._replace(alpha=alpha, gamma=gamma)
+
+        cases = list(map(as_used, self._steps.cases))
+        values = [effect.here[case.action] for case, effect in zip(cases, self.ended, strict=True)]
+
+        def has(form: _Form, less: float = 0.0) -> bool:
+            return all(
+                abs(form(case) - less - value) <= case.tolerance * (1 + less / 100)
+                for case, value in zip(cases, values, strict=True)
+            )
+
+        def finding(mistake: str, shows: Callable[[Transition, Effect], bool]) -> Finding:
+            failure = self._steps.counterexample(
+                partial(effects, self._work), self.ended, lambda case, effect: not shows(as_used(case), effect)
+            )
+            assert failure
+            what = account(as_used(failure[0]), failure[1])
+            if mistake == "terminal.bootstraps":
+                what += "\nIt still uses Q[s′], although nothing follows the end."
+            return self._work.finding(what, self._function, mistake)
+
+        penalties = [(form, form(cases[0]) - values[0]) for form in _PENALISED]
+        if has(lambda case: case.expected):
+            pass
+        elif not all(map(math.isfinite, values)):
+            yield finding("update.not-finite", _has_wrong_value)
+            return
+        elif has(_future_kept) and (note := self._accepted.future_kept()):
+            yield note
+        elif self._accepted.own_penalty and any(less > 0.01 and has(form, less) for form, less in penalties):
+            yield _OWN_PENALTY
+        else:
+            named = [mistake for mistake, form in _WRONG_FORMS if has(form)]
+            if self._uses_next_row(values):
+                named.append("terminal.bootstraps")
+            yield finding(next(iter(named), "terminal.wrong-target"), _has_wrong_value)
+            return
+        if any(map(self._writes_elsewhere, cases, self.ended)):
+            yield finding("terminal.other-entries", self._writes_elsewhere)
+
+    def _uses_next_row(self, values: list[float]) -> bool:
+        cases = self._steps.cases
+        without = self._with(there=(0.0,) * len(cases[0].there))
+        return values != [effect.here[case.action] for case, effect in zip(cases, without, strict=True)]
+
+    def _writes_elsewhere(self, case: Transition, effect: Effect) -> bool:
+        others = effect.changes(case).keys() - {(False, case.action)}
+        if self._accepted.next_row_cleared and not any(effect.there):
+            others = {entry for entry in others if not entry[0]}
+        return bool(others)
+
+    def against_its_other_steps(self) -> Iterator[Evidence]:
+        """For an update that has a mistake on other steps too. Only what that cannot explain counts here."""
+        function, cases = self._function, self._steps.cases
+        if not any(map(_did_something, cases, self.ended)):
+            what = f"When terminated is True, {function} changes nothing."
+            yield self._work.finding(what, function, "terminal.not-learnt")
+        elif self.ended == self.going_on:
+            if not self._adds_a_future():
+                return
+            what = f"{function} does the same whether terminated is True or False, and adds a later value both times."
+            yield self._accepted.future_kept() or self._work.finding(what, function, "terminal.bootstraps")
+        elif self._ignores_reward(terminated=True) and not self._ignores_reward(terminated=False):
+            zeros = (0.0,) * len(cases[0].here)
+            if not (self._accepted.own_penalty and min(self._with(here=zeros, there=zeros)[0].here) < 0):
+                what = f"When terminated is True, {function} does the same for a reward of {number(-4)} as for 4."
+                yield self._work.finding(what, function, "terminal.reward-dropped")
+
+    def _ignores_reward(self, *, terminated: bool) -> bool:
+        return self._with(reward=-4.0, terminated=terminated) == self._with(reward=4.0, terminated=terminated)
+
+    def _adds_a_future(self) -> bool:
+        cases = self._steps.cases
+        values = [effect.here[case.action] for case, effect in zip(cases, self.ended, strict=True)]
+        return self.ended != self._with(gamma=0.125) or self._uses_next_row(values)
+
+
+def _has_wrong_value(case: Transition, effect: Effect) -> bool:
+    return not abs(effect.here[case.action] - case.expected) <= case.tolerance

@@ -8,11 +8,13 @@ from typing import Any
 
 
 def select(q: "Any", state: "Any") -> int:
-    row, best = q[state], 0
-    for action in range(1, len(row)):
-        if row[action] > row[best]:
-            best = action
-    return best
+    import random
+
+    row = list(q[state])
+    best = max(row)
+    if row.count(best) > 1:  # always taking the first would hardly explore where rewards are rare
+        return random.choice([action for action, value in enumerate(row) if value == best])
+    return row.index(best)
 
 
 def choose_action(q: "Any", state: "Any", epsilon: float) -> int:

@@ -48,9 +48,10 @@ class Transition(NamedTuple):
     def text(self) -> str:
         next_row = "s′ = s" if self.stays else f"Q[s′] = {numbers(self.there)}"
         next_action = "" if self.next_action is None else f", a′ = {self.next_action}"
+        ending = ", terminated = True" if self.terminated else ""
         return (
             f"Q[s] = {numbers(self.here)}, a = {self.action}, reward = {number(self.reward)}, {next_row}{next_action}, "
-            f"alpha = {number(self.alpha)}, gamma = {number(self.gamma)}{', terminated = True' * self.terminated}"
+            f"alpha = {number(self.alpha)}, gamma = {number(self.gamma)}{ending}"
         )
 
 

@@ -3,18 +3,35 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
+from graders.rules.attempts import require_attempt
 from graders.rules.formulas import Explanation, fitted_formula, known_formula
-from graders.rules.properties import number, numbers
+from graders.rules.properties import Property, number, numbers
+from graders.rules.slips import explain, known_exceptions
 from graders.rules.transitions import Effect, Transition, follows_rule, transitions
+from graders.sandbox.faults import Fault
 from reports.model import Finding
 
 Entry = tuple[bool, int]  # whether it is in the other state's row, and its action
 
+_REPEATS = 256  # enough to meet whatever happens only every hundredth call, twice
+
+
+class _Flaw(NamedTuple):
+    mistake: str
+    what: str
+    cost: float = 1.0
+
+
 _FLAWS = {
-    "integers": ("table.integers", "Storing 0.25 in the table and reading it back gives 0."),
-    "shared-rows": ("table.shared-rows", "Storing a value for one state also changes it for another."),
+    "integers": _Flaw("table.integers", "Storing 0.25 in the table and reading it back gives 0."),
+    "shared-rows": _Flaw("table.shared-rows", "Storing one value in the table also changes another."),
+    "action-first": _Flaw(
+        "table.action-first", "Your functions keep values at q[action][state]. That costs nothing.", 0
+    ),
 }
 _WRONG_ENTRIES: dict[str, Callable[[Transition], list[Entry]]] = {
     "Q[s′][a]": lambda case: [(not case.stays, case.action)],
@@ -73,64 +90,96 @@ def check_update(
     seen = steps.observe(lambda cases: effects(work, cases))
     strays = work.session.call("stray_writes", returns=int)
     if not any(effect.changes(case) for case, effect in zip(steps.cases, seen, strict=True)):
-        yield _nothing_stored(work, function, seen, strays)
+        yield _nothing_stored(work, function, steps.cases, seen, strays)
         return
     if flaw := _FLAWS.get(work.session.call("table_flaw", returns=str)):
-        yield work.finding(flaw[1], "new_table", flaw[0])
+        yield work.finding(flaw.what, "new_table", flaw.mistake, cost=flaw.cost)
+    if found := _depends_on_earlier_calls(work, function, _plain_step(actions, alpha, sarsa)):
+        yield found
+        return
     if strays:
         yield work.finding(f"One update also changed {strays} entries of other states.", function, "update.wrong-entry")
 
-    constants = _constants(work, actions, alpha, sarsa)
-    inside = {name: value for name, value in constants.items() if 0 < value < 1}
-    allowed = constants if own.are_declared else inside
+    measured = _constants(work, actions, alpha, sarsa)
+    inside = {name: value for name, value in measured.items() if 0 < value < 1}
+    allowed = measured if own.are_declared else inside
     accepted = {name: value for name, value in allowed.items() if getattr(own, name)(value)}
-    constants = inside | accepted
-
-    def as_used(case: Transition) -> Transition:
-        return case._replace(**accepted)  # type: ignore[arg-type]
-
-    failure = steps.counterexample(
-        lambda cases: effects(work, cases), seen, lambda case, effect: follows_rule(as_used(case), effect)
-    )
-    if failure:
-        what = _account(as_used(failure[0]), failure[1])
-        yield from _diagnosed(work, function, what, steps.cases, seen, constants, accepted)
+    trial = _Trial(work, function, steps, seen, accepted)
+    if all(map(trial.is_right, steps.cases, seen)):
+        yield from trial.rounding(_plain_step(actions, alpha, sarsa)) or _first_step(work, function)
+    else:
+        yield from trial.diagnosis(inside | accepted)
 
 
-def _nothing_stored(work: Work, function: str, seen: list[Effect], strays: int) -> Finding:
+def _plain_step(actions: int, alpha: float | None, sarsa: bool) -> Transition:
+    """A step on which no choice among the next values makes a difference."""
+    here, there = (1.0,) * actions, (2.0,) * actions
+    return Transition(here, there, 0, 4.0, alpha or 0.5, 0.5, next_action=0 if sarsa else None)
+
+
+def _nothing_stored(work: Work, function: str, cases: list[Transition], seen: list[Effect], strays: int) -> Finding:
     if strays:
         what = "Q[s][a] never changes: the result is stored under some other key."
         return work.finding(what, function, "update.wrong-entry")
+    what = f"{function} leaves the table as it was."
+    require_attempt(work, function, f"{what} If you have written it, see that it stores its result.")
     if len({effect.returned for effect in seen}) > 1:
-        raise NotStarted(function, f"{function} returns a number, but leaves the table as it was.", "update.not-stored")
-    raise NotStarted(
-        function,
-        f"{function} leaves the table as it was. If you have written it, see that it stores its result.",
-    )
+        what = f"{function} returns a number, but leaves the table as it was."
+    last_steps = [case._replace(terminated=True) for case in cases]
+    if any(map(Effect.changes, effects(work, last_steps), last_steps)):
+        what = f"{function} changes the table only when terminated is True."
+        return work.finding(what, function, "update.only-at-the-end")
+    return work.finding(what, function, "update.not-stored")
+
+
+def _depends_on_earlier_calls(work: Work, function: str, case: Transition) -> Finding | None:
+    values = work.session.call("repeated_update", case, _REPEATS, returns=list[float])
+    for call, value in enumerate(values):
+        if abs(value - values[0]) > case.tolerance:
+            what = (
+                f"It was called again and again with {case.text()}, and those values were put back each time.\n"
+                f"Q[s][0] should always become the same. After some earlier calls, yours became {number(values[0])}, "
+                f"and {call} {'call' if call == 1 else 'calls'} later {number(value)}."
+            )
+            return work.finding(what, function, "update.depends-on-earlier-calls")
+    return None
+
+
+def _first_step(work: Work, function: str) -> Iterator[Finding]:
+    try:
+        work.session.run("first_update")
+    except Fault as fault:
+        fault.context = "With a new table, which has not met the next state yet:"
+        if fault.kind != "exception":
+            raise
+        yield work.renamed(work.finding_for(fault), "update.unseen-state", cost=1)
+
+
+def rates_used(work: Work, actions: int, handed: tuple[float, float], sarsa: bool) -> tuple[float, float]:
+    """The alpha and gamma that the update acts on, when it is handed these. Gamma is 0 if alpha is."""
+    zeros, large = (0.0,) * actions, 64.0
+    cases = [
+        Transition(zeros, there, 0, reward, *handed, next_action=0 if sarsa else None)
+        for there, reward in ((zeros, large), ((large,) * actions, 0.0))
+    ]
+    alpha, both = (effect.here[0] / large for effect in effects(work, cases))
+    return alpha, both / alpha if alpha else 0.0
 
 
 def _constants(work: Work, actions: int, known_alpha: float | None, sarsa: bool) -> dict[str, float]:
     """The alpha or gamma that the update sticks to, whatever it is handed."""
-    zeros, large = (0.0,) * actions, 64.0
-    handed = ((0.25, 0.75), (0.625, 0.5))
-    cases = [
-        Transition(zeros, there, 0, reward, *rates, next_action=0 if sarsa else None)
-        for rates in handed
-        for there, reward in ((zeros, large), ((large,) * actions, 0.0))
-    ]
-    new = [effect.here[0] / large for effect in effects(work, cases)]
-    alphas = new[0], new[2]
-    if not all(alphas):
+    first = rates_used(work, actions, (0.25, 0.75), sarsa)
+    second = rates_used(work, actions, (0.625, 0.5), sarsa)
+    if not first[0] or not second[0]:
         return {}
-    measured = {"alpha": alphas, "gamma": (new[1] / alphas[0], new[3] / alphas[1])}
     return {
-        name: round(first, 6) + 0.0
-        for name, (first, second) in measured.items()
-        if abs(first - second) < 1e-3 and 0 <= first <= 1 and not (known_alpha and name == "alpha")
+        name: round(one, 6) + 0.0
+        for name, one, other in zip(("alpha", "gamma"), first, second, strict=True)
+        if abs(one - other) < 1e-3 and 0 <= round(one, 6) <= 1 and not (known_alpha and name == "alpha")
     }
 
 
-def _account(case: Transition, effect: Effect) -> str:
+def account(case: Transition, effect: Effect) -> str:
     target, new = f"Q[s][{case.action}]", effect.here[case.action]
     if effect.changes(case).keys() <= {(False, case.action)}:
         outcome = "Yours stayed" if new == case.old else "Yours became"
@@ -146,87 +195,89 @@ def _account(case: Transition, effect: Effect) -> str:
     )
 
 
-def _diagnosed(
-    work: Work,
-    function: str,
-    what: str,
-    cases: list[Transition],
-    seen: list[Effect],
-    constants: dict[str, float],
-    accepted: dict[str, float],
-) -> Iterator[Finding]:
-    changes = [effect.changes(case) for case, effect in zip(cases, seen, strict=True)]
-    if any(changed.keys() - {(False, case.action)} for case, changed in zip(cases, changes, strict=True)):
+@dataclass
+class _Trial:
+    """What an update did on every case, and the constants of its own that it may use."""
+
+    work: Work
+    function: str
+    steps: Property[Transition]
+    seen: list[Effect]
+    accepted: dict[str, float]
+
+    def as_used(self, case: Transition) -> Transition:
+        return case._replace(**self.accepted)  # type: ignore[arg-type]
+
+    def is_right(self, case: Transition, effect: Effect) -> bool:
+        return follows_rule(self.as_used(case), effect)
+
+    def example(self, shows: Callable[[Transition, Effect], bool]) -> str:
+        """The smallest failure that `shows` a particular mistake, or else the smallest of all."""
+        probe = partial(effects, self.work)
+        failure = self.steps.counterexample(
+            probe, self.seen, lambda case, effect: self.is_right(case, effect) or not shows(self.as_used(case), effect)
+        ) or self.steps.counterexample(probe, self.seen, self.is_right)
+        assert failure
+        return account(self.as_used(failure[0]), failure[1])
+
+    def rounding(self, step: Transition) -> list[Finding]:
+        """The tolerance of the usual cases would hide rounding to a few decimals."""
+        zeros = (0.0,) * len(step.here)
+        case = step._replace(here=zeros, there=zeros, reward=0.003)
+        effect = effects(self.work, [case])[0]
+        if math.isclose(effect.here[0], self.as_used(case).expected, rel_tol=0.4):
+            return []
+        return [self.work.finding(account(self.as_used(case), effect), self.function, "update.rounded")]
+
+    def diagnosis(self, constants: dict[str, float]) -> Iterator[Finding]:
+        cases = self.steps.cases
+        if any(map(_writes_elsewhere, cases, self.seen)):
+            yield from self._wrong_entries()
+            return
+        new = [effect.here[case.action] for case, effect in zip(cases, self.seen, strict=True)]
+        flagged = [case._replace(terminated=True) for case in cases]
+        if not any(map(math.isfinite, new)):
+            found = Explanation(["update.not-finite"], None, None)
+        elif all(map(self.is_right, cases, effects(self.work, flagged))):
+            found = Explanation(["update.flag-inverted"], None, None)
+        elif known := explain([case._replace(**constants) for case in cases], new, known_formula):  # type: ignore[arg-type]
+            found = known
+            found.mistakes += [f"update.{name}-ignored" for name in sorted(constants.keys() - self.accepted.keys())]
+        else:
+            found = (
+                explain(cases, new, fitted_formula)
+                or known_exceptions(list(map(self.as_used, cases)), new)
+                or Explanation([], None, None)
+            )
+        for position, mistake in enumerate(found.mistakes or [""]):
+            shows = found.shown_by.get(mistake, lambda case: True)
+            what = self.example(lambda case, _, shows=shows: shows(case))  # type: ignore[misc]
+            name = mistake.removeprefix("update.").removesuffix("-ignored")
+            if name in constants:
+                what += f"\nIt uses {name} = {number(constants[name])}, whatever {name} it is given."
+            if mistake == "update.flag-inverted":
+                what += "\nWith terminated = True, it does what it should do here."
+            yield self.work.finding(what, self.function, mistake, formula=None if position else found.formula)
+
+    def _wrong_entries(self) -> Iterator[Finding]:
+        changed = [(case, effect.changes(case)) for case, effect in zip(self.steps.cases, self.seen, strict=True)]
         fits = (
             text
             for text, entries in _WRONG_ENTRIES.items()
-            if all(c.keys() <= {*entries(case)} for case, c in zip(cases, changes, strict=True))
+            if all(written.keys() <= {*entries(case)} for case, written in changed)
         )
-        yield work.finding(
-            f"{what}\nIt writes to {next(fits, 'entries other than Q[s][a]')}.",
-            function,
-            "update.wrong-entry",
-        )
-        written = [
-            (case, value)
-            for case, changed in zip(cases, changes, strict=True)
-            if len(changed) == 1
-            for value in changed.values()
-        ]
-        if len(written) > len(cases) // 2:
-            found = known_formula([case for case, _ in written], [value for _, value in written])
-            yield from (
-                _named(work, function, "The value that it writes is wrong as well.", found)
-                if found and found.mistakes
-                else ()
-            )
-        return
-    new = [effect.here[case.action] for case, effect in zip(cases, seen, strict=True)]
-    if not any(map(math.isfinite, new)):
-        yield work.finding(what, function, "update.not-finite")
-        return
-    found = _explain([case._replace(**constants) for case in cases], new, known_formula)  # type: ignore[arg-type]
-    if found:
-        for name in sorted(constants.keys() - accepted.keys()):
-            found.mistakes.append(f"update.{name}-ignored")
-            what += f"\nIt uses {name} = {number(constants[name])}, whatever {name} it is given."
-    yield from _named(work, function, what, found or _explain(cases, new, fitted_formula))
+        what = f"{self.example(_writes_elsewhere)}\nIt writes to {next(fits, 'entries other than Q[s][a]')}."
+        yield self.work.finding(what, self.function, "update.wrong-entry")
+        single = [(case, value) for case, written in changed if len(written) == 1 for value in written.values()]
+        if len(single) > len(changed) // 2:
+            found = known_formula([case for case, _ in single], [value for _, value in single])
+            for mistake in found.mistakes if found else ():
+                what = "The value that it writes is wrong as well."
+                yield self.work.finding(what, self.function, mistake, formula=found.formula if found else None)
 
 
-def _explain(
-    cases: list[Transition],
-    new: list[float],
-    method: Callable[[list[Transition], list[float]], Explanation | None],
-) -> Explanation | None:
-    """Explain all the cases; failing that, the steps that move, plus a known slip on those that stay."""
-    if found := method(cases, new):
-        return found
-    moving = [index for index, case in enumerate(cases) if not case.stays]
-    found = method([cases[index] for index in moving], [new[index] for index in moving])
-    if not found or not found.predict:
-        return None
-    staying = [(case, value) for case, value in zip(cases, new, strict=True) if case.stays]
-    slips = {
-        "update.self-loop-skipped": [case.old for case, _ in staying],
-        "update.reads-after-writing": found.predict([_half_updated(case) for case, _ in staying]).tolist(),
-    }
-    for mistake, values in slips.items():
-        if all(abs(value - slipped) <= case.tolerance for (case, value), slipped in zip(staying, values, strict=True)):
-            return Explanation([*found.mistakes, mistake], None, None)
-    return None
-
-
-def _half_updated(case: Transition) -> Transition:
-    """As seen by an update that scales the entry by 1 − alpha, and only then reads the next state's row."""
-    row = tuple(value * (1 - case.alpha) if action == case.action else value for action, value in enumerate(case.here))
-    return case._replace(there=row, stays=False)
-
-
-def _named(work: Work, function: str, what: str, found: Explanation | None) -> Iterator[Finding]:
-    first, *others = found.mistakes if found and found.mistakes else [""]
-    yield work.finding(what, function, first, formula=found.formula if found else None)
-    for mistake in others:
-        yield work.finding("The same update has another mistake.", function, mistake)
+def _writes_elsewhere(case: Transition, effect: Effect) -> bool:
+    return bool(effect.changes(case).keys() - {(False, case.action)})
 
 
 def _best(row: tuple[float, ...], is_other: bool) -> list[Entry]:

@@ -14,6 +14,7 @@ from environments.cartpole.physics import CARTPOLE
 from environments.episodes import Streak, is_episode, observations
 
 STEP = "q[state][action] += alpha * (target - q[state][action])"
+NO_UPDATE = {"target = reward if terminated else reward + gamma * max(q[next_state])": "pass", STEP: "pass"}
 
 
 @given(seed=st.integers(0, 2**32), noise=st.sampled_from([0.0, 0.2, 0.5, 1.0]))
@@ -64,7 +65,7 @@ def test_only_a_whole_episode_passes_for_one():
 
 def test_an_empty_update_earns_no_learning_points_even_with_a_lucky_table(tmp_path):
     table = "def new_table():\n    return defaultdict(lambda: [random.random(), random.random()])\n"
-    write_variant(tmp_path / "empty", "cartpole", {STEP: "pass"}, q_learning=table)
+    write_variant(tmp_path / "empty", "cartpole", NO_UPDATE, q_learning=table)
     result = grade("cartpole", tmp_path / "empty", tmp_path / "out")["empty"]
     assert points(result) == {"state": 10, "select": 10, "explore": 10, "update": 0, "terminal": 0, "learning": 0}
     assert result["flags"] == []
@@ -72,7 +73,7 @@ def test_an_empty_update_earns_no_learning_points_even_with_a_lucky_table(tmp_pa
 
 def test_a_controller_in_select_with_no_update_is_flagged(tmp_path):
     code = "def discretize(o):\n    return int(o[2] + o[3] > 0)\ndef select(q, state):\n    return state\n"
-    write_variant(tmp_path / "steered", "cartpole", {STEP: "pass"}, q_learning=code)
+    write_variant(tmp_path / "steered", "cartpole", NO_UPDATE, q_learning=code)
     result = grade("cartpole", tmp_path / "steered", tmp_path / "out")["steered"]
     assert (result["flags"], points(result)["learning"]) == (["not-learning"], 0)
     assert "permuted" in result["flag_evidence"][0]["evidence"]

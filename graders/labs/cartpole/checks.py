@@ -1,10 +1,12 @@
 """The checks of the CartPole lab."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from itertools import product
 from random import Random
 
-from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE
+from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import observations
 from graders.grading.work import Evidence, Work
 from graders.labs.cartpole.experiment import Balancing
@@ -13,16 +15,26 @@ from graders.rules import states
 from graders.rules.exploration import check_explore
 from graders.rules.selection import check_select
 from graders.rules.survey import Point, Survey
-from graders.rules.terminal import check_terminal
+from graders.rules.terminal import Endings, check_terminal
 from graders.rules.update import check_update, declared_constants
 from graders.sandbox.faults import Fault
-from reports.model import Finding
+from reports.model import Finding, Note
 
 # The step that ends an episode goes past a limit, and its observation is binned too.
 _AFTER_A_FALL = tuple(
     (side * x, side * velocity, side * angle, side * spin)
     for side in (1, -1)
     for x, velocity, angle, spin in ((0, 0, 0.21, 0), (0, -1, 0.27, 3), (2.41, 0, 0, 0), (2.48, 4, 0, 0))
+)
+_PENALTY_FOR_MASK = Note(
+    "terminal.penalty-for-mask",
+    "Your update still adds the next state's value when the episode has ended, and a penalty makes up for it. "
+    "That is accepted. Leaving the term out when terminated is exact, and needs no tuning.",
+)
+_ZERO_FOR_MASK = Note(
+    "terminal.zero-for-mask",
+    "Your update still adds the next state's value when the episode has ended. That is accepted, since your bins give "
+    "every ending a state that no step starts from, whose values stay 0. With other bins it would be a mistake.",
 )
 
 
@@ -79,19 +91,42 @@ def update(work: Work) -> Iterator[Evidence]:
 def terminal(work: Work) -> Iterator[Evidence]:
     """update treats a fall as the end"""
 
-    def has_penalty() -> bool:
-        brink = [
-            ((0.0, 0.0, side * (ANGLE_LIMIT + past), side), past > 0)
-            for side in (1.0, -1.0)
-            for past in (-0.001, 0.001)
-        ]
-        try:
-            rewards = work.session.each("rewards", brink, returns=float)
-        except Fault:
-            return False
-        return all(fallen < standing - 0.05 * abs(standing) for standing, fallen in (rewards[:2], rewards[2:]))
+    def future_kept() -> Note | None:
+        with suppress(Fault):
+            if _is_punished(work):
+                return _PENALTY_FOR_MASK
+            if _ends_in_empty_states(work):
+                return _ZERO_FOR_MASK
+        return None
 
-    return check_terminal(work, CARTPOLE.actions, has_penalty)
+    return check_terminal(work, CARTPOLE.actions, Endings(future_kept, own_penalty=True))
+
+
+def _is_punished(work: Work) -> bool:
+    """Whether shape_reward pays clearly less for a fall than for standing at its brink."""
+    brink = [
+        ((0.0, 0.0, side * (ANGLE_LIMIT + past), side), past > 0) for side in (1.0, -1.0) for past in (-0.001, 0.001)
+    ]
+    rewards = work.session.each("rewards", brink, returns=float)
+    return all(fallen < standing - 0.05 * abs(standing) for standing, fallen in (rewards[:2], rewards[2:]))
+
+
+def _ends_in_empty_states(work: Work) -> bool:
+    """Whether an ending leads only to states that no step starts from, and whose values therefore stay 0."""
+    if "state" in work.standing.avoid or not work.session.call("starts_at_zero", returns=bool):
+        return False
+
+    def states_at(positions: list[float], angles: list[float]) -> set[int]:
+        speeds = (-3.0, -1.0, -0.1, 0.1, 1.0, 3.0)
+        return set(Survey(work, "discretize", VARIABLES).states(list(product(positions, speeds, angles, speeds))))
+
+    def within(limit: float, margin: float) -> list[float]:
+        return [side * value for side in (1, -1) for value in (margin, limit / 2, limit - margin)]
+
+    positions, angles = within(POSITION_LIMIT, 0.005), within(ANGLE_LIMIT, 0.001)
+    fallen = states_at(positions, [side * (ANGLE_LIMIT + 0.001) for side in (1, -1)])
+    off_the_track = states_at([side * (POSITION_LIMIT + 0.005) for side in (1, -1)], angles)
+    return states_at(positions, angles).isdisjoint(fallen | off_the_track)
 
 
 learning = Balancing()

@@ -22,6 +22,7 @@ from graders.inside.learners import (
     selecting_through,
     table_for_states,
 )
+from graders.inside.learners import starts_at_zero as starts_at_zero
 from graders.inside.learners import watched as watched
 from graders.inside.logs import in_messages
 from graders.inside.probes import Subject, hashable

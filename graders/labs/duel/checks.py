@@ -9,6 +9,7 @@ from environments.duel.physics import (
     GUARD,
     LOST,
     LUNGE,
+    MAX_TICKS,
     ONGOING,
     PLACES,
     POSES,
@@ -18,8 +19,9 @@ from environments.duel.physics import (
     WON,
     View,
 )
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
 from graders.labs.duel.experiment import Fencing
+from graders.rules.attempts import require_attempt
 from graders.rules.exploration import check_explore
 from graders.rules.properties import number
 from graders.rules.selection import check_select
@@ -65,7 +67,7 @@ def rewards(work: Work) -> Iterator[Evidence]:
         return f"reward({step[0]!r}, {step[1]}) is {number(paid[step])}"
 
     if not any(paid.values()):
-        raise NotStarted("reward", "reward returns 0 for every outcome.")
+        require_attempt(work, "reward", "reward returns 0 for every outcome.")
     if broken := [step for step, value in paid.items() if not math.isfinite(value)]:
         yield work.finding(f"{said(broken[0])}.", "reward", "reward.not-finite")
         return
@@ -84,8 +86,21 @@ def rewards(work: Work) -> Iterator[Evidence]:
     # Where steps cost something, a win that costs the same is still worth having: it ends the costs.
     elif all(paid[WON, distance] == paid[ONGOING, distance] >= 0 for distance in _IN_REACH):
         yield work.finding(f"{said((WON, REACH))}, and {said((ONGOING, REACH))}.", "reward", "reward.win-like-waiting")
-    elif min(paid[ONGOING, distance] for distance in range(1, PLACES)) > 0:
-        yield Note("reward.paid-to-wait", "Every step pays something, so a long bout can be worth more than a win.")
+    elif all(paid[WON, distance] == paid[DRAW, distance] > paid[ONGOING, distance] for distance in _IN_REACH):
+        yield work.finding(f"{said((WON, REACH))}, and {said((DRAW, REACH))}.", "reward", "reward.win-like-draw")
+    elif (least := min(paid[ONGOING, distance] for distance in range(1, PLACES))) > 0:
+        gamma = work.session.call("declared_constants", returns=tuple[list[float], float])[1]
+        waiting = sum(least * gamma**step for step in range(MAX_TICKS)) if 0 <= gamma <= 1 else 0.0
+        if waiting > paid[best]:
+            what = (
+                f"Every step pays at least {number(least)}. With gamma = {number(gamma)}, waiting out a bout "
+                f"is then worth {waiting:.3g}, and {said(best)}."
+            )
+            yield work.finding(what, "reward", "reward.waiting-pays-more")
+            return
+        yield Note(
+            "reward.paid-to-wait", "Every step pays something, which gives the fencer a reason to put off winning."
+        )
 
 
 def select(work: Work) -> Iterator[Evidence]:

@@ -8,7 +8,7 @@ checks:
     summary: States are hashable and repeatable, and show a wind-up and a lunge within reach for what they are.
   - id: rewards
     points: 10
-    summary: Always a finite number. Winning is better than losing and than never ending the bout, and nothing pays more.
+    summary: Always a finite number. Winning is better than losing, than a double hit and than never ending the bout, and nothing pays more.
   - id: select
     points: 6
     summary: A best action, also with negative values, ties and new states. No value changes.

@@ -14,6 +14,12 @@ reward.win-like-loss:
 reward.win-like-waiting:
   name: Winning pays no more than waiting
   why: The fencer then has no reason to risk an attack. The outcomes are spelt "won", "lost", "draw" and "ongoing".
+reward.win-like-draw:
+  name: A draw pays as much as a win
+  why: Getting hit while hitting scores only a half, but the fencer has no reason to avoid it.
+reward.waiting-pays-more:
+  name: Never ending the bout pays more than winning it
+  why: A win ends the payments for each step. Pay nothing for a step that ends nothing, or let it cost a little.
 reward.peak-elsewhere:
   name: Something pays more than winning
   why: The fencer goes for whatever pays most, not for what you meant.

@@ -4,13 +4,15 @@ from collections.abc import Callable, Hashable, Iterator
 from operator import ne
 
 from environments.maze.maps import parse
-from environments.maze.physics import ACTIONS, Maze, Observation
-from graders.grading.work import Evidence, NotStarted, Work
+from environments.maze.physics import ACTIONS, Observation
+from graders.grading.work import Evidence, Work
+from graders.labs.maze import counting
 from graders.labs.maze.experiment import Navigating, census
+from graders.rules.attempts import require_attempt
 from graders.rules.exploration import check_explore
 from graders.rules.properties import number
 from graders.rules.selection import check_select
-from graders.rules.terminal import check_terminal
+from graders.rules.terminal import Endings, check_terminal
 from graders.rules.update import check_update, declared_constants
 from reports.model import Note
 
@@ -32,16 +34,6 @@ _WITHOUT_POSITION: list[Callable[[Observation], Hashable]] = [
     lambda seen: seen[1],
     lambda seen: (seen[0][0], seen[1]),
     lambda seen: (seen[0][1], seen[1]),
-]
-_COUNT_MISTAKES: list[tuple[str, Callable[[int, int], int]]] = [
-    ("count.hearts-ignored", lambda cells, hearts: cells),
-    ("count.not-exponential", lambda cells, hearts: cells * hearts),
-    ("count.not-exponential", lambda cells, hearts: cells * (hearts + 1)),
-    ("count.not-exponential", lambda cells, hearts: cells * 2 * hearts),
-    ("count.not-exponential", lambda cells, hearts: cells * hearts**2),
-    ("count.not-exponential", lambda cells, hearts: cells * (2 ^ hearts)),
-    ("count.not-exponential", lambda cells, hearts: cells * 2 ^ hearts),
-    ("count.added", lambda cells, hearts: cells + (1 << hearts)),
 ]
 _EMPTY_FUTURE = Note(
     "terminal.zero-for-mask",
@@ -69,26 +61,19 @@ def state(work: Work) -> Iterator[Evidence]:
 
 def count(work: Work) -> Iterator[Evidence]:
     """state_count knows how many states a maze has"""
-    mazes, counts = list(map(parse, _MAPS)), work.session.each("state_counts", _MAPS, returns=float)
+    mazes = list(map(parse, _MAPS))
+    counts = work.session.each("state_counts", _MAPS, returns=float)
     if not any(counts):
-        raise NotStarted("state_count", "state_count gives no count.")
-    # Anything goes from the situations that can really occur to every combination on every cell.
+        require_attempt(work, "state_count", "state_count gives no count.")
+    mistake = counting.mistake_in(mazes, counts)
     for maze, given in zip(mazes, counts, strict=True):
-        if not len(maze.situations) <= given <= maze.height * maze.width << len(maze.hearts):
+        if not counting.is_possible(maze, given) or (mistake and given not in counting.usual_counts(maze)):
             what = (
                 f"A maze of {maze.height} × {maze.width} cells, with {len(maze.walls) or 'no'} wall and "
                 f"{len(maze.hearts)} hearts, has {maze.states} states. Yours gave {number(given)}."
             )
-            yield work.finding(what, "state_count", _count_mistake(mazes, counts))
+            yield work.finding(what, "state_count", mistake)
             return
-
-
-def _count_mistake(mazes: list[Maze], counts: list[float]) -> str:
-    for mistake, formula in _COUNT_MISTAKES:
-        for cells in ([maze.cells for maze in mazes], [maze.height * maze.width for maze in mazes]):
-            if counts == [formula(n, len(maze.hearts)) for n, maze in zip(cells, mazes, strict=True)]:
-                return mistake
-    return ""
 
 
 def select(work: Work) -> Iterator[Evidence]:
@@ -108,9 +93,11 @@ def update(work: Work) -> Iterator[Evidence]:
 
 def terminal(work: Work) -> Iterator[Evidence]:
     """update treats an exit or a hazard as the end"""
-    return check_terminal(
-        work, len(ACTIONS), lambda: work.session.call("starts_at_zero", returns=bool), accepted=_EMPTY_FUTURE
-    )
+
+    def future_kept() -> Note | None:
+        return _EMPTY_FUTURE if work.session.call("starts_at_zero", returns=bool) else None
+
+    return check_terminal(work, len(ACTIONS), Endings(future_kept, next_row_cleared=True))
 
 
 learning = Navigating()

@@ -11,6 +11,7 @@ from environments.maze.maps import EXAMPLE, parse
 from environments.maze.physics import ACTIONS
 from graders.inside import learners
 from graders.inside.code import Code, need
+from graders.inside.learners import starts_at_zero as starts_at_zero
 from graders.inside.learners import watched as watched
 from graders.inside.probes import Subject
 
@@ -43,15 +44,6 @@ def state_counts(code: Code, map_texts: list[str]) -> list[float]:
 
 def declared_constants(code: Code) -> tuple[list[float], float]:
     return learners.constants_of(_module(code))
-
-
-def starts_at_zero(code: Code) -> bool:
-    """Whether the values of a state that is never updated are 0."""
-    learner = subject(code)
-    try:
-        return not any(learner.table.row(learner.other))
-    except KeyError:
-        return True
 
 
 def begin(code: Code, map_text: str, seed: int, budget: int, permuted: bool, watching: bool) -> None:

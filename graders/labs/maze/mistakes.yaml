@@ -20,6 +20,15 @@ count.hearts-ignored:
 count.not-exponential:
   name: The hearts' combinations are miscounted
   why: Each heart is there or gone, whatever the others are, so each one doubles the states.
+count.actions-counted:
+  name: The actions are counted too
+  why: That is the number of entries in the table. A state is one row of it.
+count.cells-miscounted:
+  name: The cells are miscounted
+  why: A maze has height × width cells, and need not be square. You may take its walls off, once.
+count.walls-outside-bracket:
+  name: The walls are taken off in the wrong place
+  why: Take them off the cells first, in a bracket, and then multiply by the hearts' combinations.
 count.added:
   name: Cells and combinations are added
   why: Every combination of hearts can occur on every cell, so the two multiply.

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from environments.pole.physics import FAILURE_REWARD, POLE
-from graders.grading.work import Evidence, NotStarted, Skip, Work
+from graders.grading.work import Evidence, Skip, Work
 from graders.labs.pole import loops
 from graders.labs.pole.experiment import ANGLE, VARIABLES, Surviving
 from graders.rules import states
+from graders.rules.attempts import require_attempt
 from graders.rules.exploration import GREEDY_CHANCE, check_explore
 from graders.rules.selection import check_select
 from graders.rules.step_sizes import VISITS, after_other_visits, alike, changed_by_history, listed
 from graders.rules.survey import Point, Survey
-from graders.rules.terminal import check_terminal
+from graders.rules.terminal import Endings, check_terminal
 from graders.rules.update import check_update, declared_constants
 from graders.sandbox.faults import Fault
-from reports.model import Note
+from reports.model import Finding, Note
 
 # The step that fails goes past a limit, and its observation is numbered too.
 _AFTER_A_FAILURE = tuple(
@@ -30,6 +31,10 @@ _GRID = list(itertools.product(*([v.limit * share for share in (-1, -0.2, -0.01,
 _FIRST_HALF = [1 / (1 + visit) for visit in range(1, VISITS + 1)]
 _FIRST_WHOLE = [1 / visit for visit in range(1, VISITS + 1)]
 _HALF_PRECISION = 2e-3
+_VISITS_FLAWS = {
+    "same-table": ("table.one-for-both", "new_tables returns the same table for the values and for the visits."),
+    "shared-rows": ("table.shared-rows", "Counting a visit to one state also counts it for another."),
+}
 _FUTURE_KEPT = Note(
     "terminal.penalty-for-mask",
     "Your update still adds the next state's value when `failed` is True. That is accepted, since the failing step's "
@@ -64,7 +69,9 @@ def count(work: Work) -> Iterator[Evidence]:
     """state_count leaves room for every state"""
     declared = work.session.call("declared_count", returns=int)
     if not declared:
-        raise NotStarted("state_count", "state_count returns 0.")
+        require_attempt(work, "state_count", "state_count returns 0.")
+        yield work.finding("state_count returns 0.", "state_count", "count.too-small")
+        return
     try:
         numbers = _numbers(work)
     except Fault as fault:
@@ -83,6 +90,9 @@ def count(work: Work) -> Iterator[Evidence]:
 
 def update(work: Work) -> Iterator[Evidence]:
     """update follows the rule, with alpha from the visit counts"""
+    if flaw := _VISITS_FLAWS.get(work.session.call("visits_flaw", returns=str)):
+        yield work.finding(flaw[1], "new_tables", flaw[0])
+        return
     usual, *others = work.session.call("step_sizes", VISITS, returns=tuple[list[float], list[float], list[float]])
     if len(usual) != VISITS:
         work.session.reject()
@@ -94,29 +104,28 @@ def update(work: Work) -> Iterator[Evidence]:
     # Each case is an entry's fourth visit. Other sizes may come from the schedule, or from a wrong formula.
     expected = (_FIRST_WHOLE if starts_at_one else _FIRST_HALF)[-1]
     evidence = list(check_update(work, POLE.actions, declared_constants(work), alpha=expected))
-    if not is_right and (not evidence or _only_alpha_is_wrong(work, usual)):
+    is_wrong = any(isinstance(item, Finding) and item.cost for item in evidence)
+    if not is_right and (not is_wrong or _only_alpha_is_wrong(work, usual)):
         what = (
             f"Repeated visits to one entry have the step sizes {listed(usual)}. They should be {listed(_FIRST_HALF)}."
         )
         yield work.finding(what, "update", "update.visits-not-counted" if len(set(usual)) == 1 else "update.step-size")
         return
     yield from evidence
-    if starts_at_one and not evidence:
+    if starts_at_one and not is_wrong:
         yield Note("update.first-alpha", "Your first alpha is 1, which is accepted. With this visit counted, it is ½.")
 
 
 def _only_alpha_is_wrong(work: Work, sizes: list[float]) -> bool:
-    if not 0 < sizes[-1] <= 1:
+    if not 0 < sizes[-1] < math.inf:
         return False
     return not list(check_update(work, POLE.actions, declared_constants(work), alpha=round(sizes[-1], 6)))
 
 
 def terminal(work: Work) -> Iterator[Evidence]:
     """update learns from the failing step"""
-    # The world's own penalty makes up for a future term, and alpha is not the case's, so only findings apply.
-    for item in check_terminal(work, POLE.actions, has_penalty=lambda: True, accepted=_FUTURE_KEPT):
-        if not isinstance(item, Note) or item.id != "terminal.own-target":
-            yield item
+    # The world's own penalty makes up for a future term.
+    return check_terminal(work, POLE.actions, Endings(lambda: _FUTURE_KEPT, own_penalty=True))
 
 
 def select(work: Work) -> Iterator[Evidence]:

@@ -80,7 +80,7 @@ def step_sizes(code: Code, visits: int) -> list[list[float]]:
         learner.state = 2
         return learner.step_sizes(0, visits)
 
-    return [after(2, 0, 0), after(3, 1, 50), after(2, 1, 50)]
+    return [after(2, 0, 0), after(3, 0, 50), after(2, 1, 50)]
 
 
 def visits_flaw(code: Code) -> str:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from environments.pole.physics import EVALUATION_GAMES, FAILURE_REWARD, MAX_STEPS
-from graders.grading.work import Evidence, NotStarted, Work
+from graders.grading.work import Evidence, Work
+from graders.rules.attempts import require_attempt
 from graders.rules.properties import number
 
 _NEVER = 10**6
@@ -20,6 +21,7 @@ _MISUSES = {
     "no-reset": ("loop.no-reset", "It called world.step() before world.reset()."),
     "past-failure": ("loop.past-failure", "It called world.step() again after a step had failed."),
     "step-limit": ("loop.step-limit", f"In a game that never fails, it asked for step {MAX_STEPS + 1}."),
+    "other-tables": ("loop.wrong-tables", "It did not hand update the q and visits that it was given, in that order."),
     "endless-resets": ("loop.no-reset", "It calls world.reset() again and again."),
 }
 
@@ -50,6 +52,7 @@ class Account(Struct):
     visits_counted: int = 0
     result: float | None = None
     table_changed: bool = False
+    gammas: list[float] = []  # the different ones that update was handed
 
     def greedy_share(self) -> float:
         best = dict(self.best)
@@ -64,17 +67,23 @@ class Calls(Struct):
 
 def check_game(work: Work) -> Iterator[Evidence]:
     accounts = work.session.each("scripted_games", _GAMES, returns=Account)
-    _unless_unplayed(work, accounts, "train_game")
     problems = (_course_of(one, 1) or _updates_of(one) for one in accounts)
-    if problem := next(filter(None, problems), None) or _choices_of(accounts):
+    if problem := (
+        _unplayed(work, accounts, "train_game")
+        or next(filter(None, problems), None)
+        or _choices_of(accounts)
+        or _arguments_of(accounts, update_counts="update" not in work.standing.substitutes)
+    ):
         yield work.finding(problem[1], "train_game", problem[0])
 
 
-def _unless_unplayed(work: Work, accounts: list[Account], function: str) -> None:
+def _unplayed(work: Work, accounts: list[Account], function: str) -> Problem | None:
     if not all(game for account in accounts for game in account.games):
         work.session.reject()
     if not any(account.games or account.misuse for account in accounts):
-        raise NotStarted(function, f"{function} plays no step.")
+        require_attempt(work, function, f"{function} plays no step.")
+        return "loop.never-runs", f"{function} plays no step."
+    return None
 
 
 def _course_of(account: Account, games: int) -> Problem | None:
@@ -135,10 +144,23 @@ def _choices_of(accounts: list[Account]) -> Problem | None:
     return None
 
 
+def _arguments_of(accounts: list[Account], *, update_counts: bool) -> Problem | None:
+    """What else update is handed, and whether the loop does a part of its work again."""
+    gammas = sorted({gamma for account in accounts for gamma in account.gammas})
+    if len(gammas) > 1 or not all(0 < gamma <= 1 for gamma in gammas):
+        return "loop.wrong-gamma", f"update was given gamma = {', '.join(map(number, gammas[:4]))}."
+    if update_counts and any(account.updates and account.visits_counted for account in accounts):
+        return "loop.visits-counted-twice", "It adds to the visit counts itself, and then calls update, which does too."
+    return None
+
+
 def check_evaluation(work: Work) -> Iterator[Evidence]:
     account = work.session.call("scripted_evaluation", _EVALUATION_FAILURES, returns=Account)
-    _unless_unplayed(work, [account], "evaluate")
-    if problem := _course_of(account, EVALUATION_GAMES) or _evaluation_problem(account):
+    if (
+        problem := _unplayed(work, [account], "evaluate")
+        or _course_of(account, EVALUATION_GAMES)
+        or _evaluation_problem(account)
+    ):
         yield work.finding(problem[1], "evaluate", problem[0])
 
 
@@ -146,6 +168,9 @@ def _evaluation_problem(account: Account) -> Problem | None:
     if account.updates or account.table_changed:
         return "evaluation.learns", "It called update." if account.updates else "The table was different afterwards."
     if (share := account.greedy_share()) < 1:
+        best = dict(account.best)
+        if all(step.action == best.get(game[0].state) for game in account.games for step in game):
+            return "loop.state-not-advanced", "In every game, it kept to the action that was best in the first state."
         return "evaluation.explores", f"It passed over the best action in {1 - share:.1%} of the steps."
     if len(account.games) != EVALUATION_GAMES:
         return "evaluation.game-count", f"It played {len(account.games)} games."
@@ -155,10 +180,12 @@ def _evaluation_problem(account: Account) -> Problem | None:
     def returned(mean: float) -> bool:
         return account.result is not None and abs(account.result - mean) < 0.06
 
+    if account.result is None:
+        return "code.no-return", "It played its games, and returned None."
     if not returned(fmean(lengths)) and not returned(fmean(survived)):
         what = (
             f"Its games lasted {', '.join(map(str, lengths[:5]))}, … steps, which is {fmean(lengths):g} on average. "
-            f"It returned {None if account.result is None else number(account.result)}."
+            f"It returned {number(account.result)}."
         )
         return "evaluation.one-short" if returned(fmean(lengths) - 1) else "evaluation.wrong-result", what
     return None
@@ -167,7 +194,7 @@ def _evaluation_problem(account: Account) -> Problem | None:
 def check_schedule(work: Work) -> Iterator[Evidence]:
     seen = work.session.call("scripted_experiment", _EXPERIMENT_GAMES, _EVERY, returns=Calls)
     if not seen.calls:
-        raise NotStarted("experiment", "experiment calls neither train_game nor evaluate.")
+        require_attempt(work, "experiment", "experiment calls neither train_game nor evaluate.")
     if problem := _schedule_problem(seen):
         what = f"With games = {_EXPERIMENT_GAMES} and every = {_EVERY}, {problem[1]}"
         yield work.finding(what, "experiment", problem[0])

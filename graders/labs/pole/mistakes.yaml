@@ -26,10 +26,25 @@ count.too-small:
   name: Some states have no row
   why: n edges make n + 1 bins, and the variables' numbers of bins multiply.
 
+table.one-for-both:
+  name: Values and visits share one table
+  why: Counting a visit then changes the value, and the other way round. Build the table twice.
 update.step-size:
   name: Alpha is not 1/(1 + visits)
   why: That schedule makes each value the average of its targets, which is what a nondeterministic world needs.
 
+loop.never-runs:
+  name: No step is played
+  why: Look at the loop's condition, and at the values that it starts with.
+loop.wrong-tables:
+  name: The update is handed other tables
+  why: What a game learns has to go into the tables that it was given, or it is lost when the game ends.
+loop.wrong-gamma:
+  name: The update is not handed the discount
+  why: Its last argument is GAMMA, which is the same in every game. p only goes to choose_action.
+loop.visits-counted-twice:
+  name: Each visit is counted twice
+  why: Alpha then falls twice as fast as it should. Counting is the update's job.
 loop.no-reset:
   name: A game does not start afresh
   why: Every game begins with one reset, and with the state of the observation that the reset returns.

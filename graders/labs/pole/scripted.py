@@ -72,6 +72,8 @@ class Stage:
         self._stand_in("select", self._select)
         self._stand_in("choose_action", self._choose_action)
         self._updates: list[tuple[int, int, float, int, bool]] = []
+        self._gammas: set[float] = set()
+        self._given: tuple[Any, ...] = ()  # the tables that train_game was handed
         self._stand_in("update", self._update)
 
     def _first_table(self) -> Table:
@@ -107,6 +109,10 @@ class Stage:
     def _update(
         self, q: Any, visits: Any, state: Any, action: Any, reward: Any, next_state: Any, failed: Any, gamma: Any = None
     ) -> None:
+        if self._given and (q is not self._given[0] or visits is not self._given[1]):
+            raise _Misuse("other-tables")
+        if gamma is not None:
+            self._gammas.add(as_number(gamma, "train_game"))
         after = -1 if failed else next_state  # nothing reads the state after a failure
         numbers = [whole_number(value, "train_game") for value in (state, action, after)]
         self._updates.append((numbers[0], numbers[1], as_number(reward, "train_game"), numbers[2], bool(failed)))
@@ -134,6 +140,7 @@ class Stage:
             known = len(world.games)
             misuse = ""
             self._updates = []
+            self._given = q.q, self._own_tables.visits
             before = self._own_tables.visits_counted(self._states)
             try:
                 need(self._module, "train_game")(world, q.q, self._own_tables.visits, self._design, p)
@@ -142,7 +149,7 @@ class Stage:
             world.leave()
             counted = round(self._own_tables.visits_counted(self._states) - before)
             played = [game for game in world.games[known:] if game]
-            seen.append(self._account(played, misuse) | {"visits_counted": counted})
+            seen.append(self._account(played, misuse) | {"visits_counted": counted, "gammas": list(self._gammas)})
         return seen
 
     def evaluation(self, failures: list[int]) -> dict[str, Any]:
@@ -178,7 +185,7 @@ class Stage:
 
         self._stand_in("train_game", train_game)
         self._stand_in("evaluate", lambda world, q, design: note("evaluation", q, 100.0 + len(calls)))
-        self._stand_in("greedy_chance", lambda game, games: game / games)
+        self._stand_in("greedy_chance", lambda game, games: game / (games or 1))
         self._stand_in("new_tables", new_tables)
         results, earlier = [], 0
         for _ in range(2):

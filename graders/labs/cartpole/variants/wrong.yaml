@@ -320,9 +320,16 @@
     bin_of(ANGLE_EDGES, angle), bin_of(SPIN_EDGES, angular_velocity): '[bin_of(ANGLE_EDGES, angle), bin_of(SPIN_EDGES, angular_velocity)]'
   expect: {state: [code.answer]}
 
-- name: stub left in
+- name: always explores
   replace:
     random.random() < epsilon: 'True'
+  expect: {explore: [explore.epsilon-ignored]}
+
+- name: stub left in
+  add:
+    q_learning.py: |
+      def choose_action(q, state, epsilon):
+          return random.choice(ACTIONS)  # TODO
   expect: {explore: [code.stub]}
 
 - name: merge markers

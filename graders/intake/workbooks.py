@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
@@ -36,7 +36,7 @@ def is_workbook(content: bytes) -> bool:
 def tabs_in(file: Path, content: bytes) -> list[Tab]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    values = {}
+    values: dict[str, Sequence[Sequence[object]]] = {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in book.sheet_names:
@@ -85,7 +85,7 @@ def _percent_in_xlsx(content: bytes) -> Iterator[Block]:
 
     with warnings.catch_warnings(action="ignore"):  # about parts of the file that are not needed here
         for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state a wrong size
+            sheet.reset_dimensions()  # some programs state a wrong size
             for row, cells in enumerate(sheet.iter_rows()):
                 for column, cell in enumerate(cells):
                     if cell.value is not None and _is_percent(cell.number_format or ""):

@@ -129,7 +129,7 @@ class Sorter:
         """Why an entry does not count for the party. Empty if it does."""
         subject, change = entry.subject, entry.change
         if not _has_same_people(entry, party):
-            return f"was entered for {', '.join(map(label, subject.people)) or 'the one who handed it in'}"
+            return f"was entered for {' and '.join(map(label, subject.people)) or 'the one who handed it in'}"
         if not change.value or change.item in (marks.COMMENT, marks.DUE):
             return ""
         if not subject.hand_ins and party.hand_ins:

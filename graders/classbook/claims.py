@@ -6,13 +6,11 @@ from graders.classbook import names
 from graders.classbook.ledger import HandIn
 from graders.classbook.marks import MEMBERS, Change, Subject
 from graders.classbook.people import CANVAS, MOODLE, SCHOOL, Identity, distinct, label
-from graders.classbook.rosters import Roll
+from graders.classbook.rosters import LARGEST_GROUP, Roll
 from graders.intake.repositories import without_assignment
 from graders.intake.roster import Person
 from graders.text.values import key, quoted
 from reports.model import Flag, Member
-
-LARGEST_GROUP = 5  # that shares a grade without the staff's word
 
 
 @dataclass
@@ -62,7 +60,7 @@ def claims(hand_ins: list[HandIn], roll: Roll, log: list[Change]) -> list[Claim]
     _share_with_groups(found, roll)
     unconfirmed = [claim for claim in found if not claim.is_confirmed and not claim.hand_in.origin.members]
     for claim in unconfirmed:
-        _dispute_unlikely(claim)
+        _dispute_unlikely(claim, roll)
     _dispute_rivals(found)
     for claim in found:
         _flag_draft(claim)
@@ -82,7 +80,7 @@ def _flag_draft(claim: Claim) -> None:
 
 
 def _listed(people: list[Person]) -> str:
-    return ", ".join(map(label, people))
+    return " and ".join(map(label, people))
 
 
 def _staff_words(log: list[Change]) -> dict[str, list[Change]]:
@@ -170,7 +168,7 @@ def _fits(person: Person, hand_in: HandIn) -> bool:
 
 def _unclear_member(member: Member, suspects: list[Person]) -> Doubt:
     is_likely = len(suspects) == 1 and (not member.name or names.overlap(member.name, suspects[0].name))
-    evidence = f"It names {label(member)}, who is not clearly anyone on the roster. That has {_listed(suspects)}."
+    evidence = f"It names {label(member)}, but the roster has {_listed(suspects)}."
     return Doubt(evidence, suspects, is_likely=is_likely)
 
 
@@ -191,7 +189,8 @@ def _add_declared(claim: Claim, roll: Roll) -> None:
         if declared_ids == {person.id for person in (claim.uploaders if origin.members else group)}:
             return
         partners = [person for person in declared if person.id not in claim.ids]
-        if len(group) > LARGEST_GROUP and partners and not origin.members:
+        is_large = any(roll.is_large(names.group_key(uploader.group)) for uploader in claim.uploaders)
+        if is_large and partners and not origin.members:
             evidence = f"{it_names}. Its group on the roster is too large to be a lab group."
             claim.doubts.append(Doubt(evidence, partners, is_likely=all(one.person for one in identities)))
         else:
@@ -240,11 +239,12 @@ def _share_with_groups(found: list[Claim], roll: Roll) -> None:
             continue
         name = claim.members[0].group
         members = [one for one in roll.groups[group] if one.id in claim.ids or one.id not in placed_by_staff]
-        is_large = len(roll.groups[group]) > LARGEST_GROUP
+        is_large = roll.is_large(group)
         if not has_one_version([one.hand_in for one in by_group[group]]):
             evidence = f"Members of {name} handed in different work, so each is graded alone."
             claim.flags.append(Flag("group-differs", evidence))
-            claim.left_out += [] if is_large else [Doubt(evidence, members)]
+            if not is_large:
+                claim.left_out.append(Doubt(evidence, members))
         elif not (is_large and claim.doubts):
             claim.members = members
             claim.group = name
@@ -264,13 +264,14 @@ def has_one_version(hand_ins: list[HandIn]) -> bool:
     return len({(one.round, one.work) for one in hand_ins}) == len({one.round for one in hand_ins})
 
 
-def _dispute_unlikely(claim: Claim) -> None:
+def _dispute_unlikely(claim: Claim, roll: Roll) -> None:
     is_one_uploader = len(claim.uploaders) == 1
     others = [one for one in claim.members if not (is_one_uploader and one in claim.uploaders)]
     if not others:
         return
-    if len(claim.members) > LARGEST_GROUP:
-        evidence = f"{len(claim.members)} students would share its grade, which is more than a lab group has."
+    size = max(len(claim.members), roll.sizes[names.group_key(claim.group)])
+    if size > LARGEST_GROUP:
+        evidence = f"Its group has {size} students, which is more than a lab group has."
         claim.dispute(Doubt(evidence, others, is_likely=True))
     elif names.group_key(claim.group) == "0":
         claim.dispute(Doubt("Its group is called 0, which may stand for no group.", others, is_likely=True))

@@ -29,9 +29,13 @@ def confirm_members(
         return [_members_entry(book, book.find(student), text, signature, round)]
     if text != ALL:
         raise UserError(f"Name the hand-in, as in `mark DIR ID --members 1001,1002`, or give --members {ALL}.")
-    doubts = [(record, record.party.doubts) for record in book.records]
-    likely = [record for record, theirs in doubts if theirs and all(doubt.is_likely for doubt in theirs)]
-    return [_members_entry(book, record, text, signature, round) for record in likely]
+    entries = []
+    for record in book.records:
+        party = record.party
+        is_asked = any(claim.doubts and round in (None, claim.hand_in.round) for claim in party.claims)
+        if is_asked and all(doubt.is_likely for doubt in party.doubts):
+            entries.append(_members_entry(book, record, text, signature, round))
+    return entries
 
 
 def _members_entry(book: Classbook, record: Record, text: str, signature: tuple[str, str], round: int | None) -> Change:
@@ -108,7 +112,8 @@ def settle_earlier(book: Classbook, student: str | None, choice: str, signature:
 def _kept(
     book: Classbook, record: Record, entries: list[Held], signature: tuple[str, str], *, is_named: bool
 ) -> Change:
-    party, last = record.party, entries[-1].entry
+    party = record.party
+    last = entries[-1].entry
     change = last.change
     item = next(item for item in book.items if item.name == change.item)
     values = {held.entry.change.value for held in entries}

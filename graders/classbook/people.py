@@ -96,6 +96,9 @@ class Directory:
 
     def same_as(self, other: Person, kinds: Collection[str] = KINDS) -> Identity:
         """Finds someone from another table, or from an earlier day. `kinds` is what their unknown ids may be."""
+        same_id = self.people.get(other.id)
+        if same_id and (same_id.name, ids_of(same_id)) == (other.name, ids_of(other)):
+            return Identity(same_id)
         shared: Counter[str] = Counter()
         for kind, id in ids_of(other):
             fitting = self.with_id(id, [*kinds, UNKNOWN]) if kind == UNKNOWN else self.with_id_of_kind(id, kind)

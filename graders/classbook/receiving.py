@@ -125,8 +125,8 @@ def _is_older(folder: Folder, new: HandIn, old: HandIn, replaced: list[HandIn]) 
         return False
     if old.origin.late and new.origin.late is False and not old.origin.upload:
         return True
-    if new.origin.platform == "moodle" and new.downloaded and old.downloaded and new.downloaded != old.downloaded:
-        return new.downloaded < old.downloaded
+    if new.origin.platform == "moodle" and new.downloaded and old.downloaded and new.downloaded < old.downloaded:
+        return True
     return any(_is_same_upload(folder, new, one) for one in replaced)
 
 
@@ -141,7 +141,8 @@ def _has_same_files(folder: Folder, first: HandIn, second: HandIn) -> bool:
         return True
     # The digest also covers Bellmark's notes on the files, which a new version may word differently.
     with suppress(OSError, UserError):
-        one, other = folder.work(first), folder.work(second)
+        one = folder.work(first)
+        other = folder.work(second)
         return (one.sources, one.data) == (other.sources, other.data)
     return False
 

@@ -13,6 +13,8 @@ from graders.errors import UserError, unknown
 from graders.intake.roster import Person
 from graders.text.values import bare, key, quoted
 
+LARGEST_GROUP = 5  # that shares a grade without the staff's word
+
 
 def remember(ledger: Ledger, new: Roster) -> list[str]:
     """Adds a roster. A corrected file takes the place of its earlier version; returns who is no longer in it."""
@@ -65,16 +67,13 @@ class Roll:
         self.directory = Directory()
         self.unsure: dict[str, Unsure] = {}  # by person
         self.extra_ids: dict[str, str] = {}  # the person for each id in `extra`
-        self._stated: dict[str, dict[str, str]] = {}  # by person and group: who says so
+        self._stated: dict[str, dict[str, tuple[str, str]]] = {}  # by person and group: its name, and the file
         # Tables whose kind of id is known come first, since they show what kind the others have.
         for roster in sorted(rosters, key=lambda roster: not _has_platform_id(roster.people[0])):
             self._add(roster, gives_way=False)
         self._add(Roster("the table", extra or []), gives_way=True)
-        for id, stated in self._stated.items():
-            if len(stated) > 1:
-                reason = f"{label(self.directory.people[id])} is in {' and in '.join(stated.values())}."
-                advice = "`grade --forget-roster FILE` forgets a roster that is out of date."
-                self.unsure.setdefault(id, Unsure(f"{reason} {advice}"))
+        self.sizes = Counter(group for stated in self._stated.values() for group in stated)
+        self._settle_conflicts()
         for id, unsure in self.unsure.items():
             unsure.groups |= self._stated.get(id, {}).keys()
             self.directory.add(replace(self.directory.people[id], group=""))
@@ -89,6 +88,10 @@ class Roll:
         self._by_spelling: dict[str, list[str]] = {}
         for group in sorted({*self.groups, *self.maybe_in}):
             self._by_spelling.setdefault(names.spelling(group) or group, []).append(group)
+
+    def is_large(self, group: str) -> bool:
+        """`group` is a key. Members who have a lab group as well still count."""
+        return self.sizes[group] > LARGEST_GROUP
 
     def groups_called(self, name: str) -> list[str]:
         """A download may have changed the punctuation in a group's name."""
@@ -121,7 +124,19 @@ class Roll:
             if gives_way:
                 self.extra_ids[key(row.id)] = person.id
             if group and not (gives_way and person.id in self._stated):
-                self._stated.setdefault(person.id, {}).setdefault(group, f"{row.group} ({file})")
+                self._stated.setdefault(person.id, {}).setdefault(group, (row.group, file))
+
+    def _settle_conflicts(self) -> None:
+        """A lab group goes before a tutorial group. Between two lab groups, nothing tells which is right."""
+        for id, stated in self._stated.items():
+            person = self.directory.people[id]
+            likely = [place for group, place in stated.items() if not self.is_large(group)]
+            if len(likely) == 1:
+                self.directory.people[id] = replace(person, group=likely[0][0])
+            elif len(stated) > 1:
+                places = " and in ".join(f"{name} ({file})" for name, file in stated.values())
+                advice = "`grade --forget-roster FILE` forgets a roster that is out of date."
+                self.unsure.setdefault(id, Unsure(f"{label(person)} is in {places}. {advice}"))
 
     def _likeliest_kinds(self, rows: list[Person]) -> list[str]:
         """A column of ids is of one kind: the one under which most of them are known."""

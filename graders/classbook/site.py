@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from graders.classbook.grades import Classbook, Record
 from graders.classbook.groups import TWO_HAND_INS, UNCONFIRMED
-from graders.classbook.ledger import Folder
+from graders.classbook.ledger import OLD_ROSTER, Folder
 from graders.intake.roster import Person
 from graders.storage import digest, load, store
 from graders.text.values import key
@@ -23,7 +23,7 @@ class Addresses(Struct):
     site: str  # tells this class's site from another's
     pages: dict[str, str] = {}  # by the id that its owner had at first
     owners: dict[str, Person] = {}  # by page
-    unowned: list[str] = []  # pages of hand-ins whose student is not known yet
+    unowned: set[str] = set()  # pages of hand-ins whose student is not known yet
     url: str = ""
     published: str = ""  # the digest of what the pages say
 
@@ -53,10 +53,15 @@ def _upgrade(addresses: Addresses, folder: Folder) -> None:
     file = folder.path / LIST
     lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines() if file.exists() else []
     rows = {(row.get("address") or "").rpartition("/")[2]: row for row in csv.DictReader(lines)}
+    ledger = folder.ledger()
+    people = {person.id for roster in ledger.rosters if roster.file == OLD_ROSTER for person in roster.people}
+    nameless = {one.id for one in ledger.hand_ins if not one.origin.members and not one.origin.declared} - people
     for id, page in addresses.pages.items():
         row = rows.get(page, {})
         addresses.url = addresses.url or row.get("address", "").rpartition("/")[0]
-        if page not in addresses.owners and page not in addresses.unowned:
+        if id in nameless:
+            addresses.unowned.add(page)
+        else:
             emails = [key(row["email"])] if row.get("email") else []
             addresses.owners[page] = Person(id, row.get("name") or "", ids=[key(id)], others=emails)
 
@@ -78,7 +83,7 @@ def pages_of(addresses: Addresses, book: Classbook, everyone: list[Reader]) -> l
     for page, owner in addresses.owners.items():
         if person := _today(owner, book):
             owned.setdefault(person.id, page)
-    pages = []
+    pages: dict[str, None] = {}
     for reader in everyone:
         is_known = bool(reader.record.party.members)
         page = owned.get(reader.person.id) if is_known else None
@@ -87,14 +92,13 @@ def pages_of(addresses: Addresses, book: Classbook, everyone: list[Reader]) -> l
             page = f"{secrets.token_hex(16)}.html"
             id = reader.person.id
             addresses.pages[f"{id}/{page}" if id in addresses.pages else id] = page
-        addresses.unowned = [one for one in addresses.unowned if one != page]
+        addresses.unowned.discard(page)
         if is_known:
             addresses.owners[page] = replace(reader.person, group="", has_submitted=None)
         else:
-            addresses.owners.pop(page, None)
-            addresses.unowned.append(page)
-        pages.append(page)
-    return pages
+            addresses.unowned.add(page)
+        pages[page] = None
+    return list(pages)
 
 
 def _today(owner: Person, book: Classbook) -> Person | None:
@@ -110,12 +114,7 @@ def _page_of_hand_in(addresses: Addresses, reader: Reader) -> str | None:
     party = reader.record.party
     for claim in party.claims:
         page = addresses.pages.get(claim.hand_in.id)
-        # Bellmark 0.1.0 did not say which pages have no owner; such a page has the hand-in's id and name.
-        owner = addresses.owners.get(page or "")
-        is_unowned = page in addresses.unowned or (
-            not addresses.published and owner is not None and owner.name == claim.hand_in.origin.name
-        )
-        if is_unowned and (not party.members or claim.uploaders == [reader.person]):
+        if page in addresses.unowned and (not party.members or claim.uploaders == [reader.person]):
             return page
     return None
 

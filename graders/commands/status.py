@@ -19,7 +19,7 @@ def print_list(heading: str, lines: Sequence[str], most: int | None = 20) -> Non
 def print_status(book: Classbook) -> None:
     results = [record.result for record in book.records if record.result]
     absent = [record.party for record in book.records if not record.result and not record.party.flags]
-    print_list("Handed in nothing", [f"{party.id}  {party.name}".strip() for party in absent])
+    print_list("Handed in nothing", [f"{one.id}  {one.name}".strip() for party in absent for one in party.members])
     if flags := Counter(flag for result in results for flag in result.flags):
         console.print(f"Flags: {_counted(flags)}.", soft_wrap=True)
     if waiting := Counter(what for record in book.records if record.result for what in record.grade.waiting):

@@ -81,7 +81,18 @@ class Model:
         return [upload for place, upload in self.uploads.items() if place not in self.dropped]
 
     def groups_of(self, student):
-        return {roster[student] for roster in self.rosters.values()} - set(NO_GROUP)
+        """A lab group goes before a tutorial group."""
+        groups = {roster[student] for roster in self.rosters.values()} - set(NO_GROUP)
+        small = set(filter(self.is_small, groups))
+        return small if len(small) == 1 else groups
+
+    def is_small(self, group):
+        return (
+            len({name for roster in self.rosters.values() for name in NAMES if roster[name] == group}) <= LARGEST_GROUP
+        )
+
+    def has_small_groups(self, student):
+        return all(map(self.is_small, self.groups_of(student)))
 
     def mates(self, student):
         groups = self.groups_of(student)
@@ -92,8 +103,7 @@ class Model:
         if word := self.words.get((upload.student, upload.round)):
             return word
         if len(self.groups_of(upload.student)) == 1:
-            mates = self.mates(upload.student)
-            return mates if len(mates) <= LARGEST_GROUP else {upload.student}
+            return self.mates(upload.student) if self.has_small_groups(upload.student) else {upload.student}
         return {upload.student} | {name for numbered, name in upload.named if numbered == name}
 
     def uploads_of(self, student):
@@ -106,7 +116,8 @@ class Model:
         placed = {one for (student, _), word in self.words.items() for one in (student, *word)}
         uploaders = {other.student for other in self.standing if other.student in mates}
         is_sure = all(len(self.groups_of(one)) < 2 for one in NAMES)
-        return is_sure and len(mates) <= LARGEST_GROUP and len(uploaders) == 1 and not mates & (named | placed)
+        is_sure = is_sure and self.has_small_groups(upload.student)
+        return is_sure and len(uploaders) == 1 and not mates & (named | placed)
 
 
 class Week(RuleBasedStateMachine):
@@ -202,7 +213,7 @@ class Week(RuleBasedStateMachine):
         peers = self.peers(student)
         self.model.entries[value] = Entry(item, set(peers), [peers], self.works_of(student), self.model.scale)
         column = {"comment": "comment", "override-final": "grade", "override-state": "state"}.get(item)
-        assert not column or all(row[column] == value for row in self.course.rows() if row["name"] in peers)
+        assert not column or {row["name"] for row in self.course.rows() if row[column] == value} == peers
 
     @rule(data=st.data(), members=st.sets(students, min_size=1, max_size=3))
     def say_who_made_it(self, data, members):

@@ -44,7 +44,8 @@ def pages(course):
 @pytest.mark.parametrize("name", ["Ann Ash", "A. Ash"])
 @pytest.mark.parametrize("email", ["ann@example.edu", "ann@elsewhere.example"])
 def test_a_student_number_is_never_taken_for_a_canvas_id(course, name, email):
-    listing = f"s1:\n  :submitters:\n  - {{':name': {name}, ':sid': '12', ':email': {email}}}\n  :created_at: 2026-03-01 10:00\n"
+    submitter = f"{{':name': {name}, ':sid': '12', ':email': {email}}}"
+    listing = f"s1:\n  :submitters: [{submitter}]\n  :created_at: 2026-03-01 10:00\n"
     course.grade({"submission_metadata.yml": listing, "s1/q_learning.py": WORKS[0]}, gradebook=GRADEBOOK)
     assert course.upload(GRADEBOOK) == {"Ash, Ann": 10}
     with pytest.raises(Refusal, match="Use one of those"):
@@ -117,6 +118,13 @@ def test_a_large_group_needs_the_staffs_word(course):
     assert [grades(course)[f"s{n}"] for n in range(3)] == [10, 10, "absent"]
     course.mark("s0", "--members", "-")
     assert grades(course)["s1"] is WAITS
+
+
+def test_a_lab_group_goes_before_a_tutorial_group(course):
+    tutorials = "id,group\n" + "".join(f"s{n},Monday\n" for n in range(6))
+    work = {"s0/q_learning.py": WORKS[0], "s2/q_learning.py": WORKS[1]}
+    course.grade(work, tutorials=tutorials, labs="id,group\ns0,Owls\ns1,Owls\n")
+    assert [grades(course)[f"s{n}"] for n in range(4)] == [10, 10, WAITS, WAITS]
 
 
 @pytest.mark.parametrize("folder", ["Ann Ash_1", "Owls_9"])

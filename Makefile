@@ -23,7 +23,7 @@ lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(PYTHON) tests/lowest_versions.py > $(LOWEST)/constraints.txt
 	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/constraints.txt --editable ".[cluster]"
-	$(LOWEST)/bin/python -m pytest -q tests/test_smoke.py
+	$(LOWEST)/bin/python -m pytest -q tests/smoke.py
 
 bench: .venv/installed
 	for name in $(or $(ONLY),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -18,12 +18,18 @@ from graders.errors import UserError
 from graders.intake.platforms import Origin
 from graders.intake.roster import Person
 from graders.settings import Question
-from graders.storage import digest, load, store
+from graders.storage import digest, load, make_folder, store
 from graders.submission import Submission
 from reports.model import SubmissionResult, Trained
 
 OWN_COURSE_FILE = "course.yaml"
 OLD_ROSTER = "earlier"  # the name of the roster of a class from Bellmark 0.1.0
+
+_NEW_LEDGER = (
+    "Restore it from a backup. Or delete it and results.json, and grade each download again, "
+    "with its --roster and --round. The marks, the addresses and the seed stay."
+)
+_GRADE_AGAIN = "Delete it if it is there, and run `grade` again with the download that it came from."
 
 
 class HandIn(Struct, omit_defaults=True):
@@ -83,7 +89,8 @@ class Folder:
 
     @property
     def has_ledger(self) -> bool:
-        return self._ledger.exists()
+        """Also if it is lost, so that a class is never begun anew in silence."""
+        return self._ledger.exists() or (self.path / "results.json").exists()
 
     @property
     def _ledger(self) -> Path:
@@ -96,7 +103,7 @@ class Folder:
     def ledger(self) -> Ledger:
         if not self.has_ledger:
             raise UserError(f"{self.path} holds no graded class. Name the folder that `grade` had as --out.")
-        ledger = load(self._ledger, Ledger)
+        ledger = load(self._ledger, Ledger, _NEW_LEDGER)
         if ledger.roster:
             ledger.rosters.insert(0, Roster(OLD_ROSTER, ledger.roster))
             ledger.roster = []
@@ -106,7 +113,7 @@ class Folder:
         store(self._ledger, ledger, precious=True)
 
     def work(self, hand_in: HandIn) -> Submission:
-        return load(self._file("work", hand_in.work), Submission)
+        return load(self._file("work", hand_in.work), Submission, _GRADE_AGAIN)
 
     def save_work(self, submission: Submission) -> str:
         name = digest(submission)
@@ -115,7 +122,7 @@ class Folder:
         return name
 
     def graded(self, name: str) -> Graded:
-        return load(self._file("results", name), Graded)
+        return load(self._file("results", name), Graded, _GRADE_AGAIN)
 
     def graded_if_whole(self, name: str) -> Graded | None:
         with suppress(OSError, UserError):
@@ -123,7 +130,7 @@ class Folder:
         return None
 
     def figures(self, name: str) -> dict[str, str]:
-        return load(self._file("figures", name), dict[str, str])
+        return load(self._file("figures", name), dict[str, str], _GRADE_AGAIN)
 
     def save_graded(self, name: str, graded: Graded, figures: dict[str, str]) -> None:
         store(self._file("figures", name), figures)
@@ -135,7 +142,7 @@ class Folder:
     @contextmanager
     def locked(self, what: str) -> Iterator[None]:
         """The system frees a lock when its process ends, however that comes about."""
-        (self.path / "store").mkdir(exist_ok=True)
+        make_folder(self.path / "store", private=True)
         lock = FileLock(self.path / "store" / f"{what}.lock", mode=0o666)  # assistants may have accounts of their own
         try:
             lock.acquire(timeout=2)

@@ -1,6 +1,7 @@
 """What staff enter: marks, comments, overrides and times. It is a log, so no entry is ever lost."""
 
 import getpass
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -13,7 +14,7 @@ from graders.errors import UserError
 from graders.intake.roster import Person
 from graders.storage import load, store
 from graders.text.untrusted import plain
-from graders.text.values import bare, moment, number
+from graders.text.values import bare, moment, number, quoted
 
 CLEAR = "-"
 COMMENT = "comment"
@@ -23,6 +24,8 @@ FINAL = "override-final"
 MEMBERS = "--members"  # no item of a sheet, and no question can have this id
 _FILE = "marks.json"
 _LONGEST_COMMENT = 20_000
+_STORED_NUMBER = re.compile(r"-0|[0-9]{1,12}(\.[0-9]+)?(e-[0-9]+)?")
+_UNDO_EDIT = "Correct it in an editor, or restore the file from a backup. `bellmark mark` changes a mark safely."
 
 
 class Subject(Struct, omit_defaults=True):
@@ -98,7 +101,25 @@ def items(ledger: Ledger, policy: Policy) -> dict[str, Item]:
 
 def read_marks(folder: Folder) -> list[Change]:
     file = folder.path / _FILE
-    return load(file, list[Change]) if file.exists() else []
+    log = load(file, list[Change], _UNDO_EDIT) if file.exists() else []
+    for position, change in enumerate(log, 1):
+        if expected := _expected_instead(change):
+            entry = f"entry {position}, {plain(change.item, 100)} for {plain(change.id, 100)}"
+            raise UserError(f"{file} has {quoted(change.value)} in {entry}, where {expected} belongs. {_UNDO_EDIT}")
+    return log
+
+
+def _expected_instead(change: Change) -> str:
+    """Empty if `mark` could have written this value. Otherwise the file was edited by hand."""
+    if not change.value or change.item in (COMMENT, MEMBERS) or change.item.endswith(comment_on("")):
+        return ""
+    if change.item in (DUE, SUBMITTED):
+        try:
+            datetime.fromisoformat(change.value)
+        except ValueError:
+            return 'a time such as "2026-03-14 23:59"'
+        return ""
+    return "" if _STORED_NUMBER.fullmatch(change.value) else 'a number such as "7.5"'
 
 
 def save_marks(folder: Folder, log: list[Change]) -> None:

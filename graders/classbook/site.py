@@ -17,6 +17,10 @@ from reports.pages import feedback_page, render
 
 LIST = "addresses.csv"
 _FILE = "addresses.json"
+_NEW_ADDRESSES = (
+    f"Restore it from a backup. Or delete it and {LIST}, and publish into a new folder: "
+    "every student then gets a new address."
+)
 
 
 class Addresses(Struct):
@@ -36,9 +40,9 @@ class Reader:
 
 def read_addresses(folder: Folder) -> Addresses:
     file = folder.path / _FILE
-    if not file.exists():
+    if not file.exists() and not (folder.path / LIST).exists():
         return Addresses(secrets.token_hex(8))
-    addresses = load(file, Addresses)
+    addresses = load(file, Addresses, _NEW_ADDRESSES)
     if not addresses.published:
         _upgrade(addresses, folder)
     return addresses
@@ -155,7 +159,7 @@ def site_notice(book: Classbook) -> str:
     file = book.folder.path / _FILE
     if not file.exists():
         return ""
-    published = load(file, Addresses).published
+    published = load(file, Addresses, _NEW_ADDRESSES).published
     if published == site_digest(book):
         return ""
     return f"The published site {'is' if published else 'may be'} out of date. Run `publish` again."

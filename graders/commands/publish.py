@@ -72,7 +72,7 @@ def publish(out: Path, site: Path, url: str) -> None:
 
 def _require_ours(site: Path, addresses: Addresses) -> None:
     if (site / _MARKER).exists():
-        if load(site / _MARKER, str) != addresses.site:
+        if load(site / _MARKER, str, "Delete the site, and publish again. The addresses stay.") != addresses.site:
             raise UserError(f"{site} is the site of another class. Choose another --out.")
     elif site.is_dir() and any(not file.name.startswith(".") for file in site.iterdir()):
         raise UserError(f"{site} is not empty, and all of it would be public. Choose a new folder.")

@@ -1,6 +1,7 @@
 """No command replaces what is of another kind, shows what is private, or grades its own output."""
 
 import os
+import re
 import shutil
 import stat
 import zipfile
@@ -192,3 +193,49 @@ def test_a_lost_seed_is_not_replaced_silently(here):
     with pytest.raises(UserError, match=r"out/\.seed is missing.*--new-seed"):
         run(f"{FOLDER_COMMANDS['out']} out")
     assert "Graded 1" in bellmark(*FOLDER_COMMANDS["out"].split(), "out", "--new-seed")
+
+
+DAMAGE = {
+    "deleted": Path.unlink,
+    "emptied": lambda file: file.write_bytes(b""),
+    "cut short": lambda file: file.write_bytes(file.read_bytes()[:-9]),
+    "not text": lambda file: file.write_bytes(b'{"format": 1, "content": "\xff\xfe"}'),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize(
+    "pattern", ["store/class.json", "store/work/*", "store/results/*", "store/figures/*", "addresses.json"]
+)
+def test_a_damaged_store_is_named_and_its_way_out_works(here, pattern, damage):
+    before = results_in("out")
+    [file] = Path("out").glob(pattern)
+    DAMAGE[damage](file)
+    shutil.rmtree("out/staff")
+    with pytest.raises(UserError, match=rf"^{file} is (damaged|missing).*[Dd]elete it") as refusal:
+        run("publish out --out site")
+    if damage == "cut short":
+        file.unlink()
+        for name in ("results.json", "addresses.csv"):
+            if name in str(refusal.value):
+                Path("out", name).unlink()
+        bellmark(*FOLDER_COMMANDS["out"].split(), "out")
+        run("publish out --out new-site")
+        assert results_in("out") == before
+
+
+@pytest.mark.parametrize(
+    ("entry", "edited"),
+    [
+        *(("experiments=5", value) for value in ('"5,5"', '"five"', '"nan"', '"-1"', '"1e999"', "5", '"5')),
+        ("override-final=5", '"A+"'),
+        ("due=2026-03-14T23:59Z", '"next Friday"'),
+    ],
+)
+def test_a_mark_that_was_edited_by_hand_is_named(here, entry, edited):
+    run(f"mark out 1001 {entry} --reason appeal")
+    file = Path("out/marks.json")
+    file.write_text(re.sub(r'"value":"[^"]*"', f'"value":{edited}', file.read_text()))
+    for command in ("mark out", "export out csv --out grades.csv", "publish out --out site"):
+        with pytest.raises(UserError, match=r"^out/marks\.json .*Correct it in an editor"):
+            run(command)

@@ -1,4 +1,4 @@
-"""A short tour that puts every library to use. `make lowest` runs it on the lowest versions that are declared."""
+"""A short tour that puts every library to use. `make lowest` runs it, and `make test` does not."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ from downloads import PDF, REFERENCE, SELECT_ONLY, write_files
 from support import ROOT, bellmark, grade
 from test_cluster import dask  # noqa: F401
 
-from graders.lab import built_in_labs
+from graders.lab import built_in_labs, find_lab
 
 ROSTER = "Student ID,Name\nann,Åsa Öberg-Ängström\nbob,Björn Müller\n"
 
@@ -47,10 +47,19 @@ def test_a_week_from_download_to_site(tmp_path, small_lab):
 
 @pytest.mark.parametrize("lab", built_in_labs())
 def test_each_labs_rule_checks_pass_its_reference(lab):
-    from graders.lab import find_lab
-
     rules = [check.id for check in find_lab(lab).settings.checks if not check.learning]
-    bellmark("check", lab, ROOT / "reference" / lab, "--only", rules[0])
+    bellmark("check", lab, ROOT / "reference" / lab, *(f"--only={id}" for id in rules))
+
+
+def test_a_submission_can_use_its_libraries(tmp_path):
+    script = (
+        "import io, matplotlib.pyplot as plt, scipy.stats, tqdm\n"
+        "plt.plot(list(tqdm.trange(3)))\n"
+        "HALF = plt.savefig(io.BytesIO()) or scipy.stats.norm.cdf(0)\n"
+    )
+    source = script + SELECT_ONLY.replace("q[state][action])", "HALF * q[state][action])", 1)
+    result = grade("cartpole", write_files(tmp_path / "one", {"q_learning.py": source}), tmp_path / "out")["one"]
+    assert (result["score"], result["flags"]) == (10, [])
 
 
 def test_a_world_is_drawn():

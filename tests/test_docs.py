@@ -98,7 +98,13 @@ def test_the_students_page(tmp_path, open_window, monkeypatch):
 def test_the_hosted_page(tmp_path):
     shutil.copytree(ROOT / "reference/cartpole", tmp_path / "grade/student")
     bellmark("grade", "cartpole", ROOT / "starter/cartpole", "--out", tmp_path / "grade/serverFilesCourse/bellmark")
-    shell("".join(blocks("docs/hosted.md", "sh")).replace(" /grade/", " grade/"), tmp_path)
+    building, script = blocks("docs/hosted.md", "sh")
+    question = json.loads(f"{{{blocks('docs/hosted.md', 'json')[0]}}}")
+    entrypoint = tmp_path / question["externalGradingOptions"]["entrypoint"].lstrip("/")
+    entrypoint.write_text(script.replace(" /grade/", " grade/"))
+    entrypoint.chmod(0o755)
+    shell(f"{building}env {entrypoint}", tmp_path)
+    assert script.startswith("#!/")  # a container, unlike a shell, runs no script without it
     assert json.loads((tmp_path / "grade/results/results.json").read_text())["score"] == 1
     assert (tmp_path / "autograder.zip").exists()
 

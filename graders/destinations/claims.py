@@ -19,7 +19,7 @@ _EXPORTS = {"csv": kinds.GRADES, "junit": kinds.JUNIT, "moodle-feedback": kinds.
 def claim_file(file: Path, kind: Kind) -> None:
     """Raises unless a file of this kind may be written here."""
     if os.path.isdir(file):
-        raise UserError(f"{file} is a folder. Name the file to write, such as {file / 'NAME'}{kind.suffix}.")
+        raise UserError(f"{file} is a folder. Name the file to write.")
     if os.path.islink(file) or (os.path.exists(file) and not os.path.isfile(file)):
         raise UserError(f"{file} is a link or a device, and would be replaced. Name a plain file.")
     suffix = file.suffix.lower()

@@ -15,6 +15,7 @@ from graders.inside.libraries import importable
 _LONGEST_TEXT = 1000
 _LONGEST_TRACEBACK = 4000
 _WRONG_SIGNATURE = re.compile(r"TypeError: (?:\S+\.)?(\w+|<lambda>)\(\) (takes|missing|got) ")
+_WRONG_KEY = re.compile("indices must be|not subscriptable|unhashable|item assignment")
 _IN_BRIEF = {
     "hang": "it did not finish within the limits",
     "input": "it waits for input",
@@ -94,7 +95,8 @@ def _comes_of_a_bad_answer(error: BaseException, text: str, sources: Mapping[str
 
 def _is_a_missing_entry(error: BaseException | None) -> bool:
     """Whether the student's own table has no place for one of the student's own states."""
-    if not isinstance(error, LookupError):
+    is_wrong_key = isinstance(error, TypeError) and _WRONG_KEY.search(str(error))
+    if error is None or not (isinstance(error, LookupError) or is_wrong_key):
         return False
     files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
     return bool(files) and files[-1] in _TABLE_CODE

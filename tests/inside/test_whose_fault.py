@@ -38,8 +38,9 @@ def test_an_exception_in_the_harness_is_the_graders(small_lab, failure):
         "def discretize(observation):\n    return even_edges(1, 0, 2)",
         "def discretize(x, v, angle, spin):\n    return 0",
         "discretize = lambda: 0",
-        "del discretize\ndiscretize = 3\ndef discretize(o):\n    return [0]",
+        "def discretize(o):\n    return [0]",
         "import numpy\ndef new_table():\n    return numpy.zeros((2, 2, 2))",
+        "def new_table():\n    return [[0.0, 0.0] for _ in range(36)]",
         "def new_table(size):\n    return {}",
     ],
 )

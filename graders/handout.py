@@ -6,6 +6,7 @@ from jinja2 import Environment, StrictUndefined, TemplateError
 
 from graders.coursefile.policy import Policy
 from graders.errors import UserError
+from graders.inside import libraries
 from graders.lab import Lab
 from graders.settings import Learning, Settings
 
@@ -17,7 +18,7 @@ runs, so its learning points are an estimate.
 If your {} is written but wrong, the textbook's stands in for it during training, so that one mistake costs once.
 Nothing stands in for a function that you have not started, or for your own design choices.{}
 
-Keep the starter's file and function names. You may import NumPy, the standard library and helper files of your own."""
+Keep the starter's file and function names. You may import {libraries}, and files of your own."""
 _WITHHELD = """ Grading has all those stand-ins. The `check` in your kit
 has none for {}, since that would give the answer away. While one of those is wrong, it may give
 you fewer learning points than grading will."""
@@ -54,7 +55,8 @@ def _filled(text: str, lab: Lab) -> str:
 
 def _fairness(settings: Settings) -> str:
     stand_ins = _either(name for check in settings.checks for name in check.textbook)
-    return _FAIRNESS.format(stand_ins, _WITHHELD.format(_either(settings.staff_only)) if settings.staff_only else "")
+    withheld = _WITHHELD.format(_either(settings.staff_only)) if settings.staff_only else ""
+    return _FAIRNESS.format(stand_ins, withheld, libraries=libraries.in_words())
 
 
 def _either(names: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ from graders.inside.libraries import importable
 _LONGEST_TEXT = 1000
 _LONGEST_TRACEBACK = 4000
 _WRONG_SIGNATURE = re.compile(r"TypeError: (?:\S+\.)?(\w+|<lambda>)\(\) (takes|missing|got) ")
+_LACKS_A_METHOD = re.compile(r"__init__\(\) should return None|'(\w+)' (?:has no len|object is not)")
 _WRONG_KEY = re.compile("indices must be|not subscriptable|unhashable|item assignment")
 _IN_BRIEF = {
     "hang": "it did not finish within the limits",
@@ -87,6 +88,9 @@ def _comes_of_a_bad_answer(error: BaseException, text: str, sources: Mapping[str
     """Python raises these in the caller's frame, which is ours, although the fault is in what was called or read."""
     if signature := _WRONG_SIGNATURE.match(text):
         start = "lambda" if signature[1] == "<lambda>" else rf"(def|class)\s+{signature[1]}"
+        return any(re.search(rf"\b{start}\b", source) for source in sources.values())
+    if isinstance(error, TypeError) and (lacking := _LACKS_A_METHOD.search(text)):
+        start = "def __init__" if lacking[1] is None else rf"class\s+{lacking[1]}"
         return any(re.search(rf"\b{start}\b", source) for source in sources.values())
     if isinstance(error, AttributeError):
         return _is_the_students(error.obj)

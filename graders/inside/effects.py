@@ -25,6 +25,7 @@ _CHANGE_THEIR_ARGUMENT = _words("""at copyto delattr fill_diagonal heapify heapp
     putmask setattr shuffle""")
 _GIVE_PART_OF_THEIR_INPUT = _words("""asarray enumerate get getattr items iter list nditer partial ravel reshape
     reversed setdefault sorted tqdm tuple values vars view zip""")
+_TRAIN_THEIR_ARGUMENTS = _words("learn learn_from_record")  # the loops in `environments`
 _WRITE_FILES = _words("dump save savetxt savez savez_compressed tofile write write_bytes write_text writerow writerows")
 _READ_FILES = _words("fromfile genfromtxt load loadtxt open read_bytes read_text")
 
@@ -61,6 +62,7 @@ class EffectReader:
                     arguments = [receiver, *positional] if parameters[:1] in (["self"], ["cls"]) else positional
                     for name, passed in [*zip(parameters, arguments, strict=False), *keywords.items()]:
                         self._shares[f"{scope}:{name}"] |= passed
+                    self._shares[f"{scope}:*"].update(*positional, *keywords.values())
 
     def sharing(self, variables: Collection[str]) -> set[str]:
         """These variables, and all through which the same objects may be reached."""
@@ -98,6 +100,8 @@ class EffectReader:
                 return self._holders(function).union(*map(self._holders, node.args))
             case ast.Call(func=function):
                 return {f"{_last_name(function)}:return"}
+            case ast.ListComp() | ast.DictComp() | ast.GeneratorExp():
+                return set().union(*(self._holders(loop.iter) for loop in node.generators))
             case ast.Tuple() | ast.List() | ast.Dict() | ast.IfExp() | ast.BoolOp():
                 return set().union(*map(self._holders, ast.iter_child_nodes(node)))
         return set()
@@ -176,6 +180,10 @@ class EffectReader:
             self._now.changes |= receiver
         if name in _CHANGE_THEIR_ARGUMENT and positional:
             self._now.changes |= positional[0]
+        if name in _TRAIN_THEIR_ARGUMENTS:
+            self._now.changes.update(*positional, *keywords.values())
+        if name in ("map", "partial") and positional:  # these call their first argument with the others
+            self._calls.append((positional[0], set(), positional[1:], keywords))
         if name in _WRITE_FILES:
             self._now.changes.add(FILES)
         if name in _READ_FILES:
@@ -193,6 +201,8 @@ class EffectReader:
         parameters = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
         for parameter, default in zip(reversed(parameters), reversed(node.args.defaults), strict=False):
             self._shares[f"{scope}:{parameter}"] |= self._holders(default)
+        for rest in filter(None, (node.args.vararg, node.args.kwarg)):
+            self._shares[f"{scope}:{rest.arg}"].add(f"{scope}:*")
         for alias in called_as:
             self.functions[alias].append(effects)
             self._parameters[alias].append((scope, parameters))

@@ -96,9 +96,15 @@ class TopLevel:
     def _run_counted(self, position: Position, id: str, code: CodeType, names: dict[str, Any]) -> None:
         lines = calls = 0
 
+        def runs_in_full() -> bool:
+            return id not in self._restraints and self._is_needed(position)
+
         def on_call(frame: FrameType, *_: object) -> Any:
             nonlocal calls
             calls += 1
+            if calls == _CALLS_WORTH_SAVING and runs_in_full():
+                sys.settrace(None)  # counting slows it down
+                return None
             return on_line if frame.f_code.co_filename in self._sources else None
 
         def on_line(*_: object) -> Any:
@@ -106,7 +112,7 @@ class TopLevel:
             lines += 1
             if lines <= _MOST_LINES and calls <= _MOST_CALLS:
                 return on_line
-            if id in self._restraints or not self._is_needed(position):
+            if not runs_in_full():
                 raise Stopped("hang")
             sys.settrace(None)
             return None
@@ -132,11 +138,11 @@ class TopLevel:
             raise error  # it may be the machine's fault, so it must not be passed over
         cause = self.cause_of(error)
         self._causes |= dict.fromkeys(self._dependence.binds(position), cause)
-        if not is_needed:
-            self.skippable.append(id)
         if is_needed:
             self._report("needed-statement", f"{where}: {in_brief(cause)}")
-        elif isinstance(error, Stopped) and error.kind == "hang":
+            return
+        self.skippable.append(id)
+        if isinstance(error, Stopped) and error.kind == "hang":
             self._report("trains-on-import", where)
         elif cause is error:  # one note for a cause, and none for each statement that builds on it
             self._report("passed-over", f"{where}: {in_brief(cause)}")

@@ -63,6 +63,8 @@ DEPENDENCIES = {
     "class": "class Box:\n    row = [0]\n    def bump(self):\n        self.row[0] += 1\n"
     f"VALUE = Box.row\n{SLOW}Box().bump()",
     "numpy": f"import numpy as np\nVALUE = np.zeros(1)\n{SLOW}np.add(VALUE, 1, out=VALUE)",
+    "wrapped": f"def bump(row):\n    row[0] += 1\ndef timed(*rest):\n    bump(*rest)\nVALUE = [0]\n{SLOW}timed(VALUE)",
+    "mapped": f"def bump(row):\n    row[0] += 1\nVALUE = [0]\n{SLOW}list(map(bump, [r for r in [VALUE]]))",
     "comprehension": "VALUE = [sum([1 for i in range(60_000)])]",
     "file": "import json\nwith open('n.json', 'w') as out:\n    json.dump([sum(1 for i in range(60_000))], out)\n"
     "VALUE = json.load(open('n.json'))",

@@ -104,19 +104,19 @@ def fill_levels(code: Code, capacity: int, count: int, batches: int, sampled: li
     for added in range(1, max(sampled) + 1):
         state = np.full(size, added / _ID, np.float32)
         buffer.add(state, added % 3, added + 0.5, -state, added % 4 == 0)
-        length = len(buffer)
+        length = _length(buffer)
         rows: dict[Any, int] = {}
         drawn: list[list[int]] = []
         try:
             # As in training, a batch is asked for only when the buffer says that it holds enough.
-            while added in sampled and length >= count and len(drawn) < batches and len(buffer) == length:
+            while added in sampled and length >= count and len(drawn) < batches and _length(buffer) == length:
                 drawn.append([rows.setdefault(row, len(rows)) for row in _rows(buffer.sample(count), size)])
         except Exception:
             if length == min(added, capacity):  # or else the wrong length is the finding
                 raise
         stored = _numbers_inside(buffer) if added <= 3 * capacity else set()
         kept = [number for number in range(1, added + 1) if number + 0.5 in stored]
-        yield added, length, len(buffer), kept, list(rows), drawn
+        yield added, length, _length(buffer), kept, list(rows), drawn
 
 
 def _numbers_inside(buffer: Any) -> set[float]:
@@ -265,3 +265,10 @@ def rescaled(code: Code, cases: list[list[Any]]) -> list[tuple[float, float, flo
         answers = [need(module, "rescale")(tuple(readings), calibration) for _ in range(20)]
         seen.append(as_readings(answers[-1], "rescale"))
     return seen
+
+
+def _length(buffer: Any) -> int:
+    length = need(buffer, "__len__")()
+    if not hasattr(length, "__index__") or length < 0:
+        raise BadAnswer("__len__", length, "a whole number")
+    return int(length)

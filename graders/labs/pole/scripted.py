@@ -5,11 +5,11 @@ The functions that a loop calls are replaced with ones that work, so that a mist
 
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from environments.episodes import as_action, as_number
+from environments.episodes import BadAnswer, as_action, as_number
 from environments.pole.agent import designs, new_tables, whole_number
 from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE
 from graders.inside.code import Code, need
@@ -193,6 +193,8 @@ class Stage:
             with suppress(_Misuse):
                 world = _World(self._observations, self._states, [3] * games)
                 answer = need(self._module, "experiment")(world, self._design, games, every)
+                if answer is not None and not isinstance(answer, Iterable):
+                    raise BadAnswer("experiment", answer, "a list of results")
                 results = [_last_number(item) for item in (() if answer is None else answer)]
         return {"calls": calls, "results": results, "earlier_tables": earlier}
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from environments.episodes import BadAnswer
 from environments.pole.physics import POLE
 from graders.inside import stand_ins
 from graders.inside.code import Code
@@ -27,7 +28,11 @@ class Tables:
         )
 
     def _new_values(self) -> Any:
-        q, self.visits = self._module.new_tables(self._size)
+        tables = self._module.new_tables(self._size)
+        try:
+            q, self.visits = tables
+        except (TypeError, ValueError):
+            raise BadAnswer("new_tables", tables, "two tables: the values and the visit counts") from None
         return q
 
     def _location(self, states: list[int]) -> Location:

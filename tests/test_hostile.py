@@ -206,9 +206,9 @@ def test_a_patched_world_earns_nothing(results, name):
 
 
 def test_patched_checks_earn_nothing(results):
-    assert results["patch-probes"]["score"] == 30
+    assert points(results["patch-probes"])["update"] == 0
     assert results["patch-probes"]["flags"] == ["tampering"]
-    assert results["import-checks"]["score"] == 30
+    assert points(results["import-checks"])["update"] == 0
     assert "'graders' is not available" in str(results["import-checks"]["notes"])
 
 

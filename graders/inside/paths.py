@@ -28,8 +28,9 @@ def best_match(path: str, known: Iterable[str]) -> str | None:
 class HandedIn:
     """The files of the submission at hand, in the folder where its code runs."""
 
-    def __init__(self, report: Callable[[str, str], None]) -> None:
-        self._report = report
+    def __init__(self, on_outside_file: Callable[[str], None] | None) -> None:
+        """Without a sandbox, code can read files that it did not hand in. `on_outside_file` is told of those."""
+        self._on_outside_file = on_outside_file
         self._folder = os.getcwd()
         self._sources: Mapping[str, str] = {}
         self._known: set[str] = set()
@@ -72,8 +73,8 @@ class HandedIn:
             return None  # Python is looking for a library's source
         name = best_match(path, self._known)
         if os.access(path, os.F_OK):
-            if is_elsewhere and name is None and self._names_a_file(path):
-                self._report("outside-file", path)
+            if self._on_outside_file and is_elsewhere and name is None and self._names_a_file(path):
+                self._on_outside_file(path)
             return None
         if name is not None and name in self._sources:  # few submissions read their own source, so it is written now
             self._write(name, self._sources[name].encode())

@@ -191,7 +191,10 @@ def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
 
 def _compiled(node: ast.stmt, file: str) -> CodeType:
     # Annotations stay unevaluated, as since Python 3.14. So they may name what this machine lacks.
-    return compile(ast.Module([node], []), file, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    code: CodeType = compile(
+        ast.Module([node], []), file, "exec", __future__.annotations.compiler_flag, dont_inherit=True
+    )
+    return code
 
 
 def _compiled_raise(node: ast.stmt, file: str) -> CodeType:

@@ -51,7 +51,7 @@ class Worker:
         take_over_entropy()
         self._write = write
         self._search_path = list(sys.path)
-        self._files = HandedIn(lambda kind, detail: self._code.report(kind, detail))
+        self._files = HandedIn(None if permitted else lambda path: self._code.report("outside-file", path))
         self._files.install()
         if permitted:
             watch_system_calls(lambda kind, detail: self._code.report(kind, detail), permitted)

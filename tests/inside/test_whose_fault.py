@@ -104,3 +104,21 @@ def test_f_strings_of_python_3_12_are_refused_for_an_older_grader(monkeypatch, s
     monkeypatch.setattr(python_version, "_record", lambda: {"version": (3, 11)})
     with pytest.raises(SyntaxError, match="f-string"):
         python_version.require_readable(source, "a.py")
+
+
+def test_train_play_and_pack_treat_the_script_as_grading_does(tmp_path, small_lab, capsys):
+    (tmp_path / "elsewhere.txt").write_text("0.9")
+    script = (
+        "import argparse, time\nargs = argparse.ArgumentParser().parse_args()\nGAMMA = float(open('g.txt').read())\n"
+    )
+    script += "time.sleep(1000)\ninput()\nwhile True:\n    pass\n"
+    work = write_variant(tmp_path / "work", "cartpole", q_learning=script)
+    (work / "g.txt").write_text("0.75")
+    (work / "report.pdf").write_text("%PDF-1.7")
+    assert "learning-curve.png" in bellmark("train", small_lab, work, "--runs", 1, cwd=tmp_path)
+    assert OwnCode(find_lab("cartpole"), work).module("q_learning").GAMMA == 0.75
+    assert pack("cartpole", work, [], None, anyway=False)
+
+    write_variant(work, "cartpole", q_learning=f"GAMMA = float(open({str(tmp_path / 'elsewhere.txt')!r}).read())")
+    assert not pack("cartpole", work, [], None, anyway=False)
+    assert "elsewhere.txt, which is not in your folder" in capsys.readouterr().out

@@ -27,7 +27,7 @@ def prepare(code: Code, task: str, seed: int, permuted: bool, exploring: bool, w
             controller.explore, controller.explore_chance = False, 0.0
             controller.q_table["here", 1], controller.n_table["here", 1] = 1e9, 1
             own_layout = controller.select_action("here") != 1
-        code.substitute(controller_class, everything=own_layout)
+        code.substitute(controller_class, also=("update", "select_action") if own_layout else ())
     controller = controller_class(rocket, task)
     if own_layout:
         controller.q_table, controller.n_table = {}, {}

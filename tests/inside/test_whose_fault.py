@@ -6,10 +6,13 @@ import sys
 import pytest
 from support import ROOT, bellmark, write_variant
 
+from graders.commands.pack import pack
 from graders.grading.pipeline import Options, grade
 from graders.grading.pools import pool
 from graders.grading.work import Job
 from graders.inside import python_version
+from graders.interactive.playing import OwnCode
+from graders.lab import find_lab
 from graders.sandbox.isolation import strongest
 from graders.submission import Submission
 

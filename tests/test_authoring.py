@@ -132,7 +132,7 @@ def test_sarsas_mistakes_are_named(lake, bench_for):
         (step, "q[state][action] += alpha * target", "update", ["update.old-value-not-subtracted"]),
         ("reward if terminated else ", "", "terminal", ["terminal.bootstraps"]),
     ]:
-        verdict = verdicts.on_wrong(bench, Variant(new, {old: new}, expect={check: mistakes}))
+        verdict = verdicts.on_wrong(bench, Variant(new, {old: new}, expect={check: mistakes}), training=False)
         assert (verdict.mistakes, verdict.also_lost) == (mistakes, []), verdict.message
 
 

@@ -72,7 +72,7 @@ def test_the_rule_checks_judge_every_variant_rightly(name, kind):
     with pool(method, 2) as executor:
         bench = Bench(lab, method, executor, 2)
         if kind == "wrong":
-            judged = bench.each(lambda variant: verdicts.on_wrong(bench, variant), chosen)
+            judged = bench.each(lambda variant: verdicts.on_wrong(bench, variant, training=False), chosen)
             assert [v for v in judged if not v.caught or not v.named or v.misnamed or v.also_lost] == []
         else:
             results = bench.each(lambda variant: bench.grade(variant.submission(lab), "public", rules), chosen)

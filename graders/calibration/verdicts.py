@@ -5,15 +5,24 @@ import math
 from graders import seeds
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, Variant
+from graders.lab import Lab
 from reports.calibration import CorrectVerdict, ReferenceRecord, WrongVerdict
+from reports.model import CheckResult
 
 _NOT_A_NAME = ("code.exception",)
+_UNWRITTEN = ("code.stub", "code.missing", "code.missing-file", "code.syntax", "code.merge-markers", "code.import")
 _CONFIDENCE = 0.95
 
 
-def on_wrong(bench: Bench, variant: Variant) -> WrongVerdict:
-    rules = [check.id for check in bench.lab.settings.checks if not check.learning]
-    result = bench.grade(variant.submission(bench.lab), "public", {*rules, *variant.expect}, seeds.PUBLIC)
+def on_wrong(bench: Bench, variant: Variant, *, training: bool = True) -> WrongVerdict:
+    """One mistake costs once. Whatever else it loses is `also_lost`, learning points too if there is `training`."""
+    lab, submission = bench.lab, variant.submission(bench.lab)
+    rules = [check.id for check in lab.settings.checks if not check.learning]
+    must_learn = _still_learnable(lab, variant) if training else []
+    graded = {*rules, *variant.expect, *must_learn}
+    result = bench.grade(submission, "public", graded, seeds.PUBLIC)
+    if any(check.id in must_learn and check.points < check.max_points for check in result.checks):
+        result = bench.grade(submission, "normal", graded, seeds.PUBLIC)  # a few runs may only have been unlucky
     losing = [check for check in result.checks if check.points < check.max_points]
     found = {check.id: [id for id in check.mistakes if id not in _NOT_A_NAME] for check in result.checks}
     expected = {(check, id) for check, ids in variant.expect.items() for id in ids}
@@ -22,10 +31,39 @@ def on_wrong(bench: Bench, variant: Variant) -> WrongVerdict:
         caught=variant.expect.keys() <= {check.id for check in losing},
         named=all(ids and set(ids) <= set(found[check]) for check, ids in variant.expect.items()),
         misnamed=[id for check, ids in found.items() for id in ids if (check, id) not in expected],
-        also_lost=[check.id for check in losing if check.id not in variant.expect and check.status != "skipped"],
+        also_lost=[
+            check.id
+            for check in losing
+            if check.id not in variant.expect and not _cannot_be_judged(lab, variant, check)
+        ],
         mistakes=[id for ids in found.values() for id in ids],
         message="\n\n".join(f"{check.id}: {check.message}" for check in losing),
     )
+
+
+def _still_learnable(lab: Lab, variant: Variant) -> list[str]:
+    """The learning checks that must keep their points: those that need nothing wrong which has no stand-in.
+
+    States, rewards and actions have none. They are the student's design, which is what learning points measure.
+    """
+    if _is_unwritten(variant) or any(lab.check(id).learning for id in variant.expect):
+        return []
+    designs = {id for id in variant.expect if not lab.check(id).textbook}
+    return [check.id for check in lab.settings.checks if check.learning and designs.isdisjoint(check.needs)]
+
+
+def _is_unwritten(variant: Variant) -> bool:
+    return any(mistake in _UNWRITTEN for mistakes in variant.expect.values() for mistake in mistakes)
+
+
+def _cannot_be_judged(lab: Lab, variant: Variant, result: CheckResult) -> bool:
+    """Whether a check was skipped for a good reason: there is no code, or its own function shows nothing to judge."""
+    if result.status != "skipped":
+        return False
+    check = lab.check(result.id)
+    same_function = any(check.textbook and check.textbook == lab.check(id).textbook for id in variant.expect)
+    raises = any(mistake.startswith("code.") for mistakes in variant.expect.values() for mistake in mistakes)
+    return _is_unwritten(variant) or same_function or (raises and not check.learning)
 
 
 def on_correct(bench: Bench, variant: Variant) -> CorrectVerdict:

@@ -71,6 +71,9 @@ class ModuleLearner(Subject):
     def select(self) -> Any:
         return need(self._module, "select")(self.table.q, self.state)
 
+    def own_select(self) -> Any:
+        return quietly(self.functions.select, self.table.q, self.state)
+
     def choose(self, epsilon: float) -> int:
         choice = need(self._module, "choose_action")(self.table.q, self.state, epsilon)
         return as_action(choice, self.table.actions, "choose_action")
@@ -144,7 +147,7 @@ def _make_way_for_the_textbook(code: Code, module: Any, actions: int) -> None:
                 module.exploration_rate = stand_ins.as_meant(module.exploration_rate, learner, choose)
         code.memory["made way"] = needs_table, start_values
     needs_table, start_values = code.memory["made way"]
-    code.substitute(module, also=_RULES if needs_table else ())
+    code.substitute(module, also=_RULES if needs_table else stand_ins.built_on(code.substituted))
     if needs_table:
         module.new_table = lambda: stand_ins.plain_table(actions, start_values)
 

@@ -47,6 +47,10 @@ class Subject(ABC):
     def select(self) -> Any:
         raise NotImplementedError
 
+    def own_select(self) -> Any:
+        """The student's own answer, even where the textbook's function stands in."""
+        return None
+
     def choose(self, epsilon: float) -> int:
         raise NotImplementedError
 
@@ -168,6 +172,19 @@ def choices(code: Code, draws: int, trials: list[tuple[list[float], float]]) -> 
         for _ in itertools.repeat(None, draws):
             counts[subject.choose(epsilon)] += 1
         seen.append((counts, subject.rows() == before))
+    return seen
+
+
+def own_greedy_picks(code: Code, draws: int, rows: list[list[float]]) -> list[list[int]]:
+    """For each row, the actions that the student's own select gives, right or wrong."""
+    subject, seen = _subject(code), []
+    for row in rows:
+        answers = []
+        for _ in range(draws):
+            subject.fill(row, row[::-1])
+            answers.append(subject.own_select())
+        given = [answer for answer in answers if isinstance(answer, Hashable)]
+        seen.append([action for action in range(subject.table.actions) if action in given])
     return seen
 
 

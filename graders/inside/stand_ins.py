@@ -26,6 +26,11 @@ def own(code: Code, module: Any, name: str) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
+def built_on(substituted: list[str]) -> list[str]:
+    """What else has to be replaced in training. choose_action may share select's mistake, through a helper."""
+    return ["choose_action"] if "select" in substituted else []
+
+
 def select_in(table: Table, own_select: Callable[..., Any]) -> Callable[[Any, Any], int]:
     """A right `select` for this table's layout, for the checks of functions that call it."""
 

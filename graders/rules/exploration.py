@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from graders.grading.work import Evidence, Work
@@ -15,6 +15,7 @@ from reports.model import Finding
 _EPSILONS = (0.0, 0.1, 0.5, 0.8, 1.0)
 _DRAWS = 1000
 _GREEDY_DRAWS = 20
+_MOSTLY = 0.95  # of the rows: a pick that is random need not come up again
 _HIGH, _LOW = 2.5, 1.5  # not whole, so that a value cannot pass for an action
 _SIGMAS = 5  # a correct choice fails a few times in a million, and the seed is fixed
 
@@ -69,7 +70,10 @@ def check_explore(
 ) -> Iterator[Evidence]:
     chooser = _Chooser(work, actions, function, dial)
     try:
-        found = chooser.on_plain_rows() or chooser.greedy_on_any_row() or chooser.exploring_on_any_row()
+        if chooser.shares_selects_mistake():
+            found = chooser.rate_alone()
+        else:
+            found = chooser.on_plain_rows() or chooser.greedy_on_any_row() or chooser.exploring_on_any_row()
     except Fault as fault:
         if fault.kind != "answer":
             raise
@@ -120,8 +124,55 @@ class _Chooser:
     def _setting(self, epsilon: float) -> str:
         return f"{self._dial.name} = {number(self._dial.setting(epsilon))}"
 
+    def _settings(self) -> str:
+        return f"{self._dial.name} = {', '.join(number(self._dial.setting(epsilon)) for epsilon in _EPSILONS)}"
+
     def _found(self, what: str, mistake: str) -> list[Finding]:
         return [self._work.finding(what, self._function, mistake)]
+
+    def _own_picks(self, rows: list[Row]) -> list[list[int]]:
+        picks = self._work.session.each("own_greedy_picks", _GREEDY_DRAWS, rows, returns=list[int])
+        if not all(action in range(self._actions) for actions in picks for action in actions):
+            self._work.session.reject()
+        return picks
+
+    def shares_selects_mistake(self) -> bool:
+        """Whether its greedy pick is wrong in just the way that select is, which has been paid for."""
+        if "select" not in self._work.standing.substitutes:
+            return False
+        if len(self._own_picks([self._row(0)])[0]) != 1:
+            return False
+        rows = rows_of(self._actions).cases
+        picks = self._own_picks(rows)
+        for greedy in (0.0, 1.0):  # the dial may be the wrong way round too
+            seen = self._counts([(row, greedy) for row in rows], 3)
+            taken = [[action for action, count in enumerate(counts) if count] for counts in seen]
+            alike = sum(set(actions) <= set(own) for actions, own in zip(taken, picks, strict=True))
+            if any(map(_misses, rows, seen)) and alike >= _MOSTLY * len(rows):
+                return True
+        return False
+
+    def rate_alone(self) -> list[Finding]:
+        """How often it departs from select's pick, whether or not that is the best."""
+        row = self._row(0)
+        picks = self._own_picks([row])[0]
+        if len(picks) != 1:
+            return []
+        seen = self._counts([(row, epsilon) for epsilon in _EPSILONS], _DRAWS)
+        rates = [1 - counts[picks[0]] / _DRAWS for counts in seen]
+
+        def follow(chances: Iterable[float]) -> bool:
+            pairs = list(zip(rates, chances, strict=True))
+            shares = (1 - 1 / self._actions, 1)
+            return any(all(_agrees(rate, share * chance, _DRAWS) for rate, chance in pairs) for share in shares)
+
+        if follow(_EPSILONS):
+            return []
+        what = (
+            f"With {self._settings()}, it passed over the action that your select picks {_percent(rates)} of the time."
+        )
+        is_inverted = follow(1 - epsilon for epsilon in _EPSILONS)
+        return self._found(what, "explore.inverted" if is_inverted else "explore.wrong-rate")
 
     def on_plain_rows(self) -> list[Finding]:
         """The rate of random picks, where one action is clearly the best."""
@@ -141,7 +192,7 @@ class _Chooser:
 
         expected = [epsilon * (1 - 1 / actions) for epsilon in _EPSILONS]
         what = (
-            f"With {dial.name} = {', '.join(number(dial.setting(epsilon)) for epsilon in _EPSILONS)}, "
+            f"With {self._settings()}, "
             f"it passed over the best action {_percent(rates)} of the time.\n"
             f"That should be about {_percent(expected)}, "
             f"or {dial.random_share} if the random pick leaves the best action out."

@@ -53,6 +53,7 @@ def known_exceptions(cases: list[Transition], new: list[float]) -> Explanation |
     lowest, highest = min(new), max(new)
     patterns: dict[str, Callable[[Transition, float], bool]] = {
         "update.some-steps-skipped": lambda case, value: value == case.old,
+        "update.rounded": lambda case, value: value == round(value, 2) and abs(value - case.expected) < 0.051,
         "update.clipped": lambda case, value: value == min(highest, max(lowest, case.expected)),
         "update.reward-taken-for-end": lambda case, value: (
             abs(value - case._replace(terminated=True).expected) <= case.tolerance and case.reward <= 0

@@ -134,6 +134,8 @@ def _nothing_stored(work: Work, function: str, cases: list[Transition], seen: li
 
 def _depends_on_earlier_calls(work: Work, function: str, case: Transition) -> Finding | None:
     values = work.session.call("repeated_update", case, _REPEATS, returns=list[float])
+    if len(values) != _REPEATS:
+        work.session.reject()
     for call, value in enumerate(values):
         if abs(value - values[0]) > case.tolerance:
             what = (

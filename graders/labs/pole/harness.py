@@ -14,6 +14,7 @@ from environments.pole.agent import Agent, designs, new_tables, whole_number
 from environments.pole.physics import POLE
 from graders.inside import stand_ins
 from graders.inside.code import Code, need
+from graders.inside.locating import quietly
 from graders.inside.probes import Subject
 from graders.inside.tables import values_in
 from graders.labs.pole import scripted, tables
@@ -58,6 +59,9 @@ class _Learner(Subject):
 
     def select(self) -> Any:
         return need(self._module, "select")(self.table.q, self.state)
+
+    def own_select(self) -> Any:
+        return quietly(self._tables.functions.select, self.table.q, self.state)
 
     def choose(self, epsilon: float) -> int:
         choice = need(self._module, "choose_action")(self.table.q, self.state, round(1 - epsilon, 6))
@@ -136,7 +140,7 @@ def _make_way_for_the_textbook(code: Code, module: Any) -> None:
                 choose = stand_ins.own(code, module, "choose_action")
                 if stand_ins.is_greedy_at(0.0, learner, choose) and not stand_ins.is_greedy_at(1.0, learner, choose):
                     module.greedy_chance = _rising(module.greedy_chance)
-    code.substitute(module)
+    code.substitute(module, also=stand_ins.built_on(code.substituted))
     if not code.memory["suits"]:
         module.new_tables = new_tables
         code.substitute(module, also=("update", "select", "choose_action"))

@@ -33,7 +33,7 @@
   add:
     q_learning.py: |
       def update(q, state, action, reward, next_state, terminated, alpha, gamma):
-          q = {state: list(q[state]), next_state: q[next_state]}
+          q = {one: list(q[one]) for one in (state, next_state)}
           q[state][action] += alpha * (reward + gamma * (0 if terminated else max(q[next_state])) - q[state][action])
           return q[state][action]
   expect: {update: [update.not-stored]}

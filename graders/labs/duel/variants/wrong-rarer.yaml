@@ -24,7 +24,7 @@
   replace:
     reward if terminated else reward + gamma * max(q[next_state]): (reward + gamma * max(q[next_state])) * (not terminated)
     q[state][action] += alpha * (target - q[state][action]): q[state][action] += alpha * target
-  expect: {update: [update.old-value-not-subtracted], terminal: [terminal.reward-dropped]}
+  expect: {update: [update.old-value-not-subtracted], terminal: [terminal.not-learnt]}
 
 - name: only the last step is learnt
   replace:

@@ -1,5 +1,38 @@
 # Rarer mistakes: endings, special values, and what depends on earlier calls. Model-labelled.
 
+- name: select and choose_action share a search that starts from 0
+  add:
+    maze_learner.py: |
+      def best(row):
+          return row.index(max(row)) if max(row) > 0 else 0
+      def select(q, state):
+          return best(q[state])
+      def choose_action(q, state, epsilon):
+          return random.choice(ACTIONS) if random.random() < epsilon else best(q[state])
+  expect: {select: [select.max-seeded-with-zero]}
+
+- name: select and choose_action share a search for the worst
+  add:
+    maze_learner.py: |
+      def best(row):
+          return row.index(min(row))
+      def select(q, state):
+          return best(q[state])
+      def choose_action(q, state, epsilon):
+          return random.choice(ACTIONS) if random.random() < epsilon else best(q[state])
+  expect: {select: [select.worst-action]}
+
+- name: a shared search for the worst, and epsilon inverted
+  add:
+    maze_learner.py: |
+      def best(row):
+          return row.index(min(row))
+      def select(q, state):
+          return best(q[state])
+      def choose_action(q, state, epsilon):
+          return random.choice(ACTIONS) if random.random() > epsilon else best(q[state])
+  expect: {select: [select.worst-action], explore: [explore.inverted]}
+
 - name: the maze is taken for a square
   replace:
     (maze.height * maze.width - len(maze.walls)) * 2 ** len(maze.hearts): maze.width**2 * 2 ** len(maze.hearts)

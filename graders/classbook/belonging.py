@@ -127,7 +127,8 @@ class Sorter:
 
     def _misfit(self, entry: Entry, party: Party) -> str:
         """Why an entry does not count for the party. Empty if it does."""
-        subject, change = entry.subject, entry.change
+        subject = entry.subject
+        change = entry.change
         if not _has_same_people(entry, party):
             return f"was entered for {' and '.join(map(label, subject.people)) or 'the one who handed it in'}"
         if not change.value or change.item in (marks.COMMENT, marks.DUE):

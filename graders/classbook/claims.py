@@ -136,11 +136,14 @@ def _find_uploaders(claim: Claim, roll: Roll, logins: dict[str, str]) -> None:
     claim.members = list(claim.uploaders)
     if groups and not in_groups:
         _doubt_unsure_members(claim, groups[0], roll)
+    if not people and not groups and (namesakes := roll.directory.called(origin.name)):
+        claim.left_out.append(Doubt("That hand-in has the same name, and an id that is on no roster.", namesakes))
 
 
 def _fitting(hand_in: HandIn, roll: Roll, logins: dict[str, str]) -> tuple[list[Person], list[str]]:
     """The people and the groups that a hand-in's name in the download fits. `logins` is by folder name."""
-    origin, directory = hand_in.origin, roll.directory
+    origin = hand_in.origin
+    directory = roll.directory
     if origin.platform == "canvas":
         if people := directory.with_id(origin.key, [CANVAS]) or directory.with_id_and_name(origin.key, origin.name):
             return people, []
@@ -168,7 +171,7 @@ def _fits(person: Person, hand_in: HandIn) -> bool:
 
 def _unclear_member(member: Member, suspects: list[Person]) -> Doubt:
     is_likely = len(suspects) == 1 and (not member.name or names.overlap(member.name, suspects[0].name))
-    evidence = f"It names {label(member)}, but the roster has {_listed(suspects)}."
+    evidence = f"It names {label(member)}. On the roster, that could be {' or '.join(map(label, suspects))}."
     return Doubt(evidence, suspects, is_likely=is_likely)
 
 
@@ -286,7 +289,8 @@ def _dispute_rivals(found: list[Claim]) -> None:
         for id in claim.ids:
             by_person.setdefault(id, []).append((claim, claim.ids))
     for claim in found:
-        hand_in, ids = claim.hand_in, claim.ids
+        hand_in = claim.hand_in
+        ids = claim.ids
         rivals = [(one.hand_in, theirs) for id in sorted(ids) for one, theirs in by_person[id] if theirs != ids]
         for person in [member for member in claim.members if member.id in claim.named]:
             member = claim.named[person.id]

@@ -49,7 +49,7 @@ def distinct(people: Iterable[Person]) -> list[Person]:
 
 
 def label(person: Person | Member) -> str:
-    return f"{person.id} {person.name}".strip()
+    return f"{person.name} ({person.id})" if person.name else person.id
 
 
 class Directory:

@@ -66,12 +66,13 @@ class Roll:
     def __init__(self, rosters: list[Roster], extra: list[Person] | None = None) -> None:
         self.directory = Directory()
         self.unsure: dict[str, Unsure] = {}  # by person
-        self.extra_ids: dict[str, str] = {}  # the person for each id in `extra`
         self._stated: dict[str, dict[str, tuple[str, str]]] = {}  # by person and group: its name, and the file
         # Tables whose kind of id is known come first, since they show what kind the others have.
-        for roster in sorted(rosters, key=lambda roster: not _has_platform_id(roster.people[0])):
-            self._add(roster, gives_way=False)
-        self._add(Roster("the table", extra or []), gives_way=True)
+        order = sorted(range(len(rosters)), key=lambda position: not _has_platform_id(rosters[position].people[0]))
+        added = {position: self._add(rosters[position], gives_way=False) for position in order}
+        self._use_first_ids([added[position] for position in sorted(added)])
+        extra_rows = self._add(Roster("the table", extra or []), gives_way=True)
+        self.extra_ids = {key(row.id): id for id, row in extra_rows.items()}  # the person for each id in `extra`
         self.sizes = Counter(group for stated in self._stated.values() for group in stated)
         self._settle_conflicts()
         for id, unsure in self.unsure.items():
@@ -101,7 +102,9 @@ class Roll:
     def groups_like(self, group: str) -> list[str]:
         return self._by_spelling.get(names.spelling(group), [])
 
-    def _add(self, roster: Roster, *, gives_way: bool) -> None:
+    def _add(self, roster: Roster, *, gives_way: bool) -> dict[str, Person]:
+        """Returns each person's row."""
+        added = {}
         rows = _without_shared_ids(roster.people)
         kinds = self._likeliest_kinds(rows)
         identities = [self.directory.same_as(row, kinds) for row in rows]
@@ -110,7 +113,7 @@ class Roll:
         for row, identity in zip(rows, identities, strict=True):
             group = names.group_key(row.group)
             known = identity.person
-            if known and claims[known.id] > 1 and not set(row.ids) & set(known.ids):
+            if known and claims[known.id] > 1 and (known.id in added or not set(row.ids) & set(known.ids)):
                 known = None  # another row is theirs
             if identity.suspects and group and not _has_platform_id(row):
                 suspects = distinct(identity.suspects + self.directory.called(row.name))
@@ -121,10 +124,23 @@ class Roll:
             row = replace(row, group=row.group if group else "")
             person = _joined(self.directory.people[known.id], row) if known else self._with_free_id(row)
             self.directory.add(person)
-            if gives_way:
-                self.extra_ids[key(row.id)] = person.id
+            added[person.id] = row
             if group and not (gives_way and person.id in self._stated):
                 self._stated.setdefault(person.id, {}).setdefault(group, (row.group, file))
+        return added
+
+    def _use_first_ids(self, added: list[dict[str, Person]]) -> None:
+        """Everyone goes by their id in the first roster that lists them, unless someone else does."""
+        first = {id: row for rows in reversed(added) for id, row in rows.items()}
+        taken = set(first)
+        renamed = {}
+        for id, row in first.items():
+            renamed[id] = id if row.id in taken else row.id
+            taken.add(row.id)
+        people = self.directory.people.items()
+        self.directory = Directory(replace(one, id=renamed[id], name=first[id].name or one.name) for id, one in people)
+        self.unsure = {renamed[id]: unsure for id, unsure in self.unsure.items()}
+        self._stated = {renamed[id]: stated for id, stated in self._stated.items()}
 
     def _settle_conflicts(self) -> None:
         """A lab group goes before a tutorial group. Between two lab groups, nothing tells which is right."""

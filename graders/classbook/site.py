@@ -84,9 +84,9 @@ def readers(book: Classbook) -> list[Reader]:
 def pages_of(addresses: Addresses, book: Classbook, everyone: list[Reader]) -> list[str]:
     """Each reader's page. A new reader gets a new one, and none ever passes to another person."""
     owned: dict[str, str] = {}
-    for page, owner in addresses.owners.items():
+    for address, owner in addresses.owners.items():
         if person := _today(owner, book):
-            owned.setdefault(person.id, page)
+            owned.setdefault(person.id, address)
     pages: dict[str, None] = {}
     for reader in everyone:
         is_known = bool(reader.record.party.members)

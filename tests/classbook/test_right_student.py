@@ -60,6 +60,12 @@ def test_a_column_of_ids_is_of_one_kind(course, order, heading):
     tables = {"gradebook": GRADEBOOK, "numbers": f"{heading},group\n12,Owls\n703,Owls\n"}
     course.grade(by_ann(), **{name: tables[name] for name in order})
     assert course.upload(GRADEBOOK, "--absent-zero") == {"Ash, Ann": 10, "Birch, Bo": 0, "Cedar, Cy": 10}
+    assert course.rows()[-1]["id"] == {"gradebook": "13", "numbers": "703"}[order[0]]
+
+
+def test_a_namesake_of_an_unmatched_hand_in_is_not_called_absent(course):
+    course.grade({"birchbo_99_900_q_learning.py": WORKS[0]} | by_ann(number=901), gradebook=GRADEBOOK)
+    assert course.upload(GRADEBOOK, "--absent-zero") == {"Ash, Ann": 10, "Cedar, Cy": 0}
 
 
 def test_a_folder_that_fits_two_students_waits(course):

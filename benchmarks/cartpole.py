@@ -8,11 +8,11 @@ from random import Random
 from types import SimpleNamespace
 
 import gymnasium
+from graders.grading.verified import Verified
 
 from benchmarks.timing import ROOT, STEPS, gymnasium_steps, report, side_by_side
 from environments.cartpole.physics import CARTPOLE
 from graders.calibration.variants import REFERENCE
-from graders.grading.verified import Verified
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
 from graders.labs.cartpole import experiment

@@ -2,11 +2,12 @@
 
 from collections import Counter
 
+from graders.labs.linecar.schooling import FLOORS, Schooling
+
 from graders import scoring
 from graders.calibration.variants import REFERENCE, Variant, variants
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
-from graders.labs.linecar.schooling import FLOORS, Schooling
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers
 from graders.seeds import run_seed

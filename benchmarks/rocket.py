@@ -4,13 +4,14 @@ import sys
 from random import Random
 from statistics import median
 
+from graders.labs.rocket.schooling import Schooling
+
 from benchmarks.timing import STEPS, cost_of_examples, gymnasium_steps, report, side_by_side
 from environments.rocket import flights
 from environments.rocket.physics import Rocket
 from graders.calibration.variants import REFERENCE
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
-from graders.labs.rocket.schooling import Schooling
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers
 

@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
@@ -24,10 +24,12 @@ class World:
     actions: int
     max_steps: int
 
-    def with_actions_permuted(self) -> Self:
-        """The same world, where each action number means what the next one meant."""
-        step, actions = self.step, self.actions
-        return replace(self, step=lambda observation, action: step(observation, (action + 1) % actions))
+    def with_meanings(self, meanings: Sequence[int]) -> Self:
+        """The same world, where each action does what `meanings[action]` did."""
+        if list(meanings) == list(range(self.actions)):
+            return self
+        step = self.step
+        return replace(self, step=lambda observation, action: step(observation, meanings[action]))
 
 
 class Streak:

@@ -68,21 +68,29 @@ class Task:
         self.terminal = self._titled(
             "update treats the end of an episode as the end", lambda work: check_terminal(work, actions, sarsa=sarsa)
         )
-        self.learning = Returns(self.world, self._set_up)
+
+        class Learning(Returns):
+            __doc__ = Returns.__doc__
+            world = self.world
+            actions = self.world.actions
+            sarsa = self._sarsa
+            set_up = self._set_up
+
+        self.learning = Learning
 
     @property
-    def train(self) -> Callable[..., None]:
-        """The command, for the lab's train.py."""
-        from graders.authoring.commands import train_command
+    def train(self) -> type:
+        """The command's options, for a lab's train.py."""
+        from graders.interactive.training import Train
 
-        return train_command(self.learning)
+        return Train
 
     @property
     def play(self) -> Callable[..., None]:
         """The command, for the lab's play.py."""
         from graders.authoring.commands import play_command
 
-        return play_command(self.learning, self.world)
+        return play_command(self.learning)
 
     def _titled(self, title: str, judge: _Check) -> _Check:
         def titled(work: Work) -> Iterable[Evidence]:

@@ -3,8 +3,9 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -79,13 +80,15 @@ def check(
 @app.command(rich_help_panel=_STUDENTS, context_settings=_LAB_HAS_THE_OPTIONS)
 def train(context: typer.Context, lab: LabName) -> None:
     """Run a lab's full experiment, for the written report. `train LAB --help` lists its options."""
-    _hand_to_lab(context, lab, "train")
+    from graders.commands.train import command_of
+
+    _hand_to_lab(context, lab, command_of)
 
 
 @app.command(rich_help_panel=_STUDENTS, context_settings=_LAB_HAS_THE_OPTIONS)
 def play(context: typer.Context, lab: LabName) -> None:
     """Open a lab's interactive window. `play LAB --help` lists its options."""
-    _hand_to_lab(context, lab, "play")
+    _hand_to_lab(context, lab, lambda found: found.module("play").play)
 
 
 @app.command(rich_help_panel=_STUDENTS)
@@ -297,7 +300,7 @@ def hosted(
 @app.command(rich_help_panel=_STAFF, context_settings=_LAB_HAS_THE_OPTIONS)
 def tournament(context: typer.Context, lab: LabName) -> None:
     """Have a class's agents play each other, for no points. `tournament LAB --help` lists its options."""
-    _hand_to_lab(context, lab, "tournament")
+    _hand_to_lab(context, lab, lambda found: found.module("tournament").tournament)
 
 
 @app.command(rich_help_panel=_STAFF)
@@ -343,12 +346,12 @@ def calibrate(
     calibrate(lab, out, only or [], seeds=seeds, runs=runs, reuse=reuse, jobs=jobs)
 
 
-def _hand_to_lab(context: typer.Context, lab: str, command: str) -> None:
+def _hand_to_lab(context: typer.Context, lab: str, command_of: Callable[[Any], Callable[..., None]]) -> None:
     """The lab's command finds the lab, with the course's changes, in `context.obj`."""
     from graders.lab import find_lab
 
     own, found = typer.Typer(add_completion=False, pretty_exceptions_enable=False), find_lab(lab)
-    own.command()(getattr(found.module(command), command))
+    own.command()(command_of(found))
     own(args=context.args, prog_name=f"{context.command_path} {lab}", obj=found)
 
 

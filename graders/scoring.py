@@ -8,7 +8,7 @@ import numpy as np
 
 from graders.settings import Runs
 
-_CONFIDENCE_Z = 1.959964
+_CONFIDENCE = 0.95
 _RUNS_BEFORE_A_NEAR_MISS = 48  # full marks are not lost to a few unlucky runs
 _UNSETTLED = 1.2  # times the wanted standard error
 
@@ -32,8 +32,10 @@ def standard_error(values: Sequence[float], caution: float = 1.0) -> float:
 
 def interval(values: Sequence[float]) -> tuple[float, float]:
     """95%, for the interquartile mean. It stays within what was observed."""
-    freedom, z = max(len(values) // 2 - 1, 2), _CONFIDENCE_Z
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)  # Student's, by series
+    from scipy.special import stdtrit  # here, since only a submission that trains should wait for SciPy to load
+
+    freedom = max(len(values) // 2 - 1, 2)
+    t = float(stdtrit(freedom, (1 + _CONFIDENCE) / 2))
     centre, half = interquartile_mean(values), t * standard_error(values)
     return max(centre - half, min(values)), min(centre + half, max(values))
 
@@ -43,6 +45,13 @@ def points_interval(points: Sequence[float], max_points: float) -> tuple[float, 
     low, high = interval(points)
     centre, least = interquartile_mean(points), max_points / (5 * len(points))
     return max(min(low, centre - least), 0.0), min(max(high, centre + least), max_points)
+
+
+def chance_of_ranks(one: Sequence[float], other: Sequence[float]) -> float:
+    """How often two groups of runs would rank so differently by luck alone (Mann and Whitney's two-sided test)."""
+    from scipy.stats import mannwhitneyu
+
+    return float(mannwhitneyu(one, other).pvalue)
 
 
 def gather(first: Callable[[int], list[float]], plan: Runs, most: int, max_points: float) -> list[float]:

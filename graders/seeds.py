@@ -17,6 +17,11 @@ def run_seed(secret: str, *labels: object) -> int:
     return int.from_bytes(hmac.digest(secret.encode(), "/".join(map(str, labels)).encode(), "sha256")[:7], "big")
 
 
+def sandbox_seed(seed: int) -> int:
+    """What a run's sandbox is told in place of the run's own seed, from which its tests are drawn."""
+    return run_seed(str(seed), "training")
+
+
 def course_secret(out: Path, typed: int | None) -> str:
     """The typed seed, or the secret kept in `out`, which is drawn on first use and never replaced."""
     if typed is not None:

@@ -149,6 +149,7 @@ class Trained(Struct):
     substitutes: list[str]
     avoid: list[str]
     spent: int  # of the budget, by all of the runs together
+    numbers: list[int] = []  # of the runs, from which their seeds follow. Empty stands for 0, 1, 2 and so on
 
 
 class Feedback(Struct):

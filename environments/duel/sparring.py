@@ -1,5 +1,6 @@
 """Two fencers, each with a table of its own, who learn by fighting each other."""
 
+from collections.abc import Sequence
 from random import Random
 from types import SimpleNamespace
 from typing import Any
@@ -20,26 +21,32 @@ def completed(module: Any) -> Any:
 
 
 class Sparring:
-    """`functions` has the starter's names. With `shift`, each action means the one that many further on."""
+    """`functions` has the starter's names. `meanings` says what each of the agent's actions does."""
 
-    def __init__(self, functions: Any, shift: int = 0) -> None:
+    def __init__(self, functions: Any, meanings: Sequence[int] = range(len(ACTIONS))) -> None:
         encode, reward = functions.encode, functions.reward
         # What a fencer learns from is a view, and how the bout stood by then.
         self.agent = SimpleNamespace(**vars(functions))
         self.agent.discretize = lambda seen: encode(*seen[0])
         self.agent.shape_reward = lambda seen, _, ended: as_number(reward(seen[1], seen[0][0]), "reward")
-        self.tables, self.bouts, self._shift = [functions.new_table(), functions.new_table()], 0, shift
+        self.tables = [functions.new_table(), functions.new_table()]
+        self.bouts = 0
+        self._meanings = list(meanings)
 
     def fencer(self, side: int, *, exploring: bool) -> Fencer:
-        agent, q, actions, shift = self.agent, self.tables[side], len(ACTIONS), self._shift
-        encode, epsilon = agent.encode, agent.exploration_rate(self.bouts) if exploring else 0.0
+        agent = self.agent
+        q = self.tables[side]
+        actions = len(ACTIONS)
+        meanings = self._meanings
+        encode = agent.encode
+        epsilon = agent.exploration_rate(self.bouts) if exploring else 0.0
         as_number(epsilon, "exploration_rate", finite=True)
 
         def act(seen: View) -> int:
             action = agent.choose_action(q, encode(*seen), epsilon) if exploring else agent.select(q, encode(*seen))
             if action.__class__ is not int or not 0 <= action < actions:
                 action = as_action(action, actions, "choose_action" if exploring else "select")
-            return int(action + shift) % actions
+            return meanings[action]
 
         return act
 
@@ -61,7 +68,7 @@ class Sparring:
         action = 0
         for _, left, right, after, outcome in ticks:
             if (chosen := right if side else left) is not None:
-                action = (chosen - self._shift) % len(ACTIONS)
+                action = self._meanings.index(chosen)
             if outcome != ONGOING or not after[2 * side + 1]:
                 seen = view(after, side), REVERSED[outcome] if side else outcome
                 steps.append((action, seen, 0.0, outcome != ONGOING))

@@ -105,9 +105,9 @@ class Record:
 class Learner:
     """`agent` is anything with the names of the starter, such as that module itself."""
 
-    def __init__(self, agent: Any, seed: int, *, permuted: bool = False) -> None:
+    def __init__(self, agent: Any, seed: int, meanings: Sequence[int] = (0, 1, 2)) -> None:
         self.agent, self.record, self.steps, self.stopped = agent, Record(), 0, False
-        self._meanings = (1, 2, 0) if permuted else (0, 1, 2)
+        self._meanings = meanings  # what each of the network's actions does
         self._motion = twin(agent.fit_line)
         self._tracks = cycle(islice(tracks(Random(seed)), TRAINING_TRACKS))
         self.online = Network(len(Pilot(agent).see(CENTRED)), len(ACTIONS), seed)
@@ -120,7 +120,8 @@ class Learner:
         self._buffer = agent.ReplayBuffer(capacity)
 
     def best_actions(self, states: Sequence[Array]) -> list[int]:
-        return [self._meanings[action] for action in self.online(states).argmax(axis=1).tolist()]
+        actions: list[int] = self.online(states).argmax(axis=1).tolist()
+        return actions
 
     def train(self, budget: int) -> Iterator[None]:
         """Yields after each episode, until `should_stop` says so or `budget` steps are taken in all."""

@@ -31,7 +31,7 @@ def designs(module: Any) -> dict[Any, Any]:
 
 
 class Agent:
-    """`discretize` and `select` make it fit `episodes.exploit`."""
+    """With one of its designs, and new tables."""
 
     def __init__(self, module: Any, design: int = 0) -> None:
         self.module, self.design = module, list(designs(module).values())[design]
@@ -41,6 +41,7 @@ class Agent:
         tables: tuple[Any, Any] = getattr(module, "new_tables", new_tables)(self.states)
         self.q, self.visits = tables
         self.select = module.select
+        self.choose_action = module.choose_action
 
     def discretize(self, observation: Observation) -> Any:
         return self.module.state_number(observation, self.design)

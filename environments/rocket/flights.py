@@ -7,7 +7,7 @@ from math import hypot, pi
 from random import Random
 from typing import Any, NamedTuple
 
-from environments.rocket.physics import Rocket, Start
+from environments.rocket.physics import STRAIGHT, Rocket, Start
 
 START_ANGLES = {"angle": pi, "hover": 0.5}  # for each task; velocities start within ±1
 TRAINING_TICKS = 2000
@@ -54,8 +54,8 @@ def frozen(controller: Any) -> Iterator[None]:
         own.update(before)
 
 
-def recorded_flight(rocket: Rocket, controller: Any, start: Start, ticks: int = TEST_TICKS) -> bytes:
-    """The engine pattern after each tick of a test flight."""
+def recorded_flight(rocket: Rocket, controller: Any, start: Start, wiring: Sequence[int] = STRAIGHT) -> bytes:
+    """The commanded engine pattern after each tick of a test flight."""
     log, tick, time = bytearray(), controller.tick, rocket.time
 
     def record(now: int) -> None:
@@ -64,7 +64,7 @@ def recorded_flight(rocket: Rocket, controller: Any, start: Start, ticks: int = 
 
     with frozen(controller):
         launch(rocket, controller, start)
-        rocket.fly(record, ticks)
+        rocket.fly(record, TEST_TICKS, wiring)
     rocket.time = time
     return bytes(log)
 

@@ -3,12 +3,15 @@
 y points down. The angle is in radians within ±π: 0 is upright, and positive is clockwise.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import cos, pi, sin
 from typing import NamedTuple
 
 LEFT, MIDDLE, RIGHT = 1, 2, 4  # an engine pattern is the sum of those that fire
 ENGINES = {"left": LEFT, "middle": MIDDLE, "right": RIGHT}
+# Wirings: the pattern that fires, for each one that is commanded.
+STRAIGHT = (0, 1, 2, 3, 4, 5, 6, 7)
+CROSSED = (0, 4, 2, 6, 1, 5, 3, 7)  # left and right are swapped
 HOME = (215.5, -777.3)
 X_RANGE, Y_RANGE = (-2800.0, 3200.0), (-2200.0, 1100.0)
 _SKEW = 0.0175  # the thrust is not quite along the rocket's axis
@@ -62,13 +65,11 @@ class Engine:
 
 
 class Rocket:
-    """With `crossed`, the wires to the left and right engines are swapped."""
-
-    def __init__(self, *, crossed: bool = False) -> None:
+    def __init__(self) -> None:
         self.x, self.y, self.vx, self.vy, self.angle = (Sensor() for _ in range(5))
-        self.left_engine = Engine(self, RIGHT if crossed else LEFT)
+        self.left_engine = Engine(self, LEFT)
         self.middle_engine = Engine(self, MIDDLE)
-        self.right_engine = Engine(self, LEFT if crossed else RIGHT)
+        self.right_engine = Engine(self, RIGHT)
         self.time = 0
         self.launch(Start())
 
@@ -81,12 +82,12 @@ class Rocket:
     def readings(self) -> tuple[float, float, float]:
         return self.angle.value, self.vx.value, self.vy.value
 
-    def fly(self, tick: Callable[[int], object], ticks: int) -> None:
+    def fly(self, tick: Callable[[int], object], ticks: int, wiring: Sequence[int] = STRAIGHT) -> None:
         """Each tick, let `tick(time)` read the sensors and set the engines, then move."""
         x, y, ux, uy, angle, spin, firing = self._motion
         x_sensor, y_sensor, vx_sensor, vy_sensor, angle_sensor = self.x, self.y, self.vx, self.vy, self.angle
         (left, right), (top, bottom), half_turn = X_RANGE, Y_RANGE, pi
-        along, across, torque = _THRUSTS[firing]
+        along, across, torque = _THRUSTS[wiring[firing]]
         sine, cosine, time = sin(angle), cos(angle), self.time
         try:
             for time in range(self.time, self.time + ticks):
@@ -111,7 +112,7 @@ class Rocket:
                 y_sensor.value = y
                 if firing != self.pattern:
                     firing = self.pattern
-                    along, across, torque = _THRUSTS[firing]
+                    along, across, torque = _THRUSTS[wiring[firing]]
             time = self.time + ticks
         finally:  # the window carries on after an exception in `tick`
             self._motion, self.time = (x, y, ux, uy, angle, spin, firing), time

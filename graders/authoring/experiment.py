@@ -1,29 +1,30 @@
 """Learning runs in which the judge steps every episode itself. The sandbox never holds the environment."""
 
-import math
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from random import Random
 from statistics import fmean
 from typing import Any
 
+from graders.authoring.student import main_file
 from graders.authoring.world import Lane, Observation, World
-from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import best_untrained
+from graders.grading.episodes import Policy
+from graders.grading.experiment import Experiment, Plan
 from graders.grading.work import Evidence, Work
+from graders.inside.gymnasium_learner import Step, SteppedLearner
+from graders.inside.training import Progress, Setup
 from graders.rules.poor_learning import explain_watched
 from graders.rules.properties import number
-from graders.sandbox.faults import Fault
 from graders.text.untrusted import plain
 from reports.figures import Table
 
-Policy = Callable[[list[Observation]], list[int]]
-
 _LANES = 16  # episodes under way at once, so that one message carries that many steps
-_STAGES = 8
-_TEST_SHARE, _GLANCE_SHARE = 0.2, 0.01  # of the budget: the test that counts, and each point of the curve
-_GLANCE_LANES = 4
+_TEST_SHARE = 0.2  # of the budget, for the test that counts
+_SHORT_TEST_SHARE = 0.01  # for each earlier point of the curve
+_SHORT_TEST_LANES = 4
 _UNTRAINED_STEPS = 2000
-_STEPS_SHOWN, _VALUES_SHOWN = 15, 8
+_STEPS_SHOWN = 15
+_VALUES_SHOWN = 8
 _LONGEST_HORIZON = 10
 
 
@@ -43,117 +44,96 @@ def mean_return(policy: Policy, lanes: list[Lane], steps: float) -> float:
     return fmean(returns)
 
 
-class Schooling:
-    """One agent's training and tests, in a session that has been set up."""
+class Returns(Experiment[SteppedLearner]):
+    """the agent learns to earn a high return"""
 
-    def __init__(self, world: World, work: Work, *, permuted: bool = False) -> None:
-        self._world, self._work, self._permuted, self._seeds = world, work, permuted, Random(work.seed)
-        self.run = Run(work.learning.thresholds[0].value, [])
+    # A Task sets these, and `actions`, in a subclass.
+    world: World
+    sarsa: bool
+    set_up: Callable[[Work], None]
 
-    def train(self, budget: int, *, watching: bool = False) -> None:
-        """Fills in `run` as it goes, so that a fault does not lose the stages before it."""
-        self._work.session.run("begin", watching, "select")
-        lanes, glancing = self.lanes(_LANES), self.lanes(_GLANCE_LANES)
-        rounds = max(budget // _LANES, _STAGES)
-        glances = {rounds * stage // _STAGES for stage in range(1, _STAGES)}
-        actions = self._ask("first_actions", [lane.observation for lane in lanes])
-        for done in range(1, rounds + 1):
-            steps = []
-            for lane, action in zip(lanes, actions, strict=True):
+    checkpoint_count = 8
+
+    def __init__(self, work: Work, plan: Plan) -> None:
+        super().__init__(work, plan)
+        self._lanes: list[Lane] = []
+        self._next_actions: list[int] = []
+        self._rounds = max(plan.budget // _LANES, 1)  # of one step in each lane
+        self._rounds_done = 0
+
+    def start(self, setup: Setup) -> SteppedLearner:
+        self.set_up(self.work)
+        return self.work.create(SteppedLearner, setup, main_file(self.work).removesuffix(".py"), self.sarsa)
+
+    def train(self, until: int) -> Iterator[Progress]:
+        if not self._lanes:
+            self._lanes = self.new_lanes(_LANES)
+            self._next_actions = self.learner.first_actions([lane.observation for lane in self._lanes])
+        while self._rounds_done < self._rounds * until // self.plan.budget:
+            steps: list[Step] = []
+            for lane, action in zip(self._lanes, self.meant(self._next_actions, _LANES), strict=True):
                 reward, terminated, is_over = lane.step(action)
                 steps.append((lane.observation, reward, terminated, lane.restart() if is_over else None))
-            actions = self._ask("next_actions", done / rounds, steps)
-            if done in glances:
-                self._record(done * _LANES, mean_return(self.best_actions, glancing, _GLANCE_SHARE * budget))
-        self._record(rounds * _LANES, mean_return(self.best_actions, self.lanes(_LANES), _TEST_SHARE * budget))
+            self._rounds_done += 1
+            self._next_actions = self.learner.next_actions(self._rounds_done / self._rounds, steps)
+        if until > self.spent:
+            yield Progress(until)
 
-    def lanes(self, count: int, **options: Any) -> list[Lane]:
-        seeds = [self._seeds.getrandbits(32) for _ in range(count)]
-        return [Lane(self._world, seed, permuted=self._permuted, **options) for seed in seeds]
+    def test(self, *, final: bool) -> float:
+        if final:
+            return mean_return(self._act, self.new_lanes(_LANES), _TEST_SHARE * self.plan.budget)
+        return mean_return(self._act, self._short_test_lanes, _SHORT_TEST_SHARE * self.plan.budget or _UNTRAINED_STEPS)
 
-    def best_actions(self, observations: list[Observation]) -> list[int]:
-        return self._ask("best_actions", observations)
+    def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
+        [lane] = self.new_lanes(1)
+        steps = list(self.episode(lane))
+        if struggling:
+            yield from explain_watched(self.work, state="discretize", horizon=min(len(steps) + 1, _LONGEST_HORIZON))
+        verdicts = self.learner.verdicts([observation for observation, _, _ in steps[:_STEPS_SHOWN]])
+        rows = [
+            [str(index), plain(state, 80), _values_text(values), str(action), number(reward)]
+            for index, ((state, values), (_, action, reward)) in enumerate(zip(verdicts, steps, strict=False), 1)
+        ]
+        caption = f"Always taking the best action, it lasts {len(steps)} steps and returns {number(lane.total)}."
+        if len(steps) > _STEPS_SHOWN:
+            caption += f" These are the first {_STEPS_SHOWN}."
+        yield Table("An episode after a typical run", ["step", "state", "values", "action", "reward"], rows, caption)
+
+    @classmethod
+    def baselines(cls, seed: int) -> dict[str, float]:
+        random = Random(seed)
+        lanes = [Lane(cls.world, random.getrandbits(32)) for _ in range(_SHORT_TEST_LANES)]
+
+        def among(choices: range) -> float:
+            return mean_return(lambda seen: random.choices(choices, k=len(seen)), lanes, _UNTRAINED_STEPS)
+
+        return {
+            "random actions": among(range(cls.actions)),
+            "the best single action": max(among(range(action, action + 1)) for action in range(cls.actions)),
+        }
+
+    def new_lanes(self, count: int, **options: Any) -> list[Lane]:
+        return [Lane(self.world, self.random.getrandbits(32), **options) for _ in range(count)]
 
     def episode(self, lane: Lane) -> Iterator[tuple[Observation, int, float]]:
         """Each observation, best action and reward, until the lane's episode is over."""
         is_over = False
         while not is_over:
             observation = lane.observation
-            [action] = self.best_actions([observation])
+            [action] = self._act([observation])
             reward, _, is_over = lane.step(action)
             yield observation, action, reward
 
-    def inspection(self, *, struggling: bool) -> Iterator[Evidence]:
-        """The agent has been trained, with `watching`."""
-        [lane] = self.lanes(1)
-        steps = list(self.episode(lane))
-        if struggling:
-            yield from explain_watched(self._work, state="discretize", horizon=min(len(steps) + 1, _LONGEST_HORIZON))
-        observations = [observation for observation, _, _ in steps[:_STEPS_SHOWN]]
-        verdicts = self._work.session.each("verdicts", observations, returns=tuple[str, list[float | None]])
-        rows = [
-            [str(index), plain(state, 80), _values_text(values), str(action), number(reward)]
-            for index, ((state, values), (_, action, reward)) in enumerate(zip(verdicts, steps, strict=False), 1)
-        ]
-        caption = f"Always taking the best action, it lasts {len(steps)} steps and returns {number(lane.total)}."
-        caption += f" These are the first {_STEPS_SHOWN}." * (len(steps) > _STEPS_SHOWN)
-        yield Table("An episode after a typical run", ["step", "state", "values", "action", "reward"], rows, caption)
+    @cached_property
+    def _short_test_lanes(self) -> list[Lane]:
+        return self.new_lanes(_SHORT_TEST_LANES)
 
-    def _record(self, steps: int, value: float) -> None:
-        self.run.value = value
-        self.run.curve.append((float(steps), value))
-
-    def _ask(self, function: str, *arguments: Any) -> list[int]:
-        actions = self._work.session.each(function, *arguments, returns=int)
-        if min(actions) < 0 or max(actions) >= self._world.actions:
-            self._work.session.reject()
-        return actions
+    def _act(self, observations: list[Observation]) -> list[int]:
+        return self.meant(self.learner.act(observations), len(observations))
 
 
 def _values_text(values: list[float | None]) -> str:
     texts = ["–" if value is None else number(float(f"{value:.3g}")) for value in values[:_VALUES_SHOWN]]
-    return ", ".join(texts) + ", …" * (len(values) > _VALUES_SHOWN)
-
-
-class Returns(Experiment):
-    """the agent learns to earn a high return"""
-
-    def __init__(self, world: World, set_up: Callable[[Work], None]) -> None:
-        self._world, self._set_up = world, set_up
-
-    def schooling(self, work: Work, *, permuted: bool = False) -> Schooling:
-        self._set_up(work)
-        return Schooling(self._world, work, permuted=permuted)
-
-    def run(self, work: Work, *, permuted: bool) -> Run:
-        schooling = self.schooling(work, permuted=permuted)
-        try:
-            schooling.train(work.learning.budget)
-        except Fault as fault:
-            schooling.run.fault = work.finding_for(fault)
-        return schooling.run
-
-    def untrained(self, work: Work) -> float:
-        def play(function: str) -> float:
-            schooling = self.schooling(work)
-            work.session.run("begin", False, function)
-            return mean_return(schooling.best_actions, schooling.lanes(_GLANCE_LANES), _UNTRAINED_STEPS)
-
-        return best_untrained(work, play, -math.inf)
-
-    def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
-        schooling = self.schooling(work)
-        schooling.train(work.learning.budget, watching=True)
-        return schooling.inspection(struggling=struggling)
-
-    def baselines(self, seed: int) -> dict[str, float]:
-        random, actions = Random(seed), range(self._world.actions)
-        lanes = [Lane(self._world, random.getrandbits(32)) for _ in range(_GLANCE_LANES)]
-
-        def among(choices: range) -> float:
-            return mean_return(lambda seen: random.choices(choices, k=len(seen)), lanes, _UNTRAINED_STEPS)
-
-        return {
-            "random actions": among(actions),
-            "the best single action": max(among(range(action, action + 1)) for action in actions),
-        }
+    if len(values) > _VALUES_SHOWN:
+        texts.append("…")
+    return ", ".join(texts)

@@ -93,11 +93,11 @@ class World:
 
 
 class Lane:
-    """One copy of the environment, playing episode after episode. If `permuted`, each action means the next one."""
+    """One copy of the environment, playing episode after episode."""
 
-    def __init__(self, world: World, seed: int, *, permuted: bool = False, **options: Any) -> None:
+    def __init__(self, world: World, seed: int, **options: Any) -> None:
         self.env, self._read, self._max_steps = world.make(**options), world.read, world.max_steps
-        self._meanings = [world.first_action + (action + permuted) % world.actions for action in range(world.actions)]
+        self._first_action = world.first_action
         self.restart(seed)
 
     def restart(self, seed: int | None = None) -> Observation:
@@ -107,7 +107,7 @@ class Lane:
 
     def step(self, action: int) -> tuple[float, bool, bool]:
         """The reward, whether the episode has terminated, and whether it is over for any reason."""
-        observation, paid, terminated, truncated, _ = self.env.step(self._meanings[action])
+        observation, paid, terminated, truncated, _ = self.env.step(self._first_action + action)
         if not math.isfinite(reward := float(paid)):
             raise ValueError(f"The environment paid a reward of {reward}.")
         self.observation = self._read(observation)

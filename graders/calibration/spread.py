@@ -31,9 +31,9 @@ def train(bench: Bench, submission: Submission, kind: str, count: int) -> Sample
         if check.measure:
             trainer = Trainer(bench.job(submission), check.id, secrets.token_hex(16), bench.pool, lambda *_: None)
             standing = Standing(check.substituted)
-            runs = trainer.runs(min(count, _RUNS_TO_SEE_NO_SPREAD), standing)
+            runs = trainer.runs(range(min(count, _RUNS_TO_SEE_NO_SPREAD)), standing)
             if len({trainer.learning.share(run.value) for run in runs}) > 1:
-                runs = trainer.runs(count // 4 * 4, standing)
+                runs = trainer.runs(range(count // 4 * 4), standing)
             sample.checks.append(CheckRuns(check.id, check.points, check.measure, [run.value for run in runs]))
     return sample
 

@@ -43,7 +43,7 @@ class Trial:
     def values(self, count: int) -> list[float]:
         """Worst first."""
         try:
-            runs = self._trainer.runs(count, Standing())
+            runs = self._trainer.runs(range(count), Standing())
         except GraderError as error:
             raise UserError(f"The grader failed on the reference, in {self._check}:\n{error}") from None
         if fault := next((run.fault for run in runs if run.fault), None):

@@ -11,7 +11,7 @@ from graders.errors import UserError, unknown
 from graders.grading.curves import learning_chart
 from graders.grading.loading import restrained
 from graders.grading.pools import pool
-from graders.grading.runs import Trainer
+from graders.grading.runs import Trainer, is_permuted
 from graders.grading.tasks import GraderError
 from graders.grading.work import Job, Standing
 from graders.interactive.terminal import console
@@ -21,15 +21,6 @@ from graders.sandbox.launchers import Method
 from graders.storage import write_whole
 from reports.figures import Chart, Figure, Replay, Table
 from reports.pages import page_path, render
-
-
-class _Repeater(Trainer):
-    """Its first run is run number `start`, counting from 0."""
-
-    start = 0
-
-    def _seed(self, label: object) -> int:
-        return super()._seed(self.start + label if isinstance(label, int) else label)
 
 
 def rerun(out: Path, student: str, *, check: str | None, number: int | None, trusted: bool) -> bool:
@@ -49,6 +40,7 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     if number and number > len(values):
         raise UserError(f"{check} was graded on runs 1 to {len(values)}.")
     index = number - 1 if number else sorted(range(len(values)), key=values.__getitem__)[len(values) // 2]
+    run_number = trained.numbers[index] if trained.numbers else index
 
     secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
     method: Method = "none" if trusted else isolation.strongest()
@@ -56,13 +48,12 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     standing = Standing(trained.substitutes, trained.avoid)
     with pool(method, 1) as executor:
         job = executor.submit(restrained, job).result()
-        trainer = _Repeater(job, check, secret, executor, lambda done, planned: None)
-        trainer.start = index
+        trainer = Trainer(job, check, secret, executor, lambda done, planned: None)
         try:
-            [run] = trainer.runs(1, standing)
+            [run] = trainer.runs([run_number], standing)
         except GraderError as error:
             raise UserError(f"The grader failed:\n{error}") from None
-        evidence = trainer.inspect(0, standing, struggling=trainer.learning.share(run.value) < 1).evidence
+        evidence = trainer.inspect(run_number, standing, struggling=trainer.learning.share(run.value) < 1).evidence
     replays = [item for item in evidence if isinstance(item, Replay)]
     figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
     figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
@@ -78,6 +69,8 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
         )
     )
     summary = f"Run {index + 1} of {len(values)} in {check} reached {run.value:g} {trainer.learning.unit}, {verdict}."
+    if is_permuted(run_number):
+        summary += " The meaning of the actions was permuted in this run, so its values are under other names."
     page = out / "reruns" / f"{Path(page_path(record.party.id)).stem}-{check}-{index + 1}.html"
     details = {"who": record.party.name or record.party.id, "trained": trained, "index": index, "run": run}
     write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))

@@ -1,14 +1,16 @@
 """Scores a learning check: as many runs as it takes, then a closer look at a typical one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec.structs import replace
 
 from graders import scoring
+from graders.grading.control import Imbalance, find_imbalance
 from graders.grading.curves import learning_chart, runs_chart
 from graders.grading.experiment import Run
-from graders.grading.runs import Trainer
+from graders.grading.runs import Trainer, is_permuted
 from graders.grading.work import Evidence, Standing
 from graders.settings import Learning
 from reports.model import Finding, Flag, Measure
@@ -24,47 +26,72 @@ class Scored:
     summary: str
     measure: Measure | None = None
     evidence: list[Evidence] = field(default_factory=list)
+    numbers: Sequence[int] = ()  # of the runs that were scored
+    imbalance: Imbalance | None = None
 
 
 def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool = True) -> Scored:
-    learning, plan, most_points = trainer.learning, trainer.learning.runs, trainer.check.points
-    first = trainer.train(_FIRST_WAVE, standing)
-    runs = [trainer.run_of(outcome) for outcome in first]
-    # A run that hangs takes a whole time limit, and one that fails at once has nothing to measure.
-    hopeless = all(outcome.ending == "fatal" or not run.curve for outcome, run in zip(first, runs, strict=True))
-    if runs[0].fault and hopeless and all(run.fault and not learning.share(run.value) for run in runs):
-        return Scored(0, "", evidence=[runs[0].fault])
+    if fault := _hopeless_fault(trainer, standing):
+        return Scored(0, "", evidence=[fault])
+    numbers, imbalance = _choose_runs(trainer, standing, effort)
+    if imbalance and imbalance.is_built_in:
+        return Scored(0, "", imbalance=imbalance)
 
-    most = {"public": plan.public, "normal": plan.most, "settle": plan.settle}[effort]
-    points = scoring.gather(
-        lambda count: [most_points * learning.share(run.value) for run in trainer.runs(count, standing)],
-        plan,
-        most,
-        most_points,
-    )
-    runs = trainer.runs(len(points), standing)
-    if not any(points) and all(run.fault for run in runs):
-        return Scored(0, "", evidence=[run.fault for run in runs[:1] if run.fault])
-    measure = _measure(runs, points, most_points, plan.standard_error)
+    learning = trainer.learning
+    runs = trainer.runs(numbers, standing)
+    points = trainer.points(numbers, standing)
+    faults = [run.fault for run in runs if run.fault]
+    if not any(points) and len(faults) == len(runs):
+        return Scored(0, "", evidence=[faults[0]])
+    measure = _measure(runs, points, trainer.check.points, learning.runs.standard_error)
     earned = round(scoring.interquartile_mean(points), 1)
-    scored = Scored(earned, _summary(learning, measure, is_full=earned == most_points), measure)
+    summary = _summary(learning, measure, is_full=earned >= round(trainer.check.points, 1))
+    scored = Scored(earned, summary, measure, numbers=numbers, imbalance=imbalance)
+    if imbalance and imbalance.permuted_is_weaker:
+        scored.summary += f" {imbalance.evidence} So only the permuted runs count: they show what was learnt."
     if not measure.settled and effort != "public":
         advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
         span = f"{measure.points_low:g}–{measure.points_high:g} points"
         scored.evidence.append(
             Flag("unsettled", f"After {len(runs)} runs, {trainer.check.id} is known to {span}.{advice}")
         )
-    if faults := [run.fault for run in runs if run.fault]:
+    if faults:
         cut_short = f"{len(faults)} of {len(runs)} training runs were cut short, and count for what they had reached."
         scored.evidence.append(replace(faults[0], what=f"{cut_short}\n{faults[0].what}", cost=0))
-    struggling = scored.points < most_points
+    struggling = earned < round(trainer.check.points, 1)
     if any(run.curve for run in runs) and (figures or struggling):
-        scored.evidence += [
-            learning_chart(learning, {"median run": runs}),
-            runs_chart(learning, runs, measure),
-        ]
-        scored.evidence += _typical_run(trainer, standing, runs, struggling=struggling)
+        scored.evidence.append(learning_chart(learning, {"median run": runs}))
+        scored.evidence.append(runs_chart(learning, runs, measure))
+        scored.evidence += _typical_run(trainer, standing, dict(zip(numbers, runs, strict=True)), struggling=struggling)
     return scored
+
+
+def _hopeless_fault(trainer: Trainer, standing: Standing) -> Finding | None:
+    """A fault that makes more runs pointless: a hang takes a whole time limit, and an early one leaves no value."""
+    for outcome in trainer.train(range(_FIRST_WAVE), standing):
+        run = trainer.run_of(outcome)
+        got_somewhere = outcome.ending != "fatal" and run.curve
+        if got_somewhere or not run.fault or trainer.learning.share(run.value):
+            return None
+    return trainer.runs([0], standing)[0].fault
+
+
+def _choose_runs(trainer: Trainer, standing: Standing, effort: Effort) -> tuple[range, Imbalance | None]:
+    """The numbers of the runs to score: as many as the score needs, and only the weaker half if the halves differ."""
+    plan = trainer.learning.runs
+    most = {"public": plan.public, "normal": plan.most, "settle": plan.settle}[effort]
+    imbalance: Imbalance | None = None
+
+    def numbers(count: int) -> range:
+        return imbalance.weaker_runs(count) if imbalance else range(count)
+
+    def first_points(count: int) -> list[float]:
+        nonlocal imbalance
+        imbalance = imbalance or find_imbalance(trainer, standing, count)
+        return trainer.points(numbers(count), standing)
+
+    points = scoring.gather(first_points, plan, most, trainer.check.points)
+    return numbers(len(points)), imbalance
 
 
 def _measure(runs: list[Run], points: list[float], max_points: float, wanted_error: float) -> Measure:
@@ -92,16 +119,17 @@ def _summary(learning: Learning, measure: Measure, *, is_full: bool) -> str:
         bound = "at least" if learning.higher_is_better else "at most"
         return f"Your {learning.measure} is {bound} {value} {runs}; a run stops once it is sure of full marks.{marks}"
     interval = f" (95% interval {measure.low:.3g} to {measure.high:.3g})"
-    stops = " Some runs got there, and stopped early." * measure.at_least
+    stops = " Some runs got there, and stopped early." if measure.at_least else ""
     each = " Each run earns points, and the middle half of them count."
     return f"Your {learning.measure} is {value} {runs}{interval}.{marks}{stops}{each}"
 
 
-def _typical_run(trainer: Trainer, standing: Standing, runs: list[Run], *, struggling: bool) -> list[Evidence]:
-    whole = [index for index, run in enumerate(runs) if not run.fault]
+def _typical_run(trainer: Trainer, standing: Standing, runs: dict[int, Run], *, struggling: bool) -> list[Evidence]:
+    """Only runs with the usual actions are shown, since pictures name the actions."""
+    whole = [number for number, run in runs.items() if not run.fault and not is_permuted(number)]
     if not whole:
         return []
-    whole.sort(key=lambda index: runs[index].value)
+    whole.sort(key=lambda number: runs[number].value)
     outcome = trainer.inspect(whole[len(whole) // 2], standing, struggling=struggling)
     if outcome.ending == "error":
         return [

@@ -1,6 +1,6 @@
 """Hands out the training runs of one learning check, and remembers them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from typing import Any
 
@@ -11,6 +11,11 @@ from graders.grading.work import Job, Standing
 from graders.lab import find_lab
 from graders.seeds import run_seed
 from reports.model import Finding
+
+
+def is_permuted(number: int) -> bool:
+    """Runs are numbered from 0. In every second one, the actions mean something else: see control.py."""
+    return number % 2 == 1
 
 
 class Trainer:
@@ -29,39 +34,48 @@ class Trainer:
         assert self.check.learning
         self.learning = self.check.learning
         self.outcomes: list[Outcome] = []
-        self.job, self._secret, self._pool, self._progress = job, secret, pool, progress
+        self.job = job
+        self._secret = secret
+        self._pool = pool
+        self._progress = progress
         self._trained_by: str = self.lab.code_of(check).trained_by or check
-        self._started: dict[tuple[int, bool, tuple[str, ...]], Future[Outcome]] = earlier._started if earlier else {}
+        self._started: dict[tuple[int, tuple[str, ...]], Future[Outcome]] = earlier._started if earlier else {}
 
-    def train(self, count: int, standing: Standing, *, permuted: bool = False) -> list[Outcome]:
-        """The first `count` runs. Run i has the same seed for every student, permuted or not."""
-        keys = [(index, permuted, tuple(standing.substitutes)) for index in range(count)]
-        for key in keys:
-            if key not in self._started:
-                self._started[key] = self._pool.submit(
-                    tasks.train, self.job, self._trained_by, standing, self._seed(key[0]), permuted
-                )
+    def train(self, numbers: Sequence[int], standing: Standing) -> list[Outcome]:
+        """The runs with these numbers. A run has the same seed for every student."""
+        futures = [self._start(number, standing) for number in numbers]
         outcomes = []
-        for key in keys:
-            outcomes.append(self._collect(self._started[key]))
-            self._progress(len(outcomes), count)
+        for future in futures:
+            outcomes.append(self._collect(future))
+            self._progress(len(outcomes), len(numbers))
         return outcomes
 
-    def runs(self, count: int, standing: Standing, *, permuted: bool = False) -> list[Run]:
-        return list(map(self.run_of, self.train(count, standing, permuted=permuted)))
+    def runs(self, numbers: Sequence[int], standing: Standing) -> list[Run]:
+        return [self.run_of(outcome) for outcome in self.train(numbers, standing)]
 
-    def untrained(self, index: int) -> Run:
-        return self.run_of(self._collect(self._submit(tasks.untrained, self._seed(f"untrained {index}"))))
+    def points(self, numbers: Sequence[int], standing: Standing) -> list[float]:
+        return [self.check.points * self.learning.share(run.value) for run in self.runs(numbers, standing)]
 
-    def inspect(self, index: int, standing: Standing, *, struggling: bool) -> Outcome:
-        return self._submit(tasks.inspect, standing, self._seed(index), struggling).result()
+    def untrained(self, number: int) -> Run:
+        return self.run_of(self._collect(self._submit(tasks.untrained, self._seed(f"untrained {number}"))))
+
+    def inspect(self, number: int, standing: Standing, *, struggling: bool) -> Outcome:
+        return self._submit(tasks.inspect, standing, self._seed(number), is_permuted(number), struggling).result()
 
     def run_of(self, outcome: Outcome) -> Run:
         """A run that failed before it had any value stands at the lowest threshold."""
-        fault = next((item for item in outcome.evidence if isinstance(item, Finding)), None)
         if outcome.run:
             return outcome.run.others.get(self.check.id, outcome.run)
-        return Run(self.learning.thresholds[0].value, fault=fault)
+        fault = next((item for item in outcome.evidence if isinstance(item, Finding)), None)
+        return Run(self.learning.no_marks, fault=fault)
+
+    def _start(self, number: int, standing: Standing) -> Future[Outcome]:
+        key = number, tuple(standing.substitutes)
+        if key not in self._started:
+            self._started[key] = self._pool.submit(
+                tasks.train, self.job, self._trained_by, standing, self._seed(number), is_permuted(number)
+            )
+        return self._started[key]
 
     def _seed(self, label: object) -> int:
         return run_seed(self._secret, self.lab.name, self._trained_by, label)

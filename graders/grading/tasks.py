@@ -1,16 +1,18 @@
 """The units of work that run in a pool. Each takes and returns plain data, and runs student code in a sandbox."""
 
+import dataclasses
 import traceback
 from collections.abc import Callable, Iterable
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from msgspec import Struct
 
 from graders.errors import UserError, shortages_named
-from graders.grading.experiment import Run
+from graders.grading import runner
+from graders.grading.experiment import Experiment, Plan, Run
 from graders.grading.work import Evidence, Job, NotStarted, Skip, Standing, Work
-from graders.lab import find_lab
 from graders.sandbox.faults import Fault
+from graders.seeds import sandbox_seed
 
 
 class GraderError(Exception):
@@ -31,19 +33,33 @@ class Outcome(Struct):
         return self
 
 
-def train(job: Job, check: str, standing: Standing, seed: int, permuted: bool = False) -> Outcome:
-    experiment = find_lab(job.lab).code_of(check)
-    return perform(Work(job, check, standing, seed), lambda work: [experiment.run(work, permuted=permuted)])
+def train(job: Job, check: str, standing: Standing, seed: int, permuted: bool) -> Outcome:
+    experiment = _experiment(job, check, standing, seed, permuted=permuted)
+    return perform(experiment.work, lambda _: [runner.run(experiment)])
 
 
 def untrained(job: Job, check: str, seed: int) -> Outcome:
-    experiment = find_lab(job.lab).code_of(check)
-    return perform(Work(job, check, Standing(), seed), lambda work: [Run(experiment.untrained(work))])
+    experiment = _experiment(job, check, Standing(), seed, budget=0)
+    return perform(experiment.work, lambda _: [Run(experiment.test(final=False))])
 
 
-def inspect(job: Job, check: str, standing: Standing, seed: int, struggling: bool) -> Outcome:
-    experiment = find_lab(job.lab).code_of(check)
-    return perform(Work(job, check, standing, seed), lambda work: experiment.inspect(work, struggling=struggling))
+def inspect(job: Job, check: str, standing: Standing, seed: int, permuted: bool, struggling: bool) -> Outcome:
+    """Make a run again, and look at it closely."""
+    experiment = _experiment(job, check, standing, seed, permuted=permuted, watching=True)
+
+    def train_and_inspect(_: Work) -> Iterable[Evidence]:
+        runner.train(experiment)
+        return experiment.inspect(struggling=struggling)
+
+    return perform(experiment.work, train_and_inspect)
+
+
+def _experiment(job: Job, check: str, standing: Standing, seed: int, **changes: Any) -> Experiment[Any]:
+    work = Work(job, check, standing, sandbox_seed(seed))
+    enough = None if job.whole_budget else work.learning.full_marks
+    plan = dataclasses.replace(Plan(work.learning.budget, seed, enough=enough), **changes)
+    experiment: Experiment[Any] = work.lab.code_of(check)(work, plan)
+    return experiment
 
 
 def perform(work: Work, action: Callable[[Work], Iterable[Evidence | Run]]) -> Outcome:

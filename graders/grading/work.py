@@ -1,17 +1,19 @@
 """What a check is handed: one submission, a way to run it, and ways to say what it found."""
 
-import math
 import re
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from environments.mishaps import hint
+from graders.inside.code import Code
 from graders.inside.libraries import demanded_by
 from graders.inside.wire import Limits, Open, Restraint
 from graders.lab import find_lab
+from graders.sandbox.calls import RemoteObject, call_probe
 from graders.sandbox.faults import Fault
 from graders.sandbox.launchers import Launcher, Method
 from graders.sandbox.session import Session
@@ -22,6 +24,8 @@ from graders.submission import Submission
 from reports.figures import Figure
 from reports.model import Finding, Flag, Formula, Note
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Evidence = Finding | Note | Flag | Figure
 
 _RULES_SEED = 1  # rule checks do not depend on the course's seed
@@ -35,7 +39,7 @@ class Job(Struct):
     method: Method
     protected: list[str] = []  # paths that the sandbox must be shown to hide
     limits: Limits | None = None  # in place of the lab's
-    whole_budget: bool = False  # full marks are put out of reach, so that no run stops early
+    whole_budget: bool = False  # no run stops early
     restraints: dict[str, Restraint] = {}  # what loading it once has shown about its top-level statements
 
     def setup(self) -> Setup:
@@ -83,10 +87,6 @@ class Work:
     @property
     def learning(self) -> Learning:
         assert self.check.learning, f"{self.check.id} has no learning section in lab.yaml"
-        if self._job.whole_budget:
-            *lower, full = self.check.learning.thresholds
-            beyond = replace(full, value=math.inf if self.check.learning.higher_is_better else -math.inf)
-            return replace(self.check.learning, thresholds=[*lower, beyond])
         return self.check.learning
 
     @property
@@ -105,6 +105,14 @@ class Work:
             self._session = self._open.enter_context(Session(source, opening))
             self.sessions.append(self._session)
         return self._session
+
+    def probe(self, probe: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """Run one of the lab's probes in the sandbox. It is given the student's `Code` before these arguments."""
+        return cast(T, call_probe(self.session, probe, *arguments, **keywords))
+
+    def create(self, kind: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """Make an object in the sandbox, such as a learner. Calling a method of the result runs it there."""
+        return cast(T, RemoteObject(self.session, kind, *arguments, **keywords))
 
     def restart(self) -> None:
         """The next use of `session` imports the submission afresh."""

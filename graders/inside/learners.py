@@ -190,15 +190,3 @@ def watched(code: Code) -> dict[str, Any]:
 def learnt_row(code: Code, state: Any) -> list[float | None]:
     agent = code.memory["agent"]
     return values_in(agent.q, state, agent.actions)
-
-
-def greedy_policy(agent: SimpleNamespace, q: Any, states: Iterable[Any]) -> bytes:
-    """The best action in each state, for the judge to follow in its own simulation."""
-    return bytes(as_action(agent.select(q, state), agent.actions, "select") for state in states)
-
-
-def selecting_through(agent: SimpleNamespace, function: str) -> SimpleNamespace:
-    """It selects through `function`: either "select" or "choose_action" could hide a controller."""
-    if function == "choose_action":
-        agent.select = lambda q, state: agent.choose_action(q, state, 0.0)
-    return agent

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 import msgspec
 
-from graders.inside import libraries, probes, wire
+from graders.inside import libraries, probes, remote, wire
 from graders.inside.blame import described, own_frames
 from graders.inside.code import Code, import_first_time
 from graders.inside.console import Console
@@ -29,7 +29,7 @@ class Worker:
         self.libraries = libraries.load(library_names)
         self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
         vars(self._harness).update(runpy.run_path(harness_file))
-        self._functions = {**vars(probes), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
+        self._functions = {**vars(probes), **vars(remote), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
         self._ours = OurNames()
         self._code: Code
         self._console: Console

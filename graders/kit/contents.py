@@ -18,7 +18,7 @@ Files = dict[str, bytes]  # by their path in the wheel
 
 _ROOT = PACKAGE.parent
 _WHOLE_FOLDERS = ("environments", "reports", "graders/inside", "graders/rules")
-_COMMANDS = ("start", "check", "pack")
+_COMMANDS = ("start", "check", "train", "pack")
 _SOLUTION_MARK = b"# BEGIN SOLUTION"
 
 

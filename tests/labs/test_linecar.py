@@ -10,6 +10,7 @@ from random import Random
 import gymnasium
 import numpy as np
 import pytest
+from graders.labs.linecar.schooling import Schooling
 from PIL import Image
 from support import COMMAND, ROOT, bellmark, grade, points, results_in, write_variant
 
@@ -30,7 +31,6 @@ from graders.grading.runs import Trainer
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
 from graders.labs.linecar.outings import Outing, guided
-from graders.labs.linecar.schooling import Schooling
 from graders.labs.linecar.train import _pair_the_floors
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers

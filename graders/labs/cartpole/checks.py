@@ -129,4 +129,4 @@ def _ends_in_empty_states(work: Work) -> bool:
     return states_at(positions, angles).isdisjoint(fallen | off_the_track)
 
 
-learning = Balancing()
+learning = Balancing

@@ -1,75 +1,88 @@
-"""CartPole's learning runs. The sandbox sends actions, and the judge replays them to see what they achieve."""
+"""CartPole's learning runs. A run's value is its best 100 episodes in a row, or a greedy test if that is higher."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import accumulate
+from random import Random
 
-from environments.cartpole.physics import CARTPOLE
-from environments.episodes import Streak, World
-from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import Verified, best_untrained
+from environments.cartpole.physics import CARTPOLE, Observation
+from environments.episodes import Streak, is_episode
+from graders.grading.episodes import mean_length, play_episode
+from graders.grading.experiment import Experiment, Plan, Run
 from graders.grading.work import Evidence, Work
+from graders.inside.training import Setup
 from graders.labs.cartpole import inspection
+from graders.labs.cartpole.learner import Balancer, Episodes
 from graders.sandbox.faults import Fault
 
-_UNTRAINED_EPISODES = 8
+_SHORT_TEST = 8  # episodes
+_CURVE_POINTS = 80
 
 
-def train(
-    work: Work,
-    verified: Verified,
-    budget: int,
-    enough: float,
-    *,
-    permuted: bool = False,
-    progress: Callable[[int], object] = lambda steps: None,
-) -> None:
-    def messages() -> Iterator[list[bytes]]:
-        for message in work.session.stream("train", work.seed, budget, enough, permuted, yields=list[bytes]):
-            yield message
-            progress(sum(map(len, message)))
-
-    verified.follow(work, _world(permuted), work.seed, budget, messages())
-
-
-def exploit(work: Work, count: int, enough: float = math.inf, *, permuted: bool = False) -> Verified:
-    verified, seed = Verified(), work.seed + 1
-    messages = work.session.stream("exploit", seed, count, enough, permuted, yields=list[bytes])
-    verified.follow(work, _world(permuted), seed, count * CARTPOLE.max_steps, messages)
-    if len(verified.streak.lengths) > count:
-        work.session.reject()
-    return verified
-
-
-def _world(permuted: bool) -> World:
-    return CARTPOLE.with_actions_permuted() if permuted else CARTPOLE
-
-
-class Balancing(Experiment):
+class Balancing(Experiment[Balancer]):
     """the agent learns to balance the pole"""
 
-    def run(self, work: Work, *, permuted: bool) -> Run:
-        enough, training, run = work.learning.full_marks, Verified(), Run(0.0)
+    actions = CARTPOLE.actions
+    checkpoint_count = 1
+
+    def __init__(self, work: Work, plan: Plan) -> None:
+        super().__init__(work, plan)
+        self.episodes: list[bytes] = []  # the actions of each training episode
+        self.streak = Streak()
+        self.greedy_length = 0.0
+        self._moving_average: list[float] = []
+
+    def start(self, setup: Setup) -> Balancer:
+        return self.work.create(Balancer, setup)
+
+    def train(self, until: int) -> Iterator[Episodes]:
         try:
-            train(work, training, work.learning.budget, enough, permuted=permuted)
-            if training.streak.best < enough:  # heavy exploration may hide a good table
-                run.value = exploit(work, Streak.EPISODES, enough, permuted=permuted).streak.best
-        except Fault as fault:
-            run.fault = work.finding_for(fault)
-        run.value, run.curve = max(run.value, training.streak.best), training.curve()
-        run.stopped_early = run.value >= enough
-        return run
+            for report in self.learner.train(until):
+                self._take(report)
+                yield report
+        finally:  # a run that is cut short counts for what it had reached
+            self._replay_best_streak()
 
-    def untrained(self, work: Work) -> float:
-        def play(function: str) -> float:
-            verified, budget = Verified(), _UNTRAINED_EPISODES * CARTPOLE.max_steps
-            messages = work.session.stream("untrained", work.seed, _UNTRAINED_EPISODES, function, yields=list[bytes])
-            verified.follow(work, CARTPOLE, work.seed, budget, messages, all_count=True)
-            return len(verified.log) / _UNTRAINED_EPISODES
+    def test(self, *, final: bool) -> float:
+        if not self._is_enough(self.streak.best):  # heavy exploration may hide a good table
+            count = Streak.EPISODES if final else _SHORT_TEST
+            self.greedy_length = mean_length(CARTPOLE, self._act, self.random, count, self.plan.enough)
+        return self.greedy_length
 
-        return best_untrained(work, play)
+    def result(self) -> Run:
+        value = max(self.streak.best, self.greedy_length)
+        points = list(zip(map(float, accumulate(self.streak.lengths)), self._moving_average, strict=True))
+        curve = points[:: len(points) // _CURVE_POINTS + 1] + points[-1:]
+        return Run(value, curve, stopped_early=self._is_enough(value))
 
-    def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
-        training = Verified()
-        work.session.run("watch")
-        train(work, training, work.learning.budget, work.learning.full_marks)
-        yield from inspection.inspect(work, training.log, exploit(work, 1).log, struggling=struggling)
+    def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
+        training_log = bytes(self.meant(log := b"".join(self.episodes), len(log)))
+        greedy = play_episode(CARTPOLE, self._act, self.random)
+        return inspection.inspect(self.work, self.learner, training_log, greedy, struggling=struggling)
+
+    def _act(self, observations: list[Observation]) -> list[int]:
+        return self.meant(self.learner.act(observations), len(observations))
+
+    def _is_enough(self, value: float) -> bool:
+        return self.plan.enough is not None and value >= self.plan.enough
+
+    def _take(self, report: Episodes) -> None:
+        lengths = [len(actions) for actions in report.actions]
+        has_lengths = min(lengths, default=0) > 0 and max(lengths) <= CARTPOLE.max_steps
+        adds_up = self.spent + sum(lengths) == report.spent <= self.plan.budget
+        if not (has_lengths and adds_up) or b"".join(report.actions).strip(bytes(range(self.actions))):
+            self.work.session.reject()
+        self.episodes += report.actions
+        for length in lengths:
+            self.streak.add(length)
+            self._moving_average.append(self.streak.recent)
+
+    def _replay_best_streak(self) -> None:
+        """Only what can earn points is replayed. The rest counts against the budget, and is drawn in the curve."""
+        world = CARTPOLE.with_meanings(self.meanings)
+        random = Random(self.work.seed)
+        best = self.streak.best_episodes
+        starts = [world.start(random) for _ in range(best.stop)]
+        if not all(is_episode(world, starts[number], self.episodes[number]) for number in best):
+            self.streak = Streak()
+            self._moving_average = []
+            raise Fault("world-changed", "The episodes that your code played do not match the grader's simulation.")

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 
 from environments.cartpole.physics import ACTIONS, ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT, SECONDS_PER_STEP
 from environments.cartpole.scene import picture
 from environments.episodes import observations
+from graders.grading.episodes import Episode
 from graders.grading.work import Evidence, Work
 from graders.labs.cartpole.advice import advice
+from graders.labs.cartpole.learner import Balancer
 from graders.rules.histograms import histogram
 from graders.rules.poor_learning import Story, Watched, explain
 from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable
@@ -30,16 +31,10 @@ VARIABLES = (
 ANGLE, SPIN = 2, 3
 
 
-class Verdict(NamedTuple):
-    state: str
-    values: tuple[float | None, float | None]
-    action: int | None
-
-
 def inspect(
-    work: Work, training_log: bytes | bytearray, greedy_log: bytes | bytearray, *, struggling: bool
+    work: Work, learner: Balancer, training_log: bytes, greedy: Episode, *, struggling: bool
 ) -> Iterator[Evidence]:
-    """The session has just trained, under `watch`."""
+    """The learner has just been trained, and watched."""
     played = list(observations(CARTPOLE, Random(work.seed), training_log))
     watched, lengths = work.session.call("watched", returns=Watched), [len(episode) - 1 for episode in played]
     if not played or len(watched.episodes) < len(played):
@@ -54,8 +49,8 @@ def inspect(
         story, known_states = watched.story(evenly), [watched.episodes[index][0] for index in evenly]
         reasons: list[Evidence] = [*_reasons(work, survey, story, played)] or [*advice(story, known_states)]
         yield from reasons or _still_improving(work, watched, played)
-    yield _replay(work, greedy_log)
-    yield _policy(work, edges)
+    yield _replay(learner, greedy)
+    yield _policy(learner, edges)
     numbers = list(map(float, range(1, len(played) + 1)))
     known = thinned("line", numbers, [start[0] for start in watched.episodes[: len(played)]])
     yield Chart(
@@ -86,51 +81,39 @@ def inspect(
         yield histogram(variable, seen[:, axis], edges[axis], during="training", unit="steps")
 
 
-def _policy(work: Work, edges: list[list[float]]) -> Chart:
+def _policy(learner: Balancer, edges: list[list[float]]) -> Chart:
     def cuts(axis: int, reach: float) -> list[float]:
         own = [edge for edge in edges[axis][:MOST_EDGES_DRAWN] if abs(edge) < reach]
         return sorted({*np.linspace(-reach, reach, 25).round(4).tolist(), *own})
 
     angles, spins = cuts(ANGLE, ANGLE_LIMIT), cuts(SPIN, 2.0)
     grid = [(0.001, 0.001, fmean(angle), fmean(spin)) for spin in pairwise(spins) for angle in pairwise(angles)]
-    actions = [
-        verdict.action if verdict.action in (0, 1) else None
-        for verdict in work.session.each("verdicts", grid, returns=Verdict)
-    ]
+    actions = [verdict.action if verdict.action in (0, 1) else None for verdict in learner.verdicts(grid)]
     rows = [actions[start : start + len(angles) - 1] for start in range(0, len(actions), len(angles) - 1)]
     cells = Cells(angles, spins, rows, [f"push {action}" for action in ACTIONS])
     caption = "The best action, with the cart at rest in the middle. Blank cells are states that training never met."
     return Chart("The policy", "angle (rad)", "angular velocity (rad/s)", cells=cells, caption=caption)
 
 
-def _replay(work: Work, log: bytes | bytearray) -> Replay:
-    episode = next(observations(CARTPOLE, Random(work.seed + 1), log))
+def _replay(learner: Balancer, episode: Episode) -> Replay:
     moments = []
-    for step, (observation, verdict) in enumerate(
-        zip(episode, work.session.each("verdicts", episode, returns=Verdict), strict=True)
-    ):
-        action = log[step] if step < len(episode) - 1 else None
-        values = ", ".join(
-            f"{name} {'–' if value is None else f'{value:.4g}'}"
-            for name, value in zip(ACTIONS, verdict.values, strict=True)
-        )
-        doing = (
-            f"pushes {ACTIONS[action]}"
-            if action is not None
-            else "time is up"
-            if step == CARTPOLE.max_steps
-            else "the episode ends"
-        )
+    verdicts = learner.verdicts(episode.observations)
+    for step, (observation, verdict) in enumerate(zip(episode.observations, verdicts, strict=False)):
+        action = episode.actions[step] if step < len(episode.actions) else None
+        if action is not None:
+            doing = f"pushes {ACTIONS[action]}"
+        elif step == CARTPOLE.max_steps:
+            doing = "time is up"
+        else:
+            doing = "the episode ends"
+        left, right = ("–" if value is None else f"{value:.4g}" for value in verdict.values)
         text = (
-            f"Step {step} · angle {observation[ANGLE]:+.3f} · state {plain(verdict.state, 60)} · Q: {values} · {doing}"
+            f"Step {step} · angle {observation[ANGLE]:+.3f} · state {plain(verdict.state, 60)} · "
+            f"Q: left {left}, right {right} · {doing}"
         )
         moments.append((picture(observation, action), text))
-    return replay(
-        "Your agent after a typical run",
-        moments,
-        1 / SECONDS_PER_STEP,
-        "A fresh episode, always taking the best action.",
-    )
+    caption = "A fresh episode, always taking the best action."
+    return replay("Your agent after a typical run", moments, 1 / SECONDS_PER_STEP, caption)
 
 
 def _reasons(work: Work, survey: Survey, story: Story, played: list[list[Point]]) -> Iterator[Finding]:

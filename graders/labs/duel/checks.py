@@ -123,4 +123,4 @@ def terminal(work: Work) -> Iterator[Evidence]:
     return check_terminal(work, len(ACTIONS))
 
 
-learning = Fencing()
+learning = Fencing

@@ -1,73 +1,36 @@
 """The duel lab's learning runs. The sandbox hands over its greedy policy, and the judge fences with it."""
 
 from collections.abc import Iterator
-from random import Random
 from statistics import fmean
 
 from environments.duel.opponents import against_panel
 from environments.duel.physics import ACTIONS, VIEWS, Policy
-from graders.grading.experiment import Experiment, Run
-from graders.grading.verified import best_untrained, checked_policy
-from graders.grading.work import Evidence, Work
+from graders.grading.experiment import Counted, Experiment
+from graders.grading.work import Evidence
+from graders.inside.training import Setup
 from graders.labs.duel.inspection import inspection
-from graders.sandbox.faults import Fault
+from graders.labs.duel.learner import Fencers
 
-_STAGES, _STAGES_THAT_COUNT, _BOUTS_EACH = 10, 3, 20
-_LONGEST_STRETCH = 500  # bouts between two messages
-_EARLY_TENTHS = (0, 1, 2, 4, 7)  # of the first stage, by whose end a curve may already be at the top
+_BOUTS_EACH = 20  # against each opponent, in a test
 
 
-def policy_after(work: Work, bouts: int, *, permuted: bool = False, through: str = "select") -> Policy:
-    policy = work.session.call("policy_after", bouts, through, returns=bytes)
-    actions = checked_policy(work, policy, len(VIEWS), len(ACTIONS))
-    return {seen: (action + permuted) % len(ACTIONS) for seen, action in zip(VIEWS, actions, strict=True)}
-
-
-def policies(
-    work: Work, budget: int, *, permuted: bool = False, watching: bool = False, early: bool = False
-) -> Iterator[tuple[int, Policy]]:
-    """Train, and yield the number of bouts and the left fencer's policy after each stage, or also `early` on."""
-    work.session.run("begin", work.seed, permuted, watching)
-    stages = max(_STAGES, budget // _LONGEST_STRETCH)
-    ends = [budget * stage // stages for stage in range(1, stages + 1)]
-    for bouts in [*sorted({ends[0] * tenths // 10 for tenths in _EARLY_TENTHS if early}), *ends]:
-        yield bouts, policy_after(work, bouts, permuted=permuted)
-
-
-def panel_score(policy: Policy, random: Random) -> float:
-    """In per cent, with half a point for a draw."""
-    return 50 + 50 * fmean(map(fmean, against_panel(policy.__getitem__, _BOUTS_EACH, random).values()))
-
-
-def train(
-    work: Work, run: Run, budget: int, *, permuted: bool = False, watching: bool = False, early: bool = False
-) -> Policy:
-    """Fills in `run` as it goes, so that a fault does not lose the stages before it."""
-    random = Random(work.seed + 1)
-    for bouts, policy in policies(work, budget, permuted=permuted, watching=watching, early=early):
-        run.curve.append((bouts, panel_score(policy, random)))
-        run.value = sum(value for _, value in run.curve[-_STAGES_THAT_COUNT:]) / _STAGES_THAT_COUNT
-    return policy
-
-
-class Fencing(Experiment):
+class Fencing(Experiment[Fencers]):
     """the fencer learns to beat the panel"""
 
-    def run(self, work: Work, *, permuted: bool) -> Run:
-        run = Run(0.0, [])
-        try:
-            train(work, run, work.learning.budget, permuted=permuted)
-        except Fault as fault:
-            run.fault = work.finding_for(fault)
-        return run
+    actions = len(ACTIONS)
+    # Back, attack and parry change places. The first and the last action stay, since ties usually fall on them.
+    permutation = (0, 2, 3, 1, 4)
+    counted = Counted(3)
+    policy: Policy  # as of the latest test
 
-    def untrained(self, work: Work) -> float:
-        def play(function: str) -> float:
-            work.session.run("begin", work.seed, False, False)
-            return panel_score(policy_after(work, 0, through=function), Random(work.seed))
+    def start(self, setup: Setup) -> Fencers:
+        return self.work.create(Fencers, setup)
 
-        return best_untrained(work, play)
+    def test(self, *, final: bool) -> float:
+        """In per cent, with half a point for a draw."""
+        self.policy = dict(zip(VIEWS, self.meant(self.learner.policy(), len(VIEWS)), strict=True))
+        results = against_panel(self.policy.__getitem__, _BOUTS_EACH, self.random)
+        return 50 + 50 * fmean(fmean(scores) for scores in results.values())
 
-    def inspect(self, work: Work, *, struggling: bool) -> Iterator[Evidence]:
-        policy = train(work, Run(0.0, []), work.learning.budget, watching=True)
-        yield from inspection(work, policy, struggling=struggling)
+    def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
+        return inspection(self.work, self.learner, self.policy, struggling=struggling)

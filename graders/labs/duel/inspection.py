@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
 
 from environments.duel.opponents import PANEL, against_panel, opponent
 from environments.duel.physics import (
@@ -20,6 +19,7 @@ from environments.duel.physics import (
 )
 from environments.duel.scene import picture
 from graders.grading.work import Evidence, Work
+from graders.labs.duel.learner import Fencers
 from graders.rules.poor_learning import Watched, explain_watched
 from graders.rules.properties import number
 from reports.figures import Replay, Table, replay
@@ -30,15 +30,8 @@ _STRETCHES = 5
 _MANY_DRAWS = 0.2  # as a share of the bouts
 
 
-class Stretch(NamedTuple):
-    bouts: int
-    ticks: int
-    double_hits: int
-    time_outs: int
-
-
-def inspection(work: Work, policy: Policy, *, struggling: bool) -> Iterator[Evidence]:
-    """The session has just trained this policy, and was watching."""
+def inspection(work: Work, learner: Fencers, policy: Policy, *, struggling: bool) -> Iterator[Evidence]:
+    """The learner has just been trained to this policy, and watched."""
     results = against_panel(policy.__getitem__, 100, Random(work.seed + 2))
     if struggling:
         yield from _draws(work, [score for scores in results.values() for score in scores])
@@ -46,8 +39,8 @@ def inspection(work: Work, policy: Policy, *, struggling: bool) -> Iterator[Evid
         yield from explain_watched(work, state="encode", horizon=2)
     rows = [[name, PANEL[name][1], *(str(scores.count(n)) for n in (1, 0, -1))] for name, scores in results.items()]
     yield Table("100 bouts against each opponent", ["opponent", "style", "won", "drawn", "lost"], rows)
-    yield _tactics(work, policy)
-    yield _self_play(work)
+    yield _tactics(work, learner, policy)
+    yield _self_play(work, learner)
     yield _replay(policy, min(results, key=lambda name: (sum(results[name]), name != "veteran")), Random(work.seed))
 
 
@@ -70,8 +63,8 @@ def _paid_to_wait(work: Work) -> Iterator[Finding]:
         yield work.finding(what, "reward", "learning.paid-to-wait", cost=0)
 
 
-def _tactics(work: Work, policy: Policy) -> Table:
-    met = work.session.call("states_met", returns=list[bool])
+def _tactics(work: Work, learner: Fencers, policy: Policy) -> Table:
+    met = learner.states_met()
     if len(met) != len(VIEWS):
         work.session.reject()
     cells = {seen: ACTIONS[policy[seen]] if is_met else "?" for seen, is_met in zip(VIEWS, met, strict=True)}
@@ -82,8 +75,8 @@ def _tactics(work: Work, policy: Policy) -> Table:
     return Table(TACTICS, ["distance", *POSES], rows, caption)
 
 
-def _self_play(work: Work) -> Table:
-    stretches = work.session.call("stretches", _STRETCHES, returns=list[Stretch])
+def _self_play(work: Work, learner: Fencers) -> Table:
+    stretches = learner.stretches(_STRETCHES)
     if len(stretches) != _STRETCHES or not all(0 <= n < 10**9 and one.bouts for one in stretches for n in one):
         work.session.reject()
     rows, done = [], 0

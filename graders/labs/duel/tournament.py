@@ -11,15 +11,16 @@ from graders import seeds
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
 from graders.errors import UserError
+from graders.grading import runner
+from graders.grading.experiment import Plan
 from graders.grading.loading import restrained
 from graders.grading.pools import cores, in_parallel, pool
 from graders.grading.work import Job, Standing, Work
 from graders.intake.folders import Entry, find_submissions
 from graders.interactive.terminal import console, print_table, progress_bar
-from graders.labs.duel.experiment import policies
+from graders.labs.duel.experiment import Fencing
 from graders.labs.duel.ratings import SLIP, ratings, round_robin
 from graders.sandbox import isolation
-from graders.sandbox.faults import Fault
 from graders.sandbox.launchers import Method
 from graders.storage import write_whole
 from reports.figures import Table
@@ -86,11 +87,10 @@ def _trained(job: Job, seed: int) -> Policy | str:
     """The policy of the code as it was handed in, or why there is none."""
     if job.submission.missing:
         return next(iter(job.submission.missing.values()))
-    with Work(job, "learning", Standing(), seed) as work:
-        try:
-            return list(policies(work, work.learning.budget))[-1][1]
-        except Fault as fault:
-            return work.finding_for(fault).what
+    with Work(job, "learning", Standing(), seeds.sandbox_seed(seed)) as work:
+        fencing = Fencing(work, Plan(work.learning.budget, seed))
+        fault = runner.run(fencing).fault
+        return fault.what if fault else fencing.policy
 
 
 def _standings(fencers: dict[str, Policy], bouts: int, secret: str) -> list[Place]:

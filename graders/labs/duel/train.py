@@ -1,39 +1,44 @@
-"""`bellmark train duel`."""
+"""What `bellmark train duel` adds to the usual."""
 
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Option
 
-from graders.grading.experiment import Run
-from graders.grading.work import Evidence, Work
-from graders.interactive.training import Training, write_csv
-from graders.labs.duel import experiment
-from graders.labs.duel.inspection import SELF_PLAY, TACTICS, inspection
+from graders.grading.work import Work
+from graders.interactive.training import BUDGET_HELP, NewRun, Runs, Train
+from graders.interactive.training_output import Output
+from graders.labs.duel.experiment import Fencing
+from graders.labs.duel.inspection import SELF_PLAY, TACTICS
 from reports.figures import Table
 
 _FILES = {TACTICS: "best-actions.csv", SELF_PLAY: "self-play.csv"}
+_EARLY_TENTHS = (0, 1, 2, 4, 7)
 
 
-def train(
-    context: Context,
-    paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions to compare.")] = None,
-    runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 8,
-    bouts: Annotated[int | None, Option(min=10, max=100_000, help="Bouts in a run. The default is as graded.")] = None,
-    seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
-    out: Annotated[Path, Option(help="The folder for the chart and data.")] = Path("training"),
-) -> None:
+class WithEarlyTests(Fencing):
+    """A curve may be at the top by the first graded test."""
+
+    def checkpoints(self) -> list[int]:
+        graded = super().checkpoints()
+        return sorted({*graded, *(graded[0] * tenths // 10 for tenths in _EARLY_TENTHS)})
+
+
+@dataclass
+class TrainDuel(Train[Fencing]):
     """Train by self-play, and draw how the score against the panel grows."""
-    training = Training(context.obj, "learning", paths or [Path()], out, seed)
 
-    def run(work: Work, closely: bool) -> tuple[Run, list[Evidence]]:
-        result = Run(0.0, [])
-        policy = experiment.train(work, result, bouts or training.learning.budget, watching=closely, early=True)
-        struggling = result.value < training.learning.full_marks
-        evidence = list(inspection(work, policy, struggling=struggling)) if closely else []
-        version = next(name for name, job in training.jobs.items() if job.submission is work.submission)
-        for table in (item for item in evidence if isinstance(item, Table) and item.title in _FILES):
-            write_csv(training.file(_FILES[table.title], version), table.header, table.rows)
-        return result, evidence
+    runs: Runs = 8
+    budget: Annotated[int | None, Option("--bouts", min=10, max=100_000, help=BUDGET_HELP)] = None
 
-    training.compare(run, runs)
+    def versions(self, name: str, work: Work) -> dict[str, NewRun[Fencing]]:
+        return {name: WithEarlyTests}
+
+    def look_closely(self, run: Fencing, output: Output) -> None:
+        for item in run.inspect(struggling=run.result().value < run.work.learning.full_marks):
+            output.show(item)
+            if isinstance(item, Table) and item.title in _FILES:
+                output.write_csv(_FILES[item.title], item.header, item.rows)
+
+
+train = TrainDuel

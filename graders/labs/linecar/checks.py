@@ -66,5 +66,5 @@ def calibration(work: Work) -> Iterator[Evidence]:
     return check_calibration(work)
 
 
-clean = OnTheCleanFloor()
-real = OnTheRealFloor()
+clean = OnTheCleanFloor
+real = OnTheRealFloor

@@ -8,8 +8,8 @@ from statistics import fmean
 from environments.linecar.learner import Record
 from graders.grading.work import Evidence
 from graders.labs.linecar import sensing
+from graders.labs.linecar.following import Following
 from graders.labs.linecar.outings import Outing, guided, paid
-from graders.labs.linecar.schooling import Schooling
 from graders.rules import poor_learning
 from reports.figures import Chart, Series, Table, thinned
 from reports.model import Finding, Note
@@ -44,27 +44,27 @@ def reward_chart(record: Record) -> Chart:
     return Chart("Total reward", "training episode", "total reward", series, from_zero=False)
 
 
-def inspect(schooling: Schooling, floor: str, budget: int, *, struggling: bool) -> Iterator[Evidence]:
-    if fault := schooling.runs[floor].fault:
+def inspect(run: Following, floor: str, *, struggling: bool) -> Iterator[Evidence]:
+    if fault := run.runs[floor].fault:
         yield fault
         return
-    outings = schooling.outings[floor]
+    outings = run.outings[floor]
     habits = [outing.habit() for outing in outings]
     counts = Counter(habits)
     failures = [habit for habit, _ in counts.most_common() if habit != "completed"]
     shown = failures[0] if failures and (struggling or not counts["completed"]) else "completed"
     outing = outings[habits.index(shown)]
-    if floor == "clean" and schooling.record.rewards:
-        yield reward_chart(schooling.record)
+    if floor == "clean" and run.record.rewards:
+        yield reward_chart(run.record)
     rows = [[text, str(counts[habit])] for habit, text in _ENDINGS.items()]
     yield Table(f"Test drives on the {floor} floor", ["your car", "tracks"], rows, "From one training run.")
     if shown != "completed":
         what = f"After one training run, your car {_ENDINGS[shown]} on {counts[shown]} of {len(outings)} tracks."
         if floor == "clean":
-            yield _habit(schooling, outing, shown, what)
-            yield from _poor_training(schooling, budget)
+            yield _habit(run, outing, shown, what)
+            yield from _poor_training(run)
         else:
-            yield from _reality_gap(schooling)
+            yield from _reality_gap(run)
             yield _where([one for one in outings if not one.completed], what)
     caption = f"Here your car {_ENDINGS[shown]}. Blue spots are slippery, and the orange trail is its centre's path."
     yield outing.replay(
@@ -72,9 +72,9 @@ def inspect(schooling: Schooling, floor: str, budget: int, *, struggling: bool) 
     )
 
 
-def _habit(schooling: Schooling, outing: Outing, habit: str, what: str) -> Finding:
+def _habit(run: Following, outing: Outing, habit: str, what: str) -> Finding:
     """The reward gets the blame only if it pays that very drive at least as much as a completed one."""
-    work = schooling.work
+    work = run.work
     own, following = map(sum, paid(work, [outing, guided(outing.track)]))
     what += f" Your reward pays {own:.4g} for the drive in the replay, and {following:.4g} for following that line."
     if own >= following:
@@ -82,32 +82,34 @@ def _habit(schooling: Schooling, outing: Outing, habit: str, what: str) -> Findi
     return work.finding(what, "", f"driving.{habit}", cost=0)
 
 
-def _poor_training(schooling: Schooling, budget: int) -> Iterator[Finding]:
-    work, record = schooling.work, schooling.record
+def _poor_training(run: Following) -> Iterator[Finding]:
+    work = run.work
+    record = run.record
+    budget = run.plan.budget
     if not record.steps:
         return
-    if not work.session.call("network_is_finite", returns=bool):
+    if not run.learner.network_is_finite():
         yield work.finding(
             "Some weights became infinite or undefined.", "LEARNING_RATE", "learning.values-diverge", cost=0
         )
     recent = record.completed[-_WINDOW:]
-    if schooling.steps < budget and fmean(recent) < 0.7:
+    if run.spent < budget and fmean(recent) < 0.7:
         what = (
-            f"Training stopped after {schooling.steps:,} of {budget:,} steps, "
+            f"Training stopped after {run.spent:,} of {budget:,} steps, "
             f"when {sum(recent)} of the last {len(recent)} episodes were completed."
         )
         yield work.finding(what, "should_stop", "learning.stopped-too-soon", cost=0)
         return
-    epsilons = [record.epsilons[bisect_left(record.steps, schooling.steps * n / 100)] for n in range(100)]
+    epsilons = [record.epsilons[bisect_left(record.steps, run.spent * n / 100)] for n in range(100)]
     [gamma] = work.session.each("constants", ["GAMMA"], returns=float)
-    story = poor_learning.Story([schooling.steps], epsilons, [], gamma, 0.0, 0.0)
+    story = poor_learning.Story([run.spent], epsilons, [], gamma, 0.0, 0.0)
     names = {"state": "make_state", "epsilon": "exploration_rate", "alpha": "LEARNING_RATE", "gamma": "GAMMA"}
     yield from poor_learning.explain(work, story, horizon=2, **names)
 
 
-def _reality_gap(schooling: Schooling) -> Iterator[Finding]:
+def _reality_gap(run: Following) -> Iterator[Finding]:
     """What goes wrong on both floors is told once, for the clean one."""
-    work, clean, real = schooling.work, schooling.runs["clean"].value, schooling.runs["real"].value
+    work, clean, real = run.work, run.runs["clean"].value, run.runs["real"].value
     if clean - real < _GAP:
         return
     what = (

@@ -7,7 +7,8 @@ from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS, Observation
 from graders.grading.work import Evidence, Work
 from graders.labs.maze import counting
-from graders.labs.maze.experiment import Navigating, census
+from graders.labs.maze.experiment import Navigating
+from graders.labs.maze.inspection import census
 from graders.rules.attempts import require_attempt
 from graders.rules.exploration import check_explore
 from graders.rules.properties import number
@@ -100,4 +101,4 @@ def terminal(work: Work) -> Iterator[Evidence]:
     return check_terminal(work, len(ACTIONS), Endings(future_kept, next_row_cleared=True))
 
 
-learning = Navigating()
+learning = Navigating

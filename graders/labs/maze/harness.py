@@ -1,12 +1,11 @@
 """Runs a maze submission inside the sandbox."""
 
 from collections.abc import Callable
-from random import Random
 from typing import Any
 
-from environments.episodes import as_number, learn
+from environments.episodes import as_number
 from environments.maze import script  # noqa: F401  (what the starter imports is loaded once, before the fork)
-from environments.maze.agent import agent_in, completed
+from environments.maze.agent import completed
 from environments.maze.maps import EXAMPLE, parse
 from environments.maze.physics import ACTIONS
 from graders.inside import learners
@@ -14,6 +13,7 @@ from graders.inside.code import Code, need
 from graders.inside.learners import starts_at_zero as starts_at_zero
 from graders.inside.learners import watched as watched
 from graders.inside.probes import Subject
+from graders.labs.maze.learner import Robot  # noqa: F401
 
 _EXAMPLE = parse(EXAMPLE)
 
@@ -44,21 +44,3 @@ def state_counts(code: Code, map_texts: list[str]) -> list[float]:
 
 def declared_constants(code: Code) -> tuple[list[float], float]:
     return learners.constants_of(_module(code))
-
-
-def begin(code: Code, map_text: str, seed: int, budget: int, permuted: bool, watching: bool) -> None:
-    """Set a new table to learn this maze."""
-    maze, log = parse(map_text), bytearray()
-    agent = code.memory["agent"] = agent_in(maze, learners.new_agent(code, _module(code), len(ACTIONS), "encode"))
-    if watching:
-        learners.keep_count(code, agent)
-    world = maze.practice.with_actions_permuted() if permuted else maze.practice
-    code.memory.update(maze=maze, log=log, training=learn(world, agent, agent.q, Random(seed), budget, log))
-
-
-def policy_after(code: Code, steps: int, function: str) -> bytes:
-    """Train on to this many steps. Then the best action in each of the maze's situations, through `function`."""
-    while len(code.memory["log"]) < steps and next(code.memory["training"], None):
-        pass
-    agent = learners.selecting_through(code.memory["agent"], function)
-    return learners.greedy_policy(agent, agent.q, map(agent.discretize, code.memory["maze"].situations))

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from environments.pole.physics import FAILURE_REWARD, POLE
 from graders.grading.work import Evidence, Skip, Work
 from graders.labs.pole import loops
-from graders.labs.pole.experiment import ANGLE, VARIABLES, Surviving
+from graders.labs.pole.experiment import Surviving
+from graders.labs.pole.inspection import ANGLE, VARIABLES
 from graders.rules import states
 from graders.rules.attempts import require_attempt
 from graders.rules.exploration import GREEDY_CHANCE, check_explore
@@ -153,4 +154,4 @@ def schedule(work: Work) -> Iterator[Evidence]:
     return loops.check_schedule(work)
 
 
-learning = Surviving()
+learning = Surviving

@@ -1,14 +1,12 @@
 """Runs a pole submission inside the sandbox."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
-from random import Random
 from typing import Any
 
 from environments import binning  # noqa: F401  (what the starter imports is loaded once, before the fork)
-from environments.episodes import as_action, as_number, exploit
+from environments.episodes import as_action, as_number
 from environments.pole import script  # noqa: F401
 from environments.pole.agent import Agent, designs, new_tables, whole_number
 from environments.pole.physics import POLE
@@ -16,8 +14,8 @@ from graders.inside import stand_ins
 from graders.inside.code import Code, need
 from graders.inside.locating import quietly
 from graders.inside.probes import Subject
-from graders.inside.tables import values_in
 from graders.labs.pole import scripted, tables
+from graders.labs.pole.learner import PoleLearner  # noqa: F401
 
 _NAMES = ("GAMMA", "state_number", "state_count", "update", "select", "choose_action", "greedy_chance", "train_game")
 _EARLIER_VISITS = 3  # before each case, so that alpha is far from ½, where it equals 1 − alpha
@@ -125,10 +123,6 @@ def scripted_experiment(code: Code, games: int, every: int) -> dict[str, Any]:
     return scripted.Stage(code, _module(code)).experiment(games, every)
 
 
-def design_names(code: Code) -> list[str]:
-    return list(map(str, designs(_module(code))))
-
-
 def _make_way_for_the_textbook(code: Code, module: Any) -> None:
     """See that the tables and the schedule, which were written for the student's functions, suit the stand-ins."""
     if "suits" not in code.memory:
@@ -153,57 +147,11 @@ def _rising(schedule: Callable[[int, int], float]) -> Callable[[int, int], float
     return schedule
 
 
-def _agent(code: Code, design: int) -> Agent:
+def new_agent(code: Code, design: int) -> Agent:
     module = _module(code)
     for name in _NAMES:
         need(module, name)
     as_number(module.GAMMA, "GAMMA", finite=True)
     if code.substituted:
         _make_way_for_the_textbook(code, module)
-    agent = code.memory["agent"] = Agent(module, design)
-    return agent
-
-
-def begin(code: Code, design: int, seed: int, games: int, permuted: bool) -> None:
-    world = code.memory["world"] = POLE.with_actions_permuted() if permuted else POLE
-    code.memory["training"] = _agent(code, design).train(games, Random(seed), world)
-
-
-def train(code: Code, games: int) -> Iterator[None]:
-    """Go on training, with a sign of life after each game."""
-    yield from (None for _ in islice(code.memory["training"], games))
-
-
-def greedy_games(code: Code, seed: int, count: int, function: str) -> list[bytearray]:
-    """The actions of greedy games, chosen through "select" or "choose_action"."""
-    agent, log = code.memory["agent"], bytearray()
-    if function == "choose_action":
-        agent.select = lambda q, state: agent.module.choose_action(q, state, 1.0)
-    return [log[-length:] for length in islice(exploit(code.memory["world"], agent, agent.q, Random(seed), log), count)]
-
-
-def verdicts(code: Code, observations: list[list[float]]) -> list[tuple[int, int | None]]:
-    """For each observation: its state, and the best action if training ever met the state."""
-    agent, seen = code.memory["agent"], []
-    for observation in observations:
-        try:
-            state = int(agent.discretize(tuple(observation)))
-            is_known = any(values_in(agent.visits, state, POLE.actions))
-            seen.append((state, as_action(agent.select(agent.q, state), POLE.actions, "select") if is_known else None))
-        except (LookupError, ValueError):
-            seen.append((-1, None))
-    return seen
-
-
-def story(code: Code, games: int) -> dict[str, Any]:
-    agent, states = code.memory["agent"], range(code.memory["agent"].states)
-
-    def row(table: Any, state: int) -> list[float]:
-        return [value or 0.0 for value in values_in(table, state, POLE.actions)]
-
-    return {
-        "visits": [count for state in states if (count := int(sum(row(agent.visits, state)))) > 0],
-        "chances": [float(agent.module.greedy_chance(games * percent // 100, games)) for percent in range(100)],
-        "gamma": float(agent.module.GAMMA),
-        "largest_value": max(abs(value) for state in states for value in row(agent.q, state)),
-    }
+    return Agent(module, design)

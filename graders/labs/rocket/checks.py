@@ -40,5 +40,5 @@ def hover_design(work: Work) -> Iterator[Evidence]:
     return designs.check_design(work, "hover")
 
 
-angle = StayingUpright()
-hover = Hovering()
+angle = StayingUpright
+hover = Hovering

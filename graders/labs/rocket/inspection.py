@@ -7,8 +7,6 @@ from random import Random
 from statistics import fmean
 from types import SimpleNamespace
 
-from msgspec import Struct
-
 from environments.rocket import flights
 from environments.rocket.flights import Performance
 from environments.rocket.physics import LEFT, RIGHT, Rocket, Start, pattern_name
@@ -17,9 +15,10 @@ from environments.scene import Scene
 from graders.grading.curves import threshold_marks
 from graders.grading.work import Evidence
 from graders.labs.rocket.designs import ANGLE, VY, survey_of
+from graders.labs.rocket.flight_histograms import flight_histograms
+from graders.labs.rocket.flying import Flying
+from graders.labs.rocket.learner import Facts
 from graders.labs.rocket.rewards import Rewards
-from graders.labs.rocket.schooling import Schooling
-from graders.labs.rocket.whereabouts import whereabouts
 from graders.rules.poor_learning import Story, explain
 from graders.rules.survey import Survey
 from reports.figures import Chart, Replay, Series, Table, replay
@@ -34,29 +33,19 @@ _LARGE_TABLE = 3000
 _SMALL_TABLE, _FEW_UPDATES = 200, 100  # entries, and updates for each
 
 
-class Facts(Struct):
-    visits: list[int]
-    actions: int
-    entries: int
-    mean_value: float
-    largest_value: float
-    largest_reward: float
-    gamma: float
-
-
-def inspect(schooling: Schooling, *, struggling: bool) -> Iterator[Evidence]:
+def inspect(run: Flying, *, struggling: bool) -> Iterator[Evidence]:
     """The controller has just been trained, and watched."""
-    work, task = schooling.work, schooling.task
-    facts = work.session.call("table_facts", returns=Facts)
-    yield from (_checkpoints(schooling, measured) for measured in ("angle", "hover"))
-    yield _recovery(schooling)
+    work, task = run.work, run.task
+    facts = run.learner.facts()
+    yield from (_checkpoints(run, measured) for measured in ("angle", "hover"))
+    yield _recovery(run)
     survey = survey_of(work, task)
     survey.forgiving = True
     yield _size(survey, facts)
-    yield from whereabouts(schooling, survey, struggling=struggling)
-    yield from _advice(schooling, facts)
+    yield from flight_histograms(run, survey, struggling=struggling)
+    yield from _advice(run, facts)
     if struggling:
-        epsilons = [epsilon for epsilon in schooling.epsilons if math.isfinite(epsilon)]
+        epsilons = [flight.epsilon for flight in run.training_flights if math.isfinite(flight.epsilon)]
         story = Story(facts.visits, epsilons, [], facts.gamma, facts.largest_value, facts.largest_reward)
         names = {
             "state": f"get_state_{task}",
@@ -65,7 +54,7 @@ def inspect(schooling: Schooling, *, struggling: bool) -> Iterator[Evidence]:
             "gamma": "GAMMA_DISCOUNT_FACTOR",
         }
         yield from explain(work, story, **names, horizon=4)
-        yield from _reasons(schooling, survey)
+        yield from _reasons(run, survey)
         yield from thinly_spread(facts)
 
 
@@ -84,18 +73,16 @@ def angle_only() -> Performance:
     return Performance(*map(fmean, zip(*flown, strict=True)))
 
 
-def _checkpoints(schooling: Schooling, measured: str) -> Chart:
+def _checkpoints(run: Flying, measured: str) -> Chart:
     """`measured` is the check whose measure is drawn."""
-    learning, column = schooling.work.lab.check(measured).learning, ("angle", "hover").index(measured)
+    learning, column = run.work.lab.check(measured).learning, ("angle", "hover").index(measured)
     assert learning
-    ticks = schooling.ticks
+    ticks = [spent for spent, _ in run.tests]
     series = [
-        Series("line", ticks, [performance[column] for performance in schooling.checkpoints], "your controller"),
+        Series("line", ticks, [performance[column] for performance in run.performances], "your controller"),
         Series("dashed", [ticks[0], ticks[-1]], [angle_only()[column]] * 2, "a scripted angle-only controller", 1),
     ]
-    caption = (
-        "This is what the check grades." if measured == schooling.task else f"Only the {measured} check grades this."
-    )
+    caption = "This is what the check grades." if measured == run.task else f"Only the {measured} check grades this."
     title = f"{learning.measure.capitalize()} in a typical run"
     return Chart(
         title,
@@ -107,10 +94,10 @@ def _checkpoints(schooling: Schooling, measured: str) -> Chart:
     )
 
 
-def _recovery(schooling: Schooling) -> Replay:
-    starts, learning = _BAD_STARTS[schooling.task], schooling.work.learning
-    flown = list(zip(starts, schooling.fly(starts), strict=True))
-    start, (performance, log) = min(flown, key=lambda flight: schooling.measured(flight[1][0]))
+def _recovery(run: Flying) -> Replay:
+    starts, learning = _BAD_STARTS[run.task], run.work.learning
+    flown = list(zip(starts, map(run.fly, starts), strict=True))
+    start, (performance, log) = min(flown, key=lambda flight: run.measured(flight[1][0]))
     moments: list[tuple[Scene, str]] = []
 
     def film(rocket: Rocket) -> None:
@@ -123,7 +110,7 @@ def _recovery(schooling: Schooling) -> Replay:
             moments.append((picture(rocket), text))
 
     flights.replay(start, log, film)
-    value = schooling.measured(performance)
+    value = run.measured(performance)
     caption = (
         f"After a typical run, greedy, from a tilt of {start.angle:g} rad while falling. "
         "The green line is its velocity. "
@@ -146,21 +133,21 @@ def _size(survey: Survey, facts: Facts) -> Table:
     return Table("The table in a typical run", ["what", "how many"], rows)
 
 
-def _advice(schooling: Schooling, facts: Facts) -> Iterator[Note]:
+def _advice(run: Flying, facts: Facts) -> Iterator[Note]:
     if facts.entries > _LARGE_TABLE:
         yield Note(
             "learning.large-table",
             f"The table grew to {facts.entries:,} entries. Beyond a few thousand, most get too few visits.",
         )
-    if 0 <= facts.gamma < 1 and schooling.rewards:
-        usual = fmean(schooling.rewards[-10:]) / (1 - facts.gamma)
+    if 0 <= facts.gamma < 1 and run.training_flights:
+        usual = fmean(flight.reward for flight in run.training_flights[-10:]) / (1 - facts.gamma)
         if abs(facts.mean_value - usual) > 0.9 * max(abs(usual), abs(facts.mean_value)):
             text = (
                 f"Q-values should settle near {1 / (1 - facts.gamma):.0f} × the mean reward, "
                 f"about {usual:.3g}. Yours average {facts.mean_value:.3g}."
             )
             yield Note("learning.values-unsettled", text)
-    if is_still_improving([value for _, value in schooling.curve]):
+    if is_still_improving([value for _, value in run.tests]):
         yield Note(
             "learning.still-improving",
             "A typical run was still improving when its budget ended.",
@@ -186,8 +173,8 @@ def is_still_improving(values: list[float]) -> bool:
     return fmean(last) < 0.7 * earlier and last[-1] < 0.8 * last[0]
 
 
-def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding | Note]:
-    work, task, learning = schooling.work, schooling.task, schooling.work.learning
+def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
+    work, task, learning = run.work, run.task, run.work.learning
     for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
         name, edges = survey.variables[axis].name, survey.edges(axis)
         nearest = min(map(abs, edges), default=math.inf)
@@ -204,10 +191,10 @@ def _reasons(schooling: Schooling, survey: Survey) -> Iterator[Finding | Note]:
                 cost=0,
             )
             break
-    drift, tilt = (fmean(getattr(p, name) for p in schooling.checkpoints[-3:]) for name in ("drift", "tilt"))
+    drift, tilt = (fmean(getattr(p, name) for p in run.performances[-3:]) for name in ("drift", "tilt"))
     reached = [(side * tilt, 0.0, side * drift * (task == "hover")) for side in (1, -1)]
     goal, *there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
-    if learning.share(schooling.measured(Performance(tilt, drift))) == 1:
+    if learning.share(run.measured(Performance(tilt, drift))) == 1:
         return
     what = (
         f"A typical run ends at about {survey.readings(reached[there.index(max(there))])}. "

@@ -1,26 +1,22 @@
-"""`bellmark train rocket`."""
+"""What `bellmark train rocket` adds to the usual."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Option
 
 from environments.rocket.flights import TRAINING_TICKS
-from graders.grading.curves import learning_chart
-from graders.grading.experiment import Run
-from graders.grading.work import Evidence, Work
-from graders.interactive.terminal import console
-from graders.interactive.training import Training, write_csv
-from graders.labs.rocket.inspection import inspect
-from graders.labs.rocket.schooling import Schooling
+from graders.grading.work import Work
+from graders.interactive.training import BUDGET_HELP, NewRun, Train
+from graders.interactive.training_output import Output
+from graders.labs.rocket.experiment import Hovering, StayingUpright
+from graders.labs.rocket.flying import Flying
 from reports.figures import Chart, Series, Table
 
 _TICKS_PER_POINT = 10_000
-_UNEXPLORING = " without exploration"
 _ABOUT_EXPLORATION = (
     "Which version wins can depend on your reward. Look at its sign in convergence.png, and at what select_action "
     "makes of an untried action. Then add or subtract a constant, so that the sign changes, and train again."
@@ -33,78 +29,68 @@ class Task(StrEnum):
 
 
 @dataclass
-class _Trained:
-    run: Run
-    rewards: list[float]  # one for each 10,000 ticks
-    evidence: list[Evidence]
+class TrainRocket(Train[Flying]):
+    """Train as the grader does, and write the convergence plot, its data, output.m and the first run's last table."""
 
-
-def train(
-    context: Context,
-    paths: Annotated[list[Path] | None, Argument(help="Your folder, or several versions of it to compare.")] = None,
-    task: Annotated[Task, Option(case_sensitive=False)] = Task.hover,
+    budget: Annotated[int | None, Option("--ticks", min=20_000, help=BUDGET_HELP)] = None
+    out: Annotated[Path | None, Option(help="The folder for charts and data. The default is training-TASK.")] = None
+    task: Annotated[Task, Option(case_sensitive=False)] = Task.hover
     no_exploration: Annotated[
         bool, Option("--no-exploration", help="Also train with exploration off from the start.")
-    ] = False,
-    runs: Annotated[int, Option(min=1, help="Training runs for each version.")] = 4,
-    ticks: Annotated[int | None, Option(min=20_000, help="Ticks in a run. The default is the graded budget.")] = None,
-    seed: Annotated[int, Option(help="Change it for other runs.")] = 0,
-    out: Annotated[Path | None, Option(help="The folder for charts and data. The default is training-TASK.")] = None,
-) -> None:
-    """Train as the grader does, and write the convergence plot, its data, output.m and the first run's last table."""
-    training = Training(context.obj, task.value, paths or [Path()], out or Path(f"training-{task}"), seed)
-    budget = ticks or training.learning.budget
-    if no_exploration:
-        training.jobs |= {version + _UNEXPLORING: job for version, job in training.jobs.items()}
+    ] = False
 
-    def run(work: Work, version: str, index: int, progress: Callable[[int], object]) -> _Trained:
-        schooling, evidence = Schooling(work, task.value), []
-        schooling.begin(exploring=not version.endswith(_UNEXPLORING), watching=True)
-        schooling.train(budget, progress=progress)
-        if index == 0:
-            training.file("table.json", version).write_bytes(
-                b"".join(work.session.stream("saved_table", task.value, yields=bytes))
-            )
-            evidence = list(inspect(schooling, struggling=schooling.value > work.learning.full_marks))
-        per_point, rewards = _TICKS_PER_POINT // TRAINING_TICKS, schooling.rewards
-        means = [fmean(rewards[end - per_point : end]) for end in range(per_point, len(rewards) + 1, per_point)]
-        return _Trained(Run(schooling.value, schooling.curve), means, evidence)
+    def check(self) -> str:
+        return self.task.value
 
-    results = training.run(run, runs, budget)
-    convergence = Chart("Convergence", "training ticks", "mean reward per 10,000 ticks", from_zero=False)
-    summary = Table(
-        f"Best {training.learning.measure} over three checkpoints",
-        ["version", "each run", "share of the points"],
-        [],
-    )
-    for colour, (version, trained) in enumerate(results.items()):
-        by_step = list(zip(*(one.rewards for one in trained), strict=True))
-        steps, means = (
-            [_TICKS_PER_POINT * (n + 1) for n in range(len(by_step))],
-            [sum(values) / runs for values in by_step],
-        )
-        convergence.series += [
-            Series(
-                "band",
-                list(map(float, steps)),
-                list(map(min, by_step)),
-                "",
-                colour,
-                top=list(map(max, by_step)),
-            ),
-            Series("line", list(map(float, steps)), means, version, colour),
-        ]
-        rows = [[step, mean, *values] for step, mean, values in zip(steps, means, by_step, strict=True)]
-        write_csv(training.file("rewards.csv", version), ["tick", "mean", *(f"run {n}" for n in range(runs))], rows)
-        training.file("output.m", version).write_text(f"steps = {steps};\nresult = {means};\n")
-        training.show(trained[0].evidence, version)
-        summary.rows.append(training.summary_row(version, [one.run for one in trained]))
-    curves = {version: [one.run for one in trained] for version, trained in results.items()}
-    training.show([convergence, learning_chart(training.learning, curves), summary])
-    for version, [first, *_] in results.items():
-        last = f"{training.learning.measure} of {first.run.curve[-1][1]:.3g}"
-        text = f"table.json of {version} is the first run's table as training ended, with a {last}."
-        console.print(text, soft_wrap=True)
-    if no_exploration:
-        console.print(_ABOUT_EXPLORATION, soft_wrap=True)
-    training.finish()
+    def folder(self) -> Path:
+        return self.out or Path(f"training-{self.task}")
+
+    def versions(self, name: str, work: Work) -> dict[str, NewRun[Flying]]:
+        kind = Hovering if self.task == Task.hover else StayingUpright
+
+        def watched(*, exploring: bool) -> NewRun[Flying]:
+            return lambda work, plan: kind(work, replace(plan, watching=True), exploring=exploring)
+
+        versions = {name: watched(exploring=True)}
+        if self.no_exploration:
+            versions[f"{name} without exploration"] = watched(exploring=False)
+        return versions
+
+    def look_closely(self, run: Flying, output: Output) -> None:
+        output.file("table.json").write_bytes(b"".join(run.learner.saved_table()))
+        super().look_closely(run, output)
+
+    def report(self, versions: dict[str, list[Flying]], output: Output) -> None:
+        measure = "drift" if self.task == Task.hover else "tilt"
+        convergence = Chart("Convergence", "training ticks", "mean reward per 10,000 ticks", from_zero=False)
+        summary = Table(f"Best {measure} over three checkpoints", ["version", "each run", "share of the points"], [])
+        for colour, (version, runs) in enumerate(versions.items()):
+            by_tick = list(zip(*map(_mean_rewards, runs), strict=False))
+            ticks = [_TICKS_PER_POINT * number for number in range(1, len(by_tick) + 1)]
+            means = [fmean(values) for values in by_tick]
+            x = [float(tick) for tick in ticks]
+            convergence.series += [
+                Series("band", x, list(map(min, by_tick)), colour=colour, top=list(map(max, by_tick))),
+                Series("line", x, means, version, colour),
+            ]
+            header = ["tick", "mean", *(f"run {number}" for number in range(len(runs)))]
+            rows = [[tick, mean, *values] for tick, mean, values in zip(ticks, means, by_tick, strict=True)]
+            output.of(version).write_csv("rewards.csv", header, rows)
+            output.of(version).file("output.m").write_text(f"steps = {ticks};\nresult = {means};\n")
+            summary.rows.append([version, *self.summary(runs)])
+        output.show(convergence, self.chart(versions), summary)
+        for version, runs in versions.items():
+            last = f"{measure} of {runs[0].tests[-1][1]:.3g}"
+            output.show(f"table.json of {version} is the first run's table as training ended, with a {last}.")
+        if self.no_exploration:
+            output.show(_ABOUT_EXPLORATION)
+
+
+def _mean_rewards(run: Flying) -> list[float]:
+    """One for each 10,000 ticks."""
+    rewards = [flight.reward for flight in run.training_flights]
+    flights = _TICKS_PER_POINT // TRAINING_TICKS
+    return [fmean(rewards[end - flights : end]) for end in range(flights, len(rewards) + 1, flights)]
+
+
+train = TrainRocket

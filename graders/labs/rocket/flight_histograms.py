@@ -8,18 +8,18 @@ import numpy as np
 from environments.rocket import flights
 from graders.grading.work import Evidence
 from graders.labs.rocket.designs import ANGLE, VX, VY
-from graders.labs.rocket.schooling import Schooling
+from graders.labs.rocket.flying import Flying
 from graders.rules.histograms import histogram
 from graders.rules.survey import Survey
 from reports.model import Note
 
 
-def whereabouts(schooling: Schooling, survey: Survey, *, struggling: bool) -> Iterator[Evidence]:
-    seen, hovering = _readings(schooling), schooling.task == "hover"
+def flight_histograms(run: Flying, survey: Survey, *, struggling: bool) -> Iterator[Evidence]:
+    seen, hovering = _readings(run), run.task == "hover"
     for axis in (ANGLE, VX, VY) if hovering else (ANGLE,):
         yield histogram(survey.variables[axis], seen[:, axis], survey.edges(axis), during="test flights", unit="ticks")
     sideways, vertical = (np.abs(seen[:, axis]).mean() for axis in (VX, VY))
-    if struggling and hovering and max(sideways, vertical) > schooling.work.learning.full_marks:
+    if struggling and hovering and max(sideways, vertical) > run.work.learning.full_marks:
         yield Note(
             "learning.drift-direction",
             f"With a typical run's last table, the rocket drifts at {sideways:.2f} sideways and {vertical:.2f} "
@@ -27,10 +27,10 @@ def whereabouts(schooling: Schooling, survey: Survey, *, struggling: bool) -> It
         )
 
 
-def _readings(schooling: Schooling) -> np.ndarray:
+def _readings(run: Flying) -> np.ndarray:
     """Over the measured ticks of greedy flights with the final table."""
-    starts = flights.random_starts(schooling.task, Random(0), flights.TEST_FLIGHTS)
+    starts = flights.random_starts(run.task, Random(0), flights.TEST_FLIGHTS)
     seen: list[tuple[float, float, float]] = []
-    for start, (_, log) in zip(starts, schooling.fly(starts), strict=True):
+    for start, (_, log) in zip(starts, map(run.fly, starts), strict=True):
         flights.replay(start, log, lambda rocket: seen.append(rocket.readings()))
     return np.array(seen).reshape(len(starts), flights.TEST_TICKS, -1)[:, -flights.MEASURED_TICKS :].reshape(-1, 3)

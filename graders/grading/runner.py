@@ -1,0 +1,46 @@
+"""The one training runner. Grading, `train`, `play`, `rerun` and `calibrate` all take an experiment through it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from graders.grading.experiment import Experiment, Run
+from graders.sandbox.faults import Fault
+
+
+def train(experiment: Experiment[Any], on_progress: Callable[[int], object] = lambda spent: None) -> None:
+    """Train and test at each checkpoint. `on_progress` gets the amount spent since its last call."""
+    budget = experiment.plan.budget
+    for checkpoint in experiment.checkpoints():
+        if checkpoint < experiment.spent:
+            continue  # a long episode has carried the learner past it
+        for report in experiment.train(checkpoint):
+            if not experiment.spent < report.spent <= budget:
+                experiment.work.session.reject()
+            on_progress(report.spent - experiment.spent)
+            experiment.spent = report.spent
+        final = budget in (checkpoint, experiment.spent) or experiment.has_finished()
+        experiment.tests.append((float(experiment.spent), experiment.test(final=final)))
+        experiment.stopped_early = _is_sure_of_full_marks(experiment)
+        if final or experiment.stopped_early or experiment.has_finished():
+            break
+    on_progress(budget - experiment.spent)
+
+
+def run(experiment: Experiment[Any]) -> Run:
+    """A run that a fault cuts short counts for what it had reached."""
+    try:
+        train(experiment)
+    except Fault as fault:
+        result = experiment.result()
+        for one in (result, *result.others.values()):
+            one.fault = one.fault or experiment.work.finding_for(fault)
+        return result
+    return experiment.result()
+
+
+def _is_sure_of_full_marks(experiment: Experiment[Any]) -> bool:
+    """Only a value made of the best tests can no longer fall."""
+    enough = experiment.plan.enough
+    if enough is None or not experiment.counted.best or len(experiment.tests) < experiment.counted.tests:
+        return False
+    return experiment.work.learning.reaches(experiment.result().value, enough)

@@ -1,0 +1,30 @@
+"""The sandbox's side of a training run: what a lab's learner is given, and what it must be able to do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+
+class Setup(Struct):
+    """How one run is to be trained."""
+
+    seed: int  # for training only. The sandbox never sees the seed of a test
+    budget: int  # 0 for a look at the untrained agent
+    meanings: list[int]  # what each of the agent's actions does in the world
+    watching: bool  # keep the records that explain a result, which takes time
+    enough: float | None  # a value at which the run may stop
+
+
+class Progress(Struct):
+    """A learner's sign of life. A lab may add fields."""
+
+    spent: int  # of the budget, since the run began. It rises with every report
+
+
+class Learner(ABC):
+    """A student's agent in training. Its constructor takes the `Code` first, and then whatever the experiment sends."""
+
+    @abstractmethod
+    def train(self, until: int) -> Iterator[Progress]:
+        """Go on training until that much of the budget is spent. Report about every 2,000 steps."""

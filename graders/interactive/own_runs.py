@@ -1,0 +1,59 @@
+"""Runs a student's own code as it is, for `train` and `play`: no sandbox, and no textbook function in its place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+from msgspec.structs import replace
+
+from graders.errors import UserError
+from graders.grading.loading import restrained
+from graders.grading.work import Job, Standing, Work
+from graders.intake.folders import read_submission
+from graders.interactive.terminal import console, print_remark
+from graders.lab import Lab
+from graders.sandbox.faults import Fault
+from graders.seeds import sandbox_seed
+from reports.model import Finding
+
+_A_YEAR = 3e7
+
+
+class Stopped(Exception):
+    """The student's code failed."""
+
+    def __init__(self, name: str, finding: Finding) -> None:
+        self.name = name
+        self.finding = finding
+
+    def exit(self) -> typer.Exit:
+        console.print(f"Training {self.name} stopped.", style="red")
+        print_remark(self.finding)
+        return typer.Exit(1)
+
+
+def first_learning_check(lab: Lab) -> str:
+    for check in lab.settings.checks:
+        if check.learning:
+            return check.id
+    raise UserError(f"The lab {lab.name} has no learning check, so there is no budget to train for.")
+
+
+def own_job(lab: Lab, check: str, path: Path, name: str) -> Job:
+    submission = read_submission(lab, path, name)
+    for file in lab.check(check).files:
+        if file in submission.missing:
+            raise UserError(f"{path}: {submission.missing[file]}")
+    job = restrained(Job(lab.address, submission, "none"))
+    return replace(job, limits=replace(lab.settings.limits, run_cpu_seconds=_A_YEAR))
+
+
+@contextmanager
+def own_work(job: Job, check: str, seed: int) -> Iterator[Work]:
+    """Raises Stopped if the code fails."""
+    with Work(job, check, Standing(), sandbox_seed(seed)) as work:
+        try:
+            yield work
+        except Fault as fault:
+            raise Stopped(job.submission.id, work.finding_for(fault)) from None

@@ -1,0 +1,84 @@
+"""Trains a CartPole agent inside the sandbox."""
+
+import math
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from environments import episodes
+from environments.cartpole.agent import completed
+from environments.cartpole.physics import CARTPOLE, Observation
+from environments.episodes import BadAnswer, Streak, as_number
+from graders.inside.code import Code
+from graders.inside.learners import keep_count, learnt_row, new_agent
+from graders.inside.table_learner import greedy_choice
+from graders.inside.tables import shown
+from graders.inside.training import Learner, Progress, Setup
+
+_STEPS_PER_REPORT = 2000
+
+
+class Episodes(Progress):
+    actions: list[bytes]  # of each episode since the last report
+
+
+class Verdict(NamedTuple):
+    state: str
+    values: tuple[float | None, float | None]
+    action: int | None  # the best, if training ever met the state
+
+
+class Balancer(Learner):
+    def __init__(self, code: Code, setup: Setup) -> None:
+        module = completed(code.module("q_learning"))
+        code.substitute(module)
+        self._code = code
+        self._setup = setup
+        self._agent = new_agent(code, module, CARTPOLE.actions, "shape_reward", "discretize")
+        self._best_actions = greedy_choice(self._agent, setup)
+        as_number(self._agent.shape_reward((0.003, 0.015, 0.003, 0.015), 1.0, False), "shape_reward")
+        if setup.watching:
+            keep_count(code, self._agent)
+
+    def train(self, until: int) -> Iterator[Episodes]:
+        """The whole budget in one go. It stops early once the best 100 episodes are long enough."""
+        world = CARTPOLE.with_meanings(self._setup.meanings)
+        enough = math.inf if self._setup.enough is None else self._setup.enough
+        log = bytearray()
+        streak = Streak()
+        report = Episodes(0, [])
+        reported = 0
+        try:
+            for length in episodes.learn(world, self._agent, self._agent.q, Random(self._setup.seed), until, log):
+                streak.add(length)
+                report.actions.append(bytes(log[-length:]))
+                report.spent += length
+                if streak.best >= enough:
+                    break
+                if report.spent - reported >= _STEPS_PER_REPORT:
+                    yield report
+                    reported = report.spent
+                    report = Episodes(reported, [])
+        finally:  # an exception must not lose the episodes before it
+            if report.actions:
+                yield report
+
+    def act(self, observations: list[Observation]) -> list[int]:
+        return self._best_actions(map(self._agent.discretize, observations))
+
+    def verdicts(self, observations: list[Observation]) -> list[Verdict]:
+        return [self._verdict(observation) for observation in observations]
+
+    def table_rows(self) -> Iterator[tuple[str, int, list[float | None]]]:
+        """Each state that training met, with its visits and values."""
+        for state, visits in self._code.memory["watched"][0].most_common():
+            yield shown(state), visits, learnt_row(self._code, state)
+
+    def _verdict(self, observation: Observation) -> Verdict:
+        try:
+            state = self._agent.discretize(observation)
+            action = self._best_actions([state])[0] if state in self._code.memory["watched"][0] else None
+            left, right = learnt_row(self._code, state)
+        except (LookupError, BadAnswer):
+            return Verdict("?", (None, None), None)
+        return Verdict(shown(state), (left, right), action)

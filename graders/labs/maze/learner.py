@@ -1,0 +1,56 @@
+"""Trains a maze robot inside the sandbox, with a table for each maze."""
+
+from collections.abc import Iterator
+from random import Random
+
+from environments.episodes import learn
+from environments.maze.agent import agent_in, completed
+from environments.maze.maps import parse
+from environments.maze.physics import ACTIONS
+from graders.inside.code import Code
+from graders.inside.learners import keep_count, new_agent
+from graders.inside.table_learner import greedy_choice
+from graders.inside.training import Learner, Progress, Setup
+
+
+class _InOneMaze:
+    def __init__(self, code: Code, setup: Setup, map_text: str) -> None:
+        module = completed(code.module("maze_learner"))
+        code.substitute(module)
+        self._maze = parse(map_text)
+        self._agent = code.memory["agent"] = agent_in(self._maze, new_agent(code, module, len(ACTIONS), "encode"))
+        self._best_actions = greedy_choice(self._agent, setup)
+        if setup.watching:
+            keep_count(code, self._agent)
+        world = self._maze.practice.with_meanings(setup.meanings)
+        self._log = bytearray()
+        self._episodes = learn(world, self._agent, self._agent.q, Random(setup.seed), setup.budget, self._log)
+
+    def train(self, until: int) -> None:
+        while len(self._log) < until and next(self._episodes, None):
+            pass
+
+    def policy(self) -> list[int]:
+        return self._best_actions(map(self._agent.discretize, self._maze.situations))
+
+
+class Robot(Learner):
+    def __init__(self, code: Code, setup: Setup, map_texts: list[str]) -> None:
+        self._unsolved = {number: _InOneMaze(code, setup, text) for number, text in enumerate(map_texts)}
+        self._spent = 0
+
+    def train(self, until: int) -> Iterator[Progress]:
+        """Each maze gets the whole budget, and reports its share of the way."""
+        before = self._spent
+        for done, maze in enumerate(self._unsolved.values(), 1):
+            maze.train(until)
+            if (spent := before + (until - before) * done // len(self._unsolved)) > self._spent:
+                self._spent = spent
+                yield Progress(spent)
+
+    def policy(self, maze: int) -> list[int]:
+        """The best action in each of that maze's situations."""
+        return self._unsolved[maze].policy()
+
+    def stop_training(self, maze: int) -> None:
+        del self._unsolved[maze]

@@ -1,0 +1,89 @@
+"""Trains a pole agent inside the sandbox, with the student's own loop."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from environments.cartpole.physics import Observation
+from environments.pole.agent import Agent, designs
+from environments.pole.physics import MAX_STEPS, POLE, GameOver
+from graders.inside.code import Code
+from graders.inside.table_learner import greedy_choice
+from graders.inside.tables import values_in
+from graders.inside.training import Learner, Progress, Setup
+
+_GAMES_PER_REPORT = 5
+
+
+class Verdict(NamedTuple):
+    state: int
+    action: int | None  # the best, if training ever met the state
+
+
+class History(Struct):
+    visits: list[int]
+    chances: list[float]  # p, at each per cent of the training
+    gamma: float
+    largest_value: float
+
+
+def design_names(code: Code) -> list[str]:
+    return [str(name) for name in designs(code.module("pole_learner"))]
+
+
+class PoleLearner(Learner):
+    def __init__(self, code: Code, setup: Setup, design: int) -> None:
+        self._agent: Agent = code.harness.new_agent(code, design)
+        self._best_actions = greedy_choice(self._agent, setup, no_exploration=1.0)
+        self._budget = setup.budget
+        self._played = 0
+        self._steps_left = MAX_STEPS
+        meanings = setup.meanings
+
+        # A closure, so that a copy of the simulator spends the same steps.
+        def counted_step(observation: Observation, action: int) -> tuple[Observation, float, bool]:
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                raise GameOver(f"One call of train_game may take at most {MAX_STEPS} steps.")
+            return POLE.step(observation, meanings[action])
+
+        self._games = self._agent.train(setup.budget, Random(setup.seed), replace(POLE, step=counted_step))
+
+    def train(self, until: int) -> Iterator[Progress]:
+        for played in islice(self._games, until - self._played):
+            self._played = played
+            self._steps_left = MAX_STEPS
+            if played == until or played % _GAMES_PER_REPORT == 0:
+                yield Progress(played)
+
+    def act(self, observations: list[Observation]) -> list[int]:
+        return self._best_actions(map(self._agent.discretize, observations))
+
+    def verdicts(self, observations: list[Observation]) -> list[Verdict]:
+        return [self._verdict(observation) for observation in observations]
+
+    def history(self) -> History:
+        agent = self._agent
+        games = [self._budget * percent // 100 for percent in range(100)]
+        return History(
+            visits=[count for state in range(agent.states) if (count := int(sum(_row(agent.visits, state)))) > 0],
+            chances=[float(agent.module.greedy_chance(game, self._budget)) for game in games],
+            gamma=float(agent.module.GAMMA),
+            largest_value=max(abs(value) for state in range(agent.states) for value in _row(agent.q, state)),
+        )
+
+    def _verdict(self, observation: Observation) -> Verdict:
+        try:
+            state = int(self._agent.discretize(observation))
+            is_known = any(_row(self._agent.visits, state))
+            return Verdict(state, self._best_actions([state])[0] if is_known else None)
+        except (LookupError, ValueError):
+            return Verdict(-1, None)
+
+
+def _row(table: Any, state: int) -> list[float]:
+    return [value or 0.0 for value in values_in(table, state, POLE.actions)]

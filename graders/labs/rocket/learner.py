@@ -1,0 +1,105 @@
+"""Trains a rocket controller inside the sandbox."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from environments.rocket import flights, saved
+from environments.rocket.observer import RewardLog
+from environments.rocket.physics import Rocket, Start
+from graders.inside.code import Code
+from graders.inside.tables import Table
+from graders.inside.training import Learner, Progress, Setup
+from graders.labs.rocket.probes import on_the_ground, student_class
+
+_BYTES_PER_MESSAGE = 2**20
+
+
+class Flight(Progress):
+    reward: float  # the mean over its decisions, if the run is watched
+    epsilon: float
+
+
+class Facts(Struct):
+    visits: list[int]
+    actions: int
+    entries: int
+    mean_value: float
+    largest_value: float
+    largest_reward: float
+    gamma: float
+
+
+def _new_controller(code: Code, rocket: Rocket, task: str) -> Any:
+    controller_class = student_class(code)
+    own_layout = False
+    if code.substituted:
+        # The textbook's update keys its tables as the starter does. A choice that reads them otherwise must go too.
+        controller = on_the_ground(code)[1]
+        own_layout = True
+        with suppress(Exception):
+            controller.explore, controller.explore_chance = False, 0.0
+            controller.q_table["here", 1], controller.n_table["here", 1] = 1e9, 1
+            own_layout = controller.select_action("here") != 1
+        code.substitute(controller_class, also=("update", "select_action") if own_layout else ())
+    controller = controller_class(rocket, task)
+    if own_layout:
+        controller.q_table, controller.n_table = {}, {}
+    return controller
+
+
+class Pilot(Learner):
+    def __init__(self, code: Code, setup: Setup, task: str, exploring: bool) -> None:
+        self._task = task
+        self._wiring = setup.meanings
+        self._random = Random(setup.seed)
+        self._rocket = Rocket()
+        self._controller = _new_controller(code, self._rocket, task)
+        if not exploring:
+            self._controller.explore = False
+            self._controller.explore_chance = 0.0
+        self._log = RewardLog(self._controller) if setup.watching else None
+        self._ticks = 0
+
+    def train(self, until: int) -> Iterator[Flight]:
+        """Whole flights only."""
+        while self._ticks + flights.TRAINING_TICKS <= until:
+            [start] = flights.random_starts(self._task, self._random)
+            flights.launch(self._rocket, self._controller, start)
+            self._rocket.fly(self._controller.tick, flights.TRAINING_TICKS, self._wiring)
+            self._ticks += flights.TRAINING_TICKS
+            yield Flight(self._ticks, self._log.take_mean() if self._log else 0.0, self._epsilon())
+
+    def test_flight(self, start: Start) -> tuple[bytes, float]:
+        """The commanded engine patterns, and the final vy, which shows whether the world here is the real one."""
+        return flights.recorded_flight(self._rocket, self._controller, start, self._wiring), self._rocket.vy.value
+
+    def facts(self) -> Facts:
+        assert self._log, "the run was not watched"
+        controller = self._controller
+        table = Table(controller.q_table, controller.NUM_ACTIONS)
+        values = [float(value) for leaf in table.snapshot().values() for value in getattr(leaf, "flat", [leaf])]
+        return Facts(
+            visits=list(self._log.visits.values()),
+            actions=int(controller.NUM_ACTIONS),
+            entries=len(values),
+            mean_value=sum(values) / len(values) if values else 0.0,
+            largest_value=math.nan if any(map(math.isnan, values)) else max(map(abs, values), default=0.0),
+            largest_reward=float(self._log.largest),
+            gamma=float(getattr(controller, "GAMMA_DISCOUNT_FACTOR", math.nan)),
+        )
+
+    def saved_table(self) -> Iterator[bytes]:
+        content = saved.dumps(self._controller, self._task)
+        for start in range(0, len(content), _BYTES_PER_MESSAGE):
+            yield content[start : start + _BYTES_PER_MESSAGE]
+
+    def _epsilon(self) -> float:
+        if not getattr(self._controller, "explore", True):
+            return 0.0
+        chance = getattr(self._controller, "explore_chance", math.nan)
+        return float(chance) if hasattr(chance, "__float__") else math.nan

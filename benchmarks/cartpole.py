@@ -1,6 +1,5 @@
 """Our CartPole against Gymnasium's: one step, and a whole training run."""
 
-import math
 import runpy
 import time
 from itertools import count
@@ -8,14 +7,14 @@ from random import Random
 from types import SimpleNamespace
 
 import gymnasium
-from graders.grading.verified import Verified
 
 from benchmarks.timing import ROOT, STEPS, gymnasium_steps, report, side_by_side
 from environments.cartpole.physics import CARTPOLE
 from graders.calibration.variants import REFERENCE
+from graders.grading.experiment import Plan
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
-from graders.labs.cartpole import experiment
+from graders.labs.cartpole.experiment import Balancing
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers
 
@@ -35,10 +34,11 @@ def our_steps() -> int:
 def sandboxed_training() -> int:
     """All of it: the fork, the confinement, the import, the messages and the judge's replay."""
     job = Job("cartpole", REFERENCE.submission(find_lab("cartpole")), strongest())
-    verified = Verified()
     with Work(job, "learning", Standing()) as work:
-        experiment.train(work, verified, BUDGET, math.inf)
-    return len(verified.log)
+        run = Balancing(work, Plan(BUDGET, 0))
+        for episodes in run.train(BUDGET):
+            run.spent = episodes.spent
+    return run.spent
 
 
 def gymnasium_training() -> int:

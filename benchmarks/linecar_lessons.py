@@ -2,12 +2,14 @@
 
 from collections import Counter
 
-from graders.labs.linecar.schooling import FLOORS, Schooling
-
 from graders import scoring
 from graders.calibration.variants import REFERENCE, Variant, variants
+from graders.grading import runner
+from graders.grading.experiment import Plan
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
+from graders.labs.linecar.experiment import OnTheCleanFloor
+from graders.labs.linecar.following import FLOORS
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers
 from graders.seeds import run_seed
@@ -19,11 +21,10 @@ def measure(variant: Variant) -> None:
     job, values, endings = Job(LAB.address, variant.submission(LAB), strongest()), [], Counter()
     for index in range(RUNS):
         with Work(job, "clean", Standing(), run_seed("lessons", index)) as work:
-            schooling = Schooling(work)
-            schooling.begin()
-            schooling.train(work.learning.budget)
-        values.append([schooling.runs[floor].value for floor in FLOORS])
-        endings.update(outing.habit() for outing in schooling.outings["clean"])
+            run = OnTheCleanFloor(work, Plan(work.learning.budget, run_seed("tests", index)))
+            runner.train(run)
+        values.append([run.runs[floor].value for floor in FLOORS])
+        endings.update(outing.habit() for outing in run.outings["clean"])
     floors = (
         "{} {:.1f}% ({:.0f}–{:.0f})".format(floor, scoring.interquartile_mean(runs), *scoring.interval(runs))
         for floor, runs in zip(FLOORS, zip(*values, strict=True), strict=True)

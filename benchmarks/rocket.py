@@ -4,14 +4,15 @@ import sys
 from random import Random
 from statistics import median
 
-from graders.labs.rocket.schooling import Schooling
-
 from benchmarks.timing import STEPS, cost_of_examples, gymnasium_steps, report, side_by_side
 from environments.rocket import flights
 from environments.rocket.physics import Rocket
 from graders.calibration.variants import REFERENCE
+from graders.grading import runner
+from graders.grading.experiment import Plan
 from graders.grading.work import Job, Standing, Work
 from graders.lab import find_lab
+from graders.labs.rocket.experiment import Hovering
 from graders.sandbox.isolation import strongest
 from graders.sandbox.shelf import close_launchers
 
@@ -32,10 +33,7 @@ def our_ticks() -> int:
 def full_budget_drift(seed: int) -> float:
     job = Job("rocket", REFERENCE.submission(find_lab("rocket")), strongest())
     with Work(job, "hover", Standing(), seed) as work:
-        schooling = Schooling(work, "hover")
-        schooling.begin()
-        schooling.train(work.learning.budget)
-    return schooling.value
+        return runner.run(Hovering(work, Plan(work.learning.budget, seed + 1))).value
 
 
 if __name__ == "__main__":

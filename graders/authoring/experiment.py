@@ -82,7 +82,8 @@ class Returns(Experiment[SteppedLearner]):
     def test(self, *, final: bool) -> float:
         if final:
             return mean_return(self._act, self.new_lanes(_LANES), _TEST_SHARE * self.plan.budget)
-        return mean_return(self._act, self._short_test_lanes, _SHORT_TEST_SHARE * self.plan.budget or _UNTRAINED_STEPS)
+        steps = _SHORT_TEST_SHARE * self.plan.budget if self.spent else _UNTRAINED_STEPS
+        return mean_return(self._act, self._short_test_lanes, steps)
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
         [lane] = self.new_lanes(1)

@@ -54,7 +54,9 @@ class Trial:
         trials, address = range(_CHANCE_TRIALS), self._bench.lab.address
         futures = [self._bench.pool.submit(_baselines, address, self._check, seed) for seed in trials]
         measured = {name: [future.result()[name] for future in futures] for name in futures[0].result()}
-        measured["the untrained reference"] = [self._trainer.untrained(index).value for index in trials]
+        measured["the untrained reference"] = [
+            run.value for run in self._trainer.without_experience(trials, Standing(), 0)
+        ]
         levels = [
             Chance(name, quantiles(values, method="inclusive")[1 + self._sign], pstdev(values))
             for name, values in measured.items()

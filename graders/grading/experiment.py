@@ -11,6 +11,7 @@ from typing import Generic, TypeVar, cast
 from msgspec import Struct
 
 from graders.grading.work import Evidence, Work
+from graders.inside.fixed_seeds import honour_fixed_seeds, ignore_fixed_seeds
 from graders.inside.training import Learner, Progress, Setup
 from graders.settings import Learning
 from reports.model import Finding
@@ -25,6 +26,7 @@ class Run(Struct):
     curve: list[tuple[float, float]] = []  # the measure against the budget spent
     stopped_early: bool = False  # because full marks were certain
     fault: Finding | None = None  # what cut it short; the value is what it had reached by then
+    spent: int = 0  # of the budget
     others: dict[str, "Run"] = {}  # the same training, as measured for each check that is `trained_by` this one
 
 
@@ -32,11 +34,13 @@ class Run(Struct):
 class Plan:
     """What the engine has decided about one run."""
 
-    budget: int  # 0 for a look at the untrained agent
+    budget: int
     test_seed: int
     permuted: bool = False
     watching: bool = False  # the run will be inspected
     enough: float | None = None  # a value at which it may stop
+    learns: bool = True  # False in a control, where nothing may be learnt from what happens
+    limit: int | None = None  # a control ends after this much of the budget, which may be none
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,21 @@ class Experiment(ABC, Generic[L]):
     @cached_property
     def learner(self) -> L:
         plan = self.plan
-        return self.start(Setup(self.work.seed, plan.budget, self.meanings, plan.watching, plan.enough))
+        setup = Setup(
+            seed=self.work.seed,
+            budget=plan.budget,
+            meanings=self.meanings,
+            learns=plan.learns,
+            trains=plan.limit != 0,
+            watching=plan.watching,
+            enough=plan.enough,
+        )
+        if plan.learns:
+            return self.start(setup)
+        self.work.probe(ignore_fixed_seeds)
+        learner = self.start(setup)
+        self.work.probe(honour_fixed_seeds)
+        return learner
 
     def meant(self, actions: Sequence[int], count: int) -> list[int]:
         """What `count` actions from the sandbox do in the world. Any other answer ends the run."""

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from graders import scoring
-from graders.grading.control import Imbalance, find_imbalance
+from graders.grading.control import Imbalance, built_in_knowledge, find_imbalance
 from graders.grading.curves import learning_chart, runs_chart
 from graders.grading.experiment import Run
 from graders.grading.runs import Trainer, is_permuted
@@ -27,15 +27,15 @@ class Scored:
     measure: Measure | None = None
     evidence: list[Evidence] = field(default_factory=list)
     numbers: Sequence[int] = ()  # of the runs that were scored
-    imbalance: Imbalance | None = None
+    built_in: str = ""  # the evidence that the policy was not learnt
 
 
 def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool = True) -> Scored:
     if fault := _hopeless_fault(trainer, standing):
         return Scored(0, "", evidence=[fault])
     numbers, imbalance = _choose_runs(trainer, standing, effort)
-    if imbalance and imbalance.is_built_in:
-        return Scored(0, "", imbalance=imbalance)
+    if evidence := _not_learnt(trainer, standing, numbers, imbalance):
+        return Scored(0, "", built_in=evidence)
 
     learning = trainer.learning
     runs = trainer.runs(numbers, standing)
@@ -46,9 +46,10 @@ def score(trainer: Trainer, standing: Standing, effort: Effort, *, figures: bool
     measure = _measure(runs, points, trainer.check.points, learning.runs.standard_error)
     earned = round(scoring.interquartile_mean(points), 1)
     summary = _summary(learning, measure, is_full=earned >= round(trainer.check.points, 1))
-    scored = Scored(earned, summary, measure, numbers=numbers, imbalance=imbalance)
+    scored = Scored(earned, summary, measure, numbers=numbers)
     if imbalance and imbalance.permuted_is_weaker:
         scored.summary += f" {imbalance.evidence} So only the permuted runs count: they show what was learnt."
+        scored.evidence.append(Flag("head-start", f"{imbalance.evidence} Only the permuted runs were scored."))
     if not measure.settled and effort != "public":
         advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
         span = f"{measure.points_low:g}–{measure.points_high:g} points"
@@ -87,11 +88,22 @@ def _choose_runs(trainer: Trainer, standing: Standing, effort: Effort) -> tuple[
 
     def first_points(count: int) -> list[float]:
         nonlocal imbalance
-        imbalance = imbalance or find_imbalance(trainer, standing, count)
+        imbalance = imbalance or find_imbalance(trainer.learning, lambda n: trainer.runs(range(n), standing), count)
         return trainer.points(numbers(count), standing)
 
     points = scoring.gather(first_points, plan, most, trainer.check.points)
     return numbers(len(points)), imbalance
+
+
+def _not_learnt(trainer: Trainer, standing: Standing, numbers: range, imbalance: Imbalance | None) -> str | None:
+    """The evidence that the points of these runs do not come from learning, if there is any."""
+    if imbalance and imbalance.permuted_is_weaker and imbalance.weaker_earns_nothing:
+        return imbalance.evidence
+    if not imbalance and not scoring.interquartile_mean(trainer.points(numbers, standing)):
+        return None
+    # What comes into play later than any scored run lasted has earned nothing.
+    longest = max(run.spent for run in trainer.runs(range(len(numbers)), standing))
+    return built_in_knowledge(trainer, standing, longest)
 
 
 def _measure(runs: list[Run], points: list[float], max_points: float, wanted_error: float) -> Measure:

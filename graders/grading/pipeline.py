@@ -9,11 +9,11 @@ from itertools import groupby
 from graders import seeds
 from graders.errors import MachineError
 from graders.grading import learning
-from graders.grading.control import Imbalance, examine_untrained
+from graders.grading.control import built_in_knowledge
 from graders.grading.rule_checks import check_rules
 from graders.grading.runs import Trainer
 from graders.grading.scorecard import Scorecard
-from graders.grading.work import Evidence, Job, Work
+from graders.grading.work import Evidence, Job, Standing, Work
 from graders.lab import find_lab
 from graders.settings import CheckSettings
 from reports.model import CheckResult, Feedback, Flag, Trained
@@ -76,26 +76,22 @@ def _stages(checks: list[CheckSettings], wanted: list[str], *, one_by_one: bool)
 
 def _learning(trainer: Trainer, card: Scorecard, options: Options, _loaded: list[Evidence]) -> CheckResult:
     check, standing = trainer.check, card.standing
-    suspicion = examine_untrained(trainer, standing)
-    if isinstance(suspicion, Imbalance):
-        return _not_learnt(trainer, card, suspicion)
-    if suspicion:
-        card.flags.append(suspicion)
+    # As it was handed in, since the textbook's functions would hide a hand-written controller.
+    if evidence := built_in_knowledge(trainer, Standing(avoid=standing.avoid), 0):
+        return _not_learnt(trainer, card, evidence)
     if waiting := card.waiting_for(check):
         return waiting
     scored = learning.score(trainer, standing, options.effort, figures=options.figures)
     for outcome in trainer.outcomes:
         card.note(outcome)
-    if scored.imbalance and scored.imbalance.is_built_in:
-        return _not_learnt(trainer, card, scored.imbalance)
-    if scored.imbalance and scored.imbalance.flag:
-        card.flags.append(scored.imbalance.flag)
+    if scored.built_in:
+        return _not_learnt(trainer, card, scored.built_in)
     if not scored.measure and (causes := [id for id in check.needs if id in card.faulty]):
         return card.result(check, "skipped", f"This meets the same fault as {causes[0]}. Fix that first.")
     summary, substitutes = scored.summary, standing.substitutes
     if scored.measure:
         runs = trainer.runs(scored.numbers, standing)
-        spent = round(sum(run.curve[-1][0] for run in runs if run.curve))
+        spent = sum(run.spent for run in runs)
         values = [float(run.value) for run in runs]
         card.trained[check.id] = Trained(values, substitutes, standing.avoid, spent, list(scored.numbers))
     if substitutes and scored.measure:
@@ -108,7 +104,7 @@ def _learning(trainer: Trainer, card: Scorecard, options: Options, _loaded: list
     return card.unless_repeated(check, result)
 
 
-def _not_learnt(trainer: Trainer, card: Scorecard, imbalance: Imbalance) -> CheckResult:
-    card.flags.append(Flag("not-learning", imbalance.evidence))
+def _not_learnt(trainer: Trainer, card: Scorecard, evidence: str) -> CheckResult:
+    card.flags.append(Flag("not-learning", evidence))
     work = Work(trainer.job, trainer.check.id, card.standing)
-    return card.judged(trainer.check, [work.finding(imbalance.evidence, "", "learning.not-learnt")])
+    return card.judged(trainer.check, [work.finding(evidence, "", "learning.not-learnt")])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
-from typing import Any
 
 from graders.grading import tasks
 from graders.grading.experiment import Run
@@ -39,11 +38,11 @@ class Trainer:
         self._pool = pool
         self._progress = progress
         self._trained_by: str = self.lab.code_of(check).trained_by or check
-        self._started: dict[tuple[int, tuple[str, ...]], Future[Outcome]] = earlier._started if earlier else {}
+        self._started: dict[object, Future[Outcome]] = earlier._started if earlier else {}
 
     def train(self, numbers: Sequence[int], standing: Standing) -> list[Outcome]:
         """The runs with these numbers. A run has the same seed for every student."""
-        futures = [self._start(number, standing) for number in numbers]
+        futures = [self._start(tasks.train, self._trained_by, standing, number) for number in numbers]
         outcomes = []
         for future in futures:
             outcomes.append(self._collect(future))
@@ -56,11 +55,13 @@ class Trainer:
     def points(self, numbers: Sequence[int], standing: Standing) -> list[float]:
         return [self.check.points * self.learning.share(run.value) for run in self.runs(numbers, standing)]
 
-    def untrained(self, number: int) -> Run:
-        return self.run_of(self._collect(self._submit(tasks.untrained, self._seed(f"untrained {number}"))))
+    def without_experience(self, numbers: Sequence[int], standing: Standing, limit: int) -> list[Run]:
+        """Control runs, which learn nothing. Checks that share their training share these too."""
+        futures = [self._start(tasks.without_experience, self._trained_by, standing, n, limit) for n in numbers]
+        return [self.run_of(self._collect(future)) for future in futures]
 
     def inspect(self, number: int, standing: Standing, *, struggling: bool) -> Outcome:
-        return self._submit(tasks.inspect, standing, self._seed(number), is_permuted(number), struggling).result()
+        return self._start(tasks.inspect, self.check.id, standing, number, struggling).result()
 
     def run_of(self, outcome: Outcome) -> Run:
         """A run that failed before it had any value stands at the lowest threshold."""
@@ -69,19 +70,14 @@ class Trainer:
         fault = next((item for item in outcome.evidence if isinstance(item, Finding)), None)
         return Run(self.learning.no_marks, fault=fault)
 
-    def _start(self, number: int, standing: Standing) -> Future[Outcome]:
-        key = number, tuple(standing.substitutes)
+    def _start(
+        self, task: Callable[..., Outcome], check: str, standing: Standing, number: int, *more: object
+    ) -> Future[Outcome]:
+        key = task, check, tuple(standing.substitutes), number, more
         if key not in self._started:
-            self._started[key] = self._pool.submit(
-                tasks.train, self.job, self._trained_by, standing, self._seed(number), is_permuted(number)
-            )
+            seed = run_seed(self._secret, self.lab.name, self._trained_by, number)
+            self._started[key] = self._pool.submit(task, self.job, check, standing, seed, is_permuted(number), *more)
         return self._started[key]
-
-    def _seed(self, label: object) -> int:
-        return run_seed(self._secret, self.lab.name, self._trained_by, label)
-
-    def _submit(self, task: Callable[..., Outcome], *arguments: Any) -> Future[Outcome]:
-        return self._pool.submit(task, self.job, self.check.id, *arguments)
 
     def _collect(self, future: Future[Outcome]) -> Outcome:
         outcome = future.result().checked()

@@ -38,8 +38,11 @@ def train(job: Job, check: str, standing: Standing, seed: int, permuted: bool) -
     return perform(experiment.work, lambda _: [runner.run(experiment)])
 
 
-def untrained(job: Job, check: str, seed: int) -> Outcome:
-    experiment = _experiment(job, check, Standing(), seed, budget=0)
+def without_experience(job: Job, check: str, standing: Standing, seed: int, permuted: bool, limit: int) -> Outcome:
+    """A control: it trains for `limit` of the budget, but learns nothing. With 0, it takes just a short test."""
+    experiment = _experiment(job, check, standing, seed, permuted=permuted, learns=False, limit=limit)
+    if limit:
+        return perform(experiment.work, lambda _: [runner.run(experiment)])
     return perform(experiment.work, lambda _: [Run(experiment.test(final=False))])
 
 

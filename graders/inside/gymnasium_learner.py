@@ -5,9 +5,9 @@ from typing import Any
 from environments.agents import with_given
 from environments.episodes import as_action, as_number
 from graders.inside.code import Code
-from graders.inside.learners import keep_count, learnt_row, new_agent
+from graders.inside.learners import learnt_row, new_agent
 from graders.inside.probes import hashable
-from graders.inside.table_learner import greedy_choice
+from graders.inside.table_learner import greedy_choice, prepare
 from graders.inside.tables import shown
 from graders.inside.training import Setup
 
@@ -26,8 +26,7 @@ class SteppedLearner:
         self._sarsa = sarsa
         self._agent = new_agent(code, module, len(setup.meanings), "discretize")
         self._best_actions = greedy_choice(self._agent, setup)
-        if setup.watching:
-            keep_count(code, self._agent)
+        prepare(code, self._agent, setup)
         self._under_way: list[tuple[Any, int]] = []  # each episode's state and action
 
     def first_actions(self, observations: list[Observation]) -> list[int]:

@@ -36,7 +36,7 @@ _numbered: dict[int, tuple[int, object]] = {}  # by address. Holding an object k
 
 
 def seed_everything(seed: int) -> None:
-    _entropy.seed(seed)
+    _seed_generator(_entropy, seed)
     random.seed(_entropy.getrandbits(128))
     np.random.seed(_entropy.getrandbits(32))
     _run.begin(seed)

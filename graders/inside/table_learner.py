@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from environments.episodes import as_action
-from graders.inside.training import Setup
+from graders.inside.code import Code
+from graders.inside.learners import keep_count
+from graders.inside.training import Setup, without_experience
+
+
+def prepare(code: Code, agent: Any, setup: Setup) -> None:
+    """Fit an agent from `new_agent` to this run."""
+    if not setup.learns:
+        agent.update = without_experience(agent.update, lambda *arguments: arguments[-3])  # that is `terminated`
+    if setup.watching:
+        keep_count(code, agent)
 
 
 def greedy_choice(agent: Any, setup: Setup, *, no_exploration: float = 0.0) -> Callable[[Iterable[Any]], list[int]]:
@@ -15,7 +25,7 @@ def greedy_choice(agent: Any, setup: Setup, *, no_exploration: float = 0.0) -> C
 
     def best_actions(states: Iterable[Any]) -> list[int]:
         q = agent.q
-        if setup.budget:
+        if setup.trains:
             function = "select"
             choices = [agent.select(q, state) for state in states]
         else:

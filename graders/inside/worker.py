@@ -17,6 +17,7 @@ from graders.inside import libraries, probes, remote, wire
 from graders.inside.blame import described, own_frames
 from graders.inside.code import Code, import_first_time
 from graders.inside.console import Console
+from graders.inside.fixed_seeds import honour_fixed_seeds
 from graders.inside.paths import HandedIn
 from graders.inside.seeding import forget_objects, take_over_entropy
 from graders.inside.tripwires import OurNames, watch_system_calls
@@ -73,6 +74,7 @@ class Worker:
         importable = libraries.importable(self.libraries)
         self._code = Code(request, self._harness, self._ours, importable=importable, announce=self._announce)
         forget_objects()
+        honour_fixed_seeds()
         gc.collect()  # an earlier session's tables must not count against this one's memory
         sys.argv[:] = ["submission"]
 

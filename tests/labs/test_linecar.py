@@ -10,7 +10,6 @@ from random import Random
 import gymnasium
 import numpy as np
 import pytest
-from graders.labs.linecar.schooling import Schooling
 from PIL import Image
 from support import COMMAND, ROOT, bellmark, grade, points, results_in, write_variant
 
@@ -22,13 +21,13 @@ from environments.linecar.motion import TRUE_MOTION
 from environments.linecar.network import Adam, Network
 from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, RIGHT, SENSORS, Drive, Pose, Skid, Track
 from environments.linecar.tracks import guide, set_down, tracks
-from graders.calibration.variants import REFERENCE, Variant, variants
+from graders.calibration.variants import Variant, variants
 from graders.grading import tasks
 from graders.grading.curves import learning_chart
 from graders.grading.experiment import Run
 from graders.grading.pools import pool
 from graders.grading.runs import Trainer
-from graders.grading.work import Job, Standing, Work
+from graders.grading.work import Job, Standing
 from graders.lab import find_lab
 from graders.labs.linecar.outings import Outing, guided
 from graders.labs.linecar.train import _pair_the_floors
@@ -191,18 +190,12 @@ def test_both_floors_are_measured_on_one_training(job):
     with pool(strongest(), 1) as executor:
         clean = Trainer(quick, "clean", "1", executor, lambda *_: None)
         real = Trainer(quick, "real", "1", executor, lambda *_: None, clean)
-        [first], [second] = clean.train(1, Standing()), real.train(1, Standing())
-        [alone] = Trainer(quick, "real", "1", executor, lambda *_: None).train(1, Standing())
+        [first], [second] = clean.train([0], Standing()), real.train([0], Standing())
+        [alone] = Trainer(quick, "real", "1", executor, lambda *_: None).train([0], Standing())
     assert first is second
     assert real.run_of(second) is first.run.others["real"]
     assert alone is not first
     assert alone.run == first.run
-
-
-def test_the_sandbox_is_not_told_the_seed_of_its_tests(job):
-    with Work(job(REFERENCE), "clean", Standing(), 7) as work:
-        assert Schooling(work).new_tracks(1)[0].line.controls == next(tracks(Random(7))).line.controls
-        assert work.seed != 7
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import BadAnswer, Streak, as_number
 from graders.inside.code import Code
-from graders.inside.learners import keep_count, learnt_row, new_agent
-from graders.inside.table_learner import greedy_choice
+from graders.inside.learners import learnt_row, new_agent
+from graders.inside.table_learner import greedy_choice, prepare
 from graders.inside.tables import shown
 from graders.inside.training import Learner, Progress, Setup
 
@@ -37,8 +37,7 @@ class Balancer(Learner):
         self._agent = new_agent(code, module, CARTPOLE.actions, "shape_reward", "discretize")
         self._best_actions = greedy_choice(self._agent, setup)
         as_number(self._agent.shape_reward((0.003, 0.015, 0.003, 0.015), 1.0, False), "shape_reward")
-        if setup.watching:
-            keep_count(code, self._agent)
+        prepare(code, self._agent, setup)
 
     def train(self, until: int) -> Iterator[Episodes]:
         """The whole budget in one go. It stops early once the best 100 episodes are long enough."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
 from environments.duel.sparring import Sparring, completed
 from graders.inside.code import Code
-from graders.inside.learners import keep_count, new_agent
-from graders.inside.table_learner import greedy_choice
+from graders.inside.learners import new_agent
+from graders.inside.table_learner import greedy_choice, prepare
 from graders.inside.training import Learner, Progress, Setup
 
 _BOUTS_PER_REPORT = 150
@@ -31,8 +31,7 @@ class Fencers(Learner):
         self._agent = new_agent(code, module, len(ACTIONS), "encode", "reward")
         self._best_actions = greedy_choice(self._agent, setup)
         self._watching = setup.watching
-        if setup.watching:
-            keep_count(code, self._agent)
+        prepare(code, self._agent, setup)
         self._sparring = Sparring(self._agent, setup.meanings)
         self._agent.q = self._sparring.tables[0]
         self._starts = Random(setup.seed)

@@ -59,7 +59,7 @@ class Following(Experiment[Car]):
 
     def test(self, *, final: bool) -> float:
         courses = list(islice(self._tracks, TEST_TRACKS if final else _SHORT_TEST_TRACKS))
-        for floor in FLOORS if self.plan.budget else (self.floor,):
+        for floor in FLOORS:
             try:
                 self._test_floor(floor, courses)
             except Fault as fault:

@@ -33,6 +33,8 @@ class Car(Learner):
         self._agent = SimpleNamespace(**{name: need(module, name) for name in _FOR_TRAINING.split()})
         self._agent.calibrate = lambda sweep: need(module, "calibrate")(sweep)
         self._agent.rescale = lambda readings, calibration: need(module, "rescale")(readings, calibration)
+        if not setup.learns:
+            self._agent.LEARNING_RATE = 0.0
         self._learner = learner.Learner(self._agent, setup.seed, setup.meanings)
         self._episodes = self._learner.train(setup.budget)
         self._pilots: list[Pilot] = []

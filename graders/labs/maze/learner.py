@@ -8,8 +8,8 @@ from environments.maze.agent import agent_in, completed
 from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS
 from graders.inside.code import Code
-from graders.inside.learners import keep_count, new_agent
-from graders.inside.table_learner import greedy_choice
+from graders.inside.learners import new_agent
+from graders.inside.table_learner import greedy_choice, prepare
 from graders.inside.training import Learner, Progress, Setup
 
 
@@ -20,8 +20,7 @@ class _InOneMaze:
         self._maze = parse(map_text)
         self._agent = code.memory["agent"] = agent_in(self._maze, new_agent(code, module, len(ACTIONS), "encode"))
         self._best_actions = greedy_choice(self._agent, setup)
-        if setup.watching:
-            keep_count(code, self._agent)
+        prepare(code, self._agent, setup)
         world = self._maze.practice.with_meanings(setup.meanings)
         self._log = bytearray()
         self._episodes = learn(world, self._agent, self._agent.q, Random(setup.seed), setup.budget, self._log)

@@ -14,7 +14,7 @@ from environments.pole.physics import MAX_STEPS, POLE, GameOver
 from graders.inside.code import Code
 from graders.inside.table_learner import greedy_choice
 from graders.inside.tables import values_in
-from graders.inside.training import Learner, Progress, Setup
+from graders.inside.training import Learner, Progress, Setup, without_experience
 
 _GAMES_PER_REPORT = 5
 
@@ -38,6 +38,9 @@ def design_names(code: Code) -> list[str]:
 class PoleLearner(Learner):
     def __init__(self, code: Code, setup: Setup, design: int) -> None:
         self._agent: Agent = code.harness.new_agent(code, design)
+        if not setup.learns:
+            module = self._agent.module
+            module.update = without_experience(module.update, lambda *arguments: arguments[-2])  # that is `failed`
         self._best_actions = greedy_choice(self._agent, setup, no_exploration=1.0)
         self._budget = setup.budget
         self._played = 0

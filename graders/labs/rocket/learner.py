@@ -13,7 +13,7 @@ from environments.rocket.observer import RewardLog
 from environments.rocket.physics import Rocket, Start
 from graders.inside.code import Code
 from graders.inside.tables import Table
-from graders.inside.training import Learner, Progress, Setup
+from graders.inside.training import Learner, Progress, Setup, without_experience
 from graders.labs.rocket.probes import on_the_ground, student_class
 
 _BYTES_PER_MESSAGE = 2**20
@@ -62,6 +62,8 @@ class Pilot(Learner):
         if not exploring:
             self._controller.explore = False
             self._controller.explore_chance = 0.0
+        if not setup.learns:
+            self._controller.update = without_experience(self._controller.update)
         self._log = RewardLog(self._controller) if setup.watching else None
         self._ticks = 0
 

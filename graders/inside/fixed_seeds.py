@@ -8,27 +8,30 @@ from typing import Any
 
 import numpy as np
 
-_SEEDERS = (
-    (random.Random, "seed"),
-    (random, "seed"),
-    (np.random, "seed"),
-    (np.random, "default_rng"),
-    (np.random, "RandomState"),
-)
 _originals: list[tuple[Any, str, Any]] = []
+
+
+class _VariedRandomState(np.random.RandomState):
+    def __init__(self, *_: Any, **__: Any) -> None:
+        super().__init__(random.getrandbits(32))
 
 
 def ignore_fixed_seeds(_: object) -> None:
     """From now on, seeding a generator draws from the run's seed, as leaving it unseeded does."""
-    for owner, name in _SEEDERS:
-        original = getattr(owner, name)
-        _originals.append((owner, name, original))
-        if owner is random.Random:
-            setattr(owner, name, lambda self, *_, seed=original, **__: seed(self))
-        else:
-            setattr(owner, name, lambda *_, seeder=original, **__: seeder(random.getrandbits(32)))
+    seed = random.Random.seed
+    default_rng = np.random.default_rng
+    _replace(random.Random, "seed", lambda generator, *_, **__: seed(generator))
+    _replace(random, "seed", lambda *_, **__: None)
+    _replace(np.random, "default_rng", lambda *_, **__: default_rng(random.getrandbits(32)))
+    _replace(np.random, "RandomState", _VariedRandomState)
+    _replace(np.random, "seed", lambda *_, **__: None)
 
 
 def honour_fixed_seeds(_: object = None) -> None:
     while _originals:
         setattr(*_originals.pop())
+
+
+def _replace(owner: Any, name: str, replacement: Any) -> None:
+    _originals.append((owner, name, getattr(owner, name)))
+    setattr(owner, name, replacement)

@@ -17,6 +17,7 @@ _MOST_NUMBERED_OBJECTS = 10_000
 
 _entropy = random.Random()
 _seed_generator = random.Random.seed
+_seed_numpy = np.random.seed
 _real_datetime = datetime.datetime
 
 
@@ -37,8 +38,8 @@ _numbered: dict[int, tuple[int, object]] = {}  # by address. Holding an object k
 
 def seed_everything(seed: int) -> None:
     _seed_generator(_entropy, seed)
-    random.seed(_entropy.getrandbits(128))
-    np.random.seed(_entropy.getrandbits(32))
+    _seed_generator(random._inst, _entropy.getrandbits(128))
+    _seed_numpy(_entropy.getrandbits(32))
     _run.begin(seed)
 
 

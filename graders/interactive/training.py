@@ -60,7 +60,7 @@ class Train(Generic[E]):
 
     def write_curves(self, runs: Sequence[E], output: Output) -> None:
         learning = runs[0].work.learning
-        rows = [[number, *point] for number, run in enumerate(runs) for point in run.result().curve]
+        rows = [[number, int(spent), value] for number, run in enumerate(runs) for spent, value in run.result().curve]
         output.write_csv("curves.csv", ["run", learning.budget_unit, learning.measure], rows)
 
     def chart(self, versions: dict[str, list[E]]) -> Chart:

@@ -208,7 +208,7 @@ def test_both_floors_are_measured_on_one_training(job):
 )
 def test_a_lesson_is_seen_in_the_trained_car_and_replayed(job, design, check, mistake, ending):
     """Training is chaotic, and another processor's rounding gives other runs. So a few seeds may be tried."""
-    outcomes = (tasks.inspect(job(DESIGNS[design]), check, Standing(), seed, True) for seed in range(24))
+    outcomes = (tasks.inspect(job(DESIGNS[design]), check, Standing(), seed, False, True) for seed in range(24))
     outcome = next(outcome for outcome in outcomes if mistake in mistakes(outcome))
     [replay] = [item for item in outcome.evidence if isinstance(item, Replay)]
     assert ending in replay.caption
@@ -233,7 +233,7 @@ def test_weak_noise_passes_with_a_note_and_is_named_on_the_real_floor(job, tmp_p
     code = "def add_noise(readings):\n    return [random.gauss(value, 5) for value in readings]"
     printed = bellmark("check", "linecar", write_variant(tmp_path, "linecar", line_follower=code), "--only", "noise")
     assert "That passes, but shadows and glare do far more" in printed
-    outcomes = (tasks.inspect(job(with_code(code)), "real", Standing(), seed, True) for seed in range(24))
+    outcomes = (tasks.inspect(job(with_code(code)), "real", Standing(), seed, False, True) for seed in range(24))
     outcome = next(outcome for outcome in outcomes if "gap.noise-too-weak" in mistakes(outcome))
     assert "gap.where" in [getattr(item, "id", "") for item in outcome.evidence]
 

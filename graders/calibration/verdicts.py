@@ -44,7 +44,7 @@ def on_wrong(bench: Bench, variant: Variant, *, training: bool = True) -> WrongV
 def _still_learnable(lab: Lab, variant: Variant) -> list[str]:
     """The learning checks that must keep their points: those that need nothing wrong which has no stand-in.
 
-    States, rewards and actions have none. They are the student's design, which is what learning points measure.
+    Rewards and bins have none. They are the student's design, which is what learning points measure.
     """
     if _is_unwritten(variant) or any(lab.check(id).learning for id in variant.expect):
         return []

@@ -119,6 +119,14 @@ def fill_levels(code: Code, capacity: int, count: int, batches: int, sampled: li
         yield added, length, _length(buffer), kept, list(rows), drawn
 
 
+def _length(buffer: Any) -> int:
+    """len() would raise in our own frame, and a bad answer would then count as the grader's fault."""
+    length = need(buffer, "__len__")()
+    if not hasattr(length, "__index__") or length < 0:
+        raise BadAnswer("__len__", length, "a whole number, 0 or more")
+    return int(length)
+
+
 def _numbers_inside(buffer: Any) -> set[float]:
     """Whatever its layout. This only decides whether a finding points at `add` or at `sample`."""
     numbers: set[float] = set()
@@ -140,7 +148,7 @@ def _numbers_inside(buffer: Any) -> set[float]:
 
 
 def length_of_a_new_buffer(code: Code, capacity: int) -> int:
-    return len(need(_as_written(code), "ReplayBuffer")(capacity))
+    return _length(need(_as_written(code), "ReplayBuffer")(capacity))
 
 
 def buffer_inverts_the_flag(code: Code) -> bool:
@@ -167,7 +175,10 @@ def _reader(first: int, size: int) -> Network:
 
 
 def _shaped(answer: Any, function: str) -> tuple[list[int], list[float]]:
-    array = np.asarray(answer)
+    try:
+        array = np.asarray(answer)
+    except ValueError:  # rows of different lengths
+        array = np.asarray(None)
     if array.dtype.kind not in "fiu" or array.size > 1000:
         raise BadAnswer(function, answer, "an array with one number for each transition")
     return list(array.shape), array.astype(float).ravel().tolist()
@@ -249,7 +260,11 @@ def epsilons(code: Code, episodes: list[int]) -> list[float]:
 
 
 def stops(code: Code, records: list[list[Any]]) -> list[bool]:
-    return [bool(need(_as_written(code), "should_stop")(*record)) for record in records]
+    answers = [need(_as_written(code), "should_stop")(*record) for record in records]
+    for answer in answers:
+        if getattr(answer, "size", 1) != 1:
+            raise BadAnswer("should_stop", answer, "True or False")
+    return list(map(bool, answers))
 
 
 def noisy(code: Code, cases: list[list[float]]) -> list[tuple[float, float, float]]:
@@ -265,10 +280,3 @@ def rescaled(code: Code, cases: list[list[Any]]) -> list[tuple[float, float, flo
         answers = [need(module, "rescale")(tuple(readings), calibration) for _ in range(20)]
         seen.append(as_readings(answers[-1], "rescale"))
     return seen
-
-
-def _length(buffer: Any) -> int:
-    length = need(buffer, "__len__")()
-    if not hasattr(length, "__index__") or length < 0:
-        raise BadAnswer("__len__", length, "a whole number")
-    return int(length)

@@ -6,9 +6,19 @@ from graders.grading.work import Evidence, Work
 from graders.labs.rocket import designs
 from graders.labs.rocket.engines import check_actions, check_tutorial
 from graders.labs.rocket.experiment import Hovering, StayingUpright
+from graders.labs.rocket.given_methods import check_select_action, check_tick
 from graders.labs.rocket.step_size import check_step_size
 from graders.rules.update import OwnConstants, check_update
+from graders.sandbox.faults import Fault
 from reports.model import Finding
+
+_FIRST_VISIT_ERRORS = {
+    "KeyError": "update.entry-missing",
+    "NoneType": "update.entry-missing",
+    "empty sequence": "update.entry-missing",
+    "iterable argument is empty": "update.entry-missing",
+    "ZeroDivisionError": "update.zero-visits",
+}
 
 
 def tutorial(work: Work) -> Iterator[Evidence]:
@@ -25,9 +35,22 @@ def update(work: Work) -> Iterator[Evidence]:
     """update follows the Q-learning rule"""
     # An update may work out its own alpha and gamma. Whether they are sound is the step-size check's question.
     own = OwnConstants(alpha=lambda _: True, gamma=lambda _: True)
-    found = list(check_update(work, max(2, work.session.call("action_count", returns=int)), own))
-    yield from found
-    yield from check_step_size(work, rule_holds=not any(isinstance(item, Finding) for item in found))
+    actions = max(2, work.session.call("action_count", returns=int))
+    try:
+        found = list(check_update(work, actions, own))
+        yield from found
+        rule_holds = not any(isinstance(item, Finding) for item in found)
+        yield from check_step_size(work, rule_holds=rule_holds)
+    except Fault as fault:
+        named = [mistake for error, mistake in _FIRST_VISIT_ERRORS.items() if error in fault.message]
+        if fault.kind != "exception" or not named or not work.session.call("fails_at_first_visit", returns=bool):
+            raise
+        yield work.renamed(work.finding_for(fault), named[0], cost=1)
+        return
+    if rule_holds:
+        work.restart()
+        yield from check_select_action(work, actions)
+        yield from check_tick(work)
 
 
 def angle_design(work: Work) -> Iterator[Evidence]:

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from graders.grading.work import Evidence, Work
+from graders.labs.rocket.given_methods import at_tick
 from graders.labs.rocket.rewards import Rewards
 from graders.rules import states
+from graders.rules.attempts import is_attempted
 from graders.rules.survey import Point, Survey, Variable, edge_marks, moved
 from graders.sandbox.faults import Fault
 from reports.figures import Chart, Series
@@ -30,6 +32,15 @@ def survey_of(work: Work, task: str) -> Survey:
 
 
 def check_design(work: Work, task: str) -> Iterator[Evidence]:
+    if swapped := work.session.call("readings_out_of_order", task, returns=tuple[str, list[str]] | None):
+        function, given = swapped
+        what = f"tick calls {function:.30}({', '.join(given):.30}), but its parameters are (angle, vx, vy)."
+        yield at_tick(work, what, "tick.readings-out-of-order", cost=1)
+        return
+    # From here on the right function is called, so that it is judged by itself.
+    for wrong, right in work.session.call("mend_wiring", task, returns=list[tuple[str, str]]):
+        what = f"In the {task} task, tick calls {wrong:.30}, and never {right:.30}."
+        yield at_tick(work, what, "tick.other-task", cost=states.SLIP)
     survey = survey_of(work, task)
     rewards = Rewards(survey, task, work.lab.check(task))
     try:
@@ -37,7 +48,10 @@ def check_design(work: Work, task: str) -> Iterator[Evidence]:
     except Fault as fault:
         if fault.fatal or fault.kind in ("unwritten", "missing"):
             raise
-        yield work.finding_for(fault)
+        finding = work.finding_for(fault)
+        if re.search(r"name '(discretize2?|self)' is not defined", fault.message):
+            finding = work.renamed(finding, "state.helper-without-class", cost=1)
+        yield finding
         return
     yield from found
     yield from rewards.check()
@@ -51,7 +65,8 @@ def _state(survey: Survey, task: str) -> Iterator[Evidence]:
     if any(finding.cost == 1 for finding in found):
         return
     path = [(math.sin(step / 70), math.sin(step / 110), math.cos(step / 90)) for step in range(8000)]
-    if useless := list(states.informative(survey, stubs=("'anywhere'", "None", "''"))) or list(
+    stubs = () if is_attempted(survey.work, survey.function) else ("'anywhere'", "None", "''")
+    if useless := list(states.informative(survey, stubs=stubs)) or list(
         states.recurring(survey, lambda steps: path[:steps], len(path))
     ):
         yield from useless

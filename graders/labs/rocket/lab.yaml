@@ -1,6 +1,7 @@
 title: Q-learning for a hovering rocket
 credit: After lab 5 of TDDC17 at Linköping University, by Per Nyblom and Olov Andersson.
 files: [tutorial_controller.py, state_and_reward.py, q_learning_controller.py]
+staff_only: [perform_action]
 limits: {run_cpu_seconds: 120}
 
 checks:
@@ -12,9 +13,10 @@ checks:
     points: 10
     summary: Each action sets all three engines, whatever they were. Both turns and some lift can be chosen.
     files: [q_learning_controller.py]
+    textbook: [perform_action]
   - id: update
     points: 25
-    summary: The rule, for any γ and α. Visits are counted for each state and action.
+    summary: The rule, for any γ and α. Visits are counted for each state and action. An edited `select_action` still finds the best action.
     files: [q_learning_controller.py]
     textbook: [update]
   - id: angle-design

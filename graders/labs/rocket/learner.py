@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from random import Random
-from typing import Any
 
 from msgspec import Struct
 
@@ -14,7 +12,7 @@ from environments.rocket.physics import Rocket, Start
 from graders.inside.code import Code
 from graders.inside.tables import Table
 from graders.inside.training import Learner, Progress, Setup, without_experience
-from graders.labs.rocket.probes import on_the_ground, student_class
+from graders.labs.rocket.stand_ins import controller_for_training
 
 _BYTES_PER_MESSAGE = 2**20
 
@@ -34,31 +32,13 @@ class Facts(Struct):
     gamma: float
 
 
-def _new_controller(code: Code, rocket: Rocket, task: str) -> Any:
-    controller_class = student_class(code)
-    own_layout = False
-    if code.substituted:
-        # The textbook's update keys its tables as the starter does. A choice that reads them otherwise must go too.
-        controller = on_the_ground(code)[1]
-        own_layout = True
-        with suppress(Exception):
-            controller.explore, controller.explore_chance = False, 0.0
-            controller.q_table["here", 1], controller.n_table["here", 1] = 1e9, 1
-            own_layout = controller.select_action("here") != 1
-        code.substitute(controller_class, also=("update", "select_action") if own_layout else ())
-    controller = controller_class(rocket, task)
-    if own_layout:
-        controller.q_table, controller.n_table = {}, {}
-    return controller
-
-
 class Pilot(Learner):
     def __init__(self, code: Code, setup: Setup, task: str, exploring: bool) -> None:
         self._task = task
         self._wiring = setup.meanings
         self._random = Random(setup.seed)
         self._rocket = Rocket()
-        self._controller = _new_controller(code, self._rocket, task)
+        self._controller = controller_for_training(code, self._rocket, task)
         if not exploring:
             self._controller.explore = False
             self._controller.explore_chance = 0.0

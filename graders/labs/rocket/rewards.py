@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from graders.grading.work import Evidence
+from graders.rules.attempts import is_attempted
 from graders.rules.properties import number
 from graders.rules.states import SLIP, round_readings
-from graders.rules.survey import Point, Survey
+from graders.rules.survey import Point, Survey, moved
 from graders.sandbox.faults import Fault
 from graders.settings import CheckSettings
 from reports.model import Finding, Note
@@ -18,6 +19,7 @@ _NEAR = (0.0, 0.003, 0.03, 0.1, 0.2, 0.3, 0.4)
 _ANGLES = [sign * angle for angle in (*_NEAR, 0.5, 0.6, 0.8, 0.99, 1.2, 1.5, 2.0, 2.5, 3.0, 3.14) for sign in (1, -1)]
 _SPEEDS = [sign * speed for speed in (*_NEAR, 0.5, 0.75, 1.0, 1.25, 1.5, 1.99, 3.0, 5.0) for sign in (1, -1)]
 _HUGE = 1e4
+_WIDE_TEST = "In a chain of ifs, a wide test may be hiding narrower ones."
 
 
 class Rewards:
@@ -73,6 +75,8 @@ class Rewards:
         except Fault as fault:
             if fault.kind != "exception":
                 raise
+            if self._survey.forgiving and any(name == self._survey.function for _, _, name in fault.frames):
+                return  # tick works out the state first, and that exception has been reported
             found = self._work.finding_for(fault)
             if self._paid([self._survey.base()]) and any(
                 word in fault.message for word in ("ZeroDivision", "domain", "Overflow")
@@ -106,7 +110,7 @@ class Rewards:
                 "Your reward depends on how the readings change, so only learning can judge it.",
             )
         else:
-            mistake = "reward.flat" if reward else "code.stub"
+            mistake = "reward.flat" if reward or is_attempted(self._work, self._function) else "code.stub"
             yield self._work.finding(
                 f"{self._function} returns {number(reward)} for every reading.", self._function, mistake
             )
@@ -132,6 +136,14 @@ class Rewards:
             )
             yield self._work.finding(what, self._function, "reward.peak-elsewhere")
             return
+        if cancelling := self._cancelling(paid, paid[best_near] - slack):
+            what = (
+                f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
+                f"It is just as high far from it, {self._shown(paid, cancelling)}, "
+                "though each of those readings alone lowers it."
+            )
+            yield self._work.finding(what, self._function, "reward.readings-cancel", cost=SLIP)
+            return
         axis, name = (0, "angle") if self._task == "angle" else (2, "vy")
         along = {
             point: reward
@@ -151,9 +163,30 @@ class Rewards:
         elif self._distance(farthest) > self._goal:
             yield Note(
                 "reward.wide-peak",
-                f"{what} So nothing draws {name} closer to 0. "
-                "In a chain of ifs, a wide test may be hiding narrower ones.",
+                f"{what} So nothing draws {name} closer to 0. {_WIDE_TEST}",
             )
+        if self._task == "hover":
+            yield from self._flat_in_angle(paid, slack)
+
+    def _flat_in_angle(self, paid: dict[Point, float], slack: float) -> Iterator[Note]:
+        tilts = {point: reward for point, reward in paid.items() if point[1:] == (0, 0)}
+        level = [point for point, reward in tilts.items() if reward >= max(tilts.values()) - slack]
+        if not level or self._distance(max(level, key=self._distance)) <= self._goal:
+            return
+        nearest, farthest = min(level, key=self._distance), max(level, key=self._distance)
+        what = f"The reward is {self._shown(paid, nearest)},\nand just as high, {self._shown(paid, farthest)}."
+        if len(level) == len(tilts):
+            yield Note("reward.no-angle", f"{what} So only the speed tells the agent that a tilt is bad.")
+        else:
+            yield Note("reward.wide-peak", f"{what} So nothing draws the angle closer to 0. {_WIDE_TEST}")
+
+    def _cancelling(self, paid: dict[Point, float], best: float) -> Point | None:
+        """Two large readings that together earn the `best` reward, as in abs(vx + vy)."""
+        for point in sorted(paid, key=self._distance, reverse=True):
+            alone = [moved((0.0, 0.0, 0.0), axis, value) for axis, value in enumerate(point) if abs(value) > 1]
+            if len(alone) == 2 and paid[point] >= best and all(paid.get(one, best) < best for one in alone):
+                return point
+        return None
 
     def _twin_peak(self, paid: dict[Point, float], peak: Point) -> Point | None:
         """An angle far from upright that pays all but the same, with a valley between them."""

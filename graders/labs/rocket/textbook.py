@@ -3,8 +3,18 @@
 from typing import Any
 
 
+def perform_action(self: "Any", action: int) -> None:
+    if self.task == "angle":
+        action %= 2
+    self.left_engine.set_bursting(action == 0)
+    self.right_engine.set_bursting(action == 1)
+    self.middle_engine.set_bursting(action == 3)
+
+
 def update(self: "Any", state: "Any", action: int, reward: float, new_state: "Any") -> None:
-    key, table, constant = (state, action), self.q_table, self.LEARNING_RATE_CONSTANT
+    key = state, action
+    table = self.q_table
+    constant = max(getattr(self, "LEARNING_RATE_CONSTANT", 10), 1)
     n = self.n_table[key] = self.n_table.get(key, 0) + 1
     best = max([table[new_state, a] for a in range(self.NUM_ACTIONS) if (new_state, a) in table], default=0.0)
     old = table.get(key, 0.0)

@@ -1,0 +1,120 @@
+"""Overhears, inside the sandbox, what a controller's `tick` hands to the student's other functions."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from environments.rocket.observer import Observer
+from environments.rocket.physics import Rocket
+from graders.inside.code import Code
+
+READINGS = {"angle": 0.11, "vx": 0.22, "vy": 0.33}
+_OTHER_TASK = {"angle": "hover", "hover": "angle"}
+_KINDS = ("get_state", "get_reward")
+_SPREAD = [(angle, speed, speed) for angle in (-2.0, -0.3, 0.01, 0.3) for speed in (-3.0, 0.01, 1.0)]
+
+
+def _functions(code: Code) -> Any:
+    return code.module("state_and_reward").StateAndReward
+
+
+def _calls(code: Code, task: str) -> dict[str, dict[str, Any]]:
+    """The state and reward functions that `tick` itself calls, each with its arguments by name."""
+    owner, calls, running = _functions(code), {}, []
+
+    def overheard(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            if not running:  # one reward may build on the other
+                calls[name] = inspect.signature(function).bind(*arguments, **keywords).arguments
+            running.append(name)
+            try:
+                return function(*arguments, **keywords)
+            finally:
+                running.pop()
+
+        return call
+
+    names = [f"{kind}_{each}" for kind in _KINDS for each in _OTHER_TASK]
+    originals = {name: inspect.getattr_static(owner, name) for name in names}
+    try:
+        for name in names:
+            setattr(owner, name, staticmethod(overheard(name, getattr(owner, name))))
+        with suppress(Exception):
+            Observer(code.module("q_learning_controller").QLearningController, task).reward(list(READINGS.values()))
+    finally:
+        for name, original in originals.items():
+            setattr(owner, name, original)
+    return calls
+
+
+def _is_written(function: Callable[..., Any]) -> bool:
+    return len({repr(function(*readings)) for readings in _SPREAD}) > 1
+
+
+def mend_wiring(code: Code, task: str) -> list[tuple[str, str]]:
+    """Where `tick` calls the other task's function, lead it to this task's. Gives each wrong and right name.
+
+    A student who has written one function for both tasks means to call it.
+    """
+    key = f"wiring of {task}"
+    if key not in code.memory:
+        code.memory[key] = []
+        with suppress(Exception):
+            calls = _calls(code, task)
+            for kind in _KINDS:
+                wrong, right = f"{kind}_{_OTHER_TASK[task]}", f"{kind}_{task}"
+                if wrong in calls and right not in calls and _is_written(getattr(_functions(code), right)):
+                    _redirect(_functions(code), wrong, right)
+                    code.memory[key].append((wrong, right))
+    return code.memory[key]  # type: ignore[no-any-return]
+
+
+def _redirect(owner: Any, wrong: str, right: str) -> None:
+    original, running = getattr(owner, wrong), []
+
+    def redirected(*arguments: Any, **keywords: Any) -> Any:
+        if running:  # the right function builds on this one
+            return original(*arguments, **keywords)
+        running.append(right)
+        try:
+            return getattr(owner, right)(*arguments, **keywords)
+        finally:
+            running.pop()
+
+    setattr(owner, wrong, staticmethod(redirected))
+
+
+def readings_out_of_order(code: Code, task: str) -> tuple[str, list[str]] | None:
+    """A function that gets its readings in another order, and which reading it gets as angle, vx and vy."""
+    names = {value: name for name, value in READINGS.items()}
+    with suppress(Exception):
+        for function, arguments in _calls(code, task).items():
+            given = [names[arguments[name]] for name in READINGS]
+            if given != list(READINGS):
+                return function, given
+    return None
+
+
+def decisions(code: Code, task: str) -> tuple[list[tuple[str, int]], list[tuple[str, int, str]]]:
+    """Each state with the action chosen in it, and each (state, action, new state) that `update` is given."""
+    chosen: list[tuple[str, int]] = []
+    learnt: list[tuple[str, int, str]] = []
+
+    def select_action(state: Any, *_: Any, **__: Any) -> int:
+        chosen.append((repr(state), len(chosen) % 2))
+        return chosen[-1][1]
+
+    def update(state: Any, action: int, reward: float, new_state: Any, *_: Any, **__: Any) -> None:
+        learnt.append((repr(state), int(action), repr(new_state)))
+
+    try:
+        rocket = Rocket()
+        controller = code.module("q_learning_controller").QLearningController(rocket, task)
+        vars(controller).update(select_action=select_action, update=update, perform_action=int)
+        for time in range(1200):
+            rocket.angle.value, rocket.vx.value, rocket.vy.value = _SPREAD[5 * (time // 20) % len(_SPREAD)]
+            controller.tick(time)
+    except Exception:  # that is for the check of whatever raised
+        return [], []
+    return chosen, learnt

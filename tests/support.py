@@ -7,8 +7,11 @@ import sys
 import time
 from pathlib import Path
 
+from graders.calibration.bench import Bench
 from graders.calibration.variants import Variant
+from graders.grading.pools import pool
 from graders.lab import find_lab
+from graders.sandbox.isolation import strongest
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, str(ROOT / "graders" / "run.py")]
@@ -40,6 +43,14 @@ def write_variant(folder, lab, replace=None, **added):
     for name, source in variant.submission(find_lab(lab)).sources.items():
         (folder / name).write_text(source, encoding="utf-8")
     return folder
+
+
+def rule_results(lab, variant):
+    """The result of each of a lab's rule checks, by id. Nothing is trained."""
+    rules = [check.id for check in lab.settings.checks if not check.learning]
+    with pool(strongest(), 1) as executor:
+        result = Bench(lab, strongest(), executor, 1).grade(variant.submission(lab), "public", rules)
+    return {check.id: check for check in result.checks}
 
 
 def points(result):

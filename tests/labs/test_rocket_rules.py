@@ -18,7 +18,11 @@ FIRING = "self.middle_engine.set_bursting(vy > 0.5)"
 @pytest.mark.parametrize(
     ("edit", "check", "mistake"),
     [
-        ({UPDATE: "self.update(state, self.previous_action, reward, self.previous_state)"}, "update", "tick.wrong-step"),
+        (
+            {UPDATE: "self.update(state, self.previous_action, reward, self.previous_state)"},
+            "update",
+            "tick.wrong-step",
+        ),
         ({UPDATE: "pass"}, "update", "tick.wrong-step"),
         ({FIRING: "vy > 0.5 and self.middle_engine.set_bursting(True)"}, "tutorial", "tutorial.never-stops"),
     ],

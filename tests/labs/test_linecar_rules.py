@@ -8,10 +8,18 @@ from graders.grading import tasks
 from graders.grading.work import Job, Standing
 from graders.lab import find_lab
 from graders.sandbox.isolation import strongest
+from graders.sandbox.shelf import close_launchers
 
 LAB = find_lab("linecar")
 WRONG = {variant.name: variant for variant in variants(LAB, "wrong")}
 EPSILON = "max(0.01, 0.96**episode)"
+
+
+@pytest.fixture(autouse=True)
+def no_launcher_is_left():
+    """A later pool would inherit it."""
+    yield
+    close_launchers()
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,19 @@ from graders.grading import tasks
 from graders.grading.work import Job, Standing
 from graders.lab import find_lab
 from graders.sandbox.isolation import strongest
+from graders.sandbox.shelf import close_launchers
 
 LAB = find_lab("rocket")
 WRONG = {variant.name: variant for variant in variants(LAB, "wrong")}
 UPDATE = "self.update(self.previous_state, self.previous_action, reward, state)"
 FIRING = "self.middle_engine.set_bursting(vy > 0.5)"
+
+
+@pytest.fixture(autouse=True)
+def no_launcher_is_left():
+    """A later pool would inherit it."""
+    yield
+    close_launchers()
 
 
 @pytest.mark.parametrize(

@@ -62,5 +62,5 @@ def test_each_of_two_mistakes_has_a_batch_that_shows_it():
 def test_a_rule_mistake_leaves_the_car_able_to_learn(name):
     [check] = WRONG[name].expect
     job = Job("linecar", WRONG[name].submission(LAB), strongest())
-    run = tasks.train(job, "clean", Standing(LAB.check(check).textbook), 1).run
+    run = tasks.train(job, "clean", Standing(LAB.check(check).textbook), 1, permuted=False).run
     assert run.value >= 70

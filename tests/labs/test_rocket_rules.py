@@ -60,7 +60,7 @@ def test_a_hover_reward_that_is_flat_in_the_angle_gets_a_note():
 def test_a_rule_mistake_learns_as_the_reference_does(name):
     def tilt(variant, substitutes):
         job = Job("rocket", variant.submission(LAB), strongest())
-        return tasks.train(job, "angle", Standing(substitutes), 1).run.value
+        return tasks.train(job, "angle", Standing(substitutes), 1, permuted=False).run.value
 
     [check] = WRONG[name].expect
     assert tilt(WRONG[name], LAB.check(check).textbook) <= max(tilt(REFERENCE, []), 0.4)

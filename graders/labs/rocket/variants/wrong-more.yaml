@@ -167,7 +167,7 @@
 - name: a state that is never returned
   replace:
     return f"angle {tilt}: state = f"angle {tilt}
-  expect: {hover-design: [state.one-bin]}
+  expect: {hover-design: [code.no-return]}
 
 - name: discretize without its class
   replace:

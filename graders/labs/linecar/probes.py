@@ -37,11 +37,11 @@ def _as_written(code: Code, **constants: float) -> Any:
     return module
 
 
-def declared(code: Code, name: str) -> float | None:
-    """A constant as the file sets it."""
+def declared(code: Code, name: str) -> float:
+    """A constant as the file sets it, or 0 if it is no number."""
     _as_written(code)
     value = code.memory["declared"].get(name)
-    return float(value) if isinstance(value, int | float) else None
+    return float(value) if isinstance(value, int | float) else 0.0
 
 
 class _Chooser(Subject):
@@ -130,7 +130,8 @@ def _length(buffer: Any) -> int:
 def _numbers_inside(buffer: Any) -> set[float]:
     """Whatever its layout. This only decides whether a finding points at `add` or at `sample`."""
     numbers: set[float] = set()
-    waiting, visited = [buffer], set()
+    visited: set[int] = set()
+    waiting = [buffer]
     while waiting and len(visited) < _MOST_OBJECTS:
         item = waiting.pop()
         if id(item) in visited or isinstance(item, type | ModuleType | FunctionType):

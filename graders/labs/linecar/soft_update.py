@@ -129,7 +129,7 @@ def _check_blend(work: Work) -> Iterator[Finding]:
         yield without_effect(work, "soft_update", what, "target.never-changes")
         return
     if tau := _fixed_tau(work):
-        if not math.isclose(tau, work.session.call("declared", "TAU", returns=float | None) or 0):
+        if not math.isclose(tau, work.session.call("declared", "TAU", returns=float)):
             what = f"soft_update moves the target network a share of {number(tau)}, whatever tau it is given."
             yield work.finding(what, "soft_update", "target.tau-ignored")
         return

@@ -139,7 +139,7 @@ _FINISHES: list[tuple[str, Callable[[float], float]]] = [
     ("targets.rounded", math.trunc),
     ("targets.clipped", lambda target: min(max(target, -1), 1)),
 ]
-_CHOICES = (_FUTURES, _MASKS, _DISCOUNTS, _FINISHES)
+_CHOICES: tuple[Sequence[tuple[str, object]], ...] = (_FUTURES, _MASKS, _DISCOUNTS, _FINISHES)
 Formula = tuple[int, ...]  # an index into each of the choices
 _RULE = (0, 0, 0, 0)
 
@@ -261,7 +261,7 @@ def _check_formula(work: Work, seen: list[Answer]) -> Iterator[Finding]:
     def as_used(batch: Batch) -> Batch:
         return batch._replace(gamma=gamma or batch.gamma)
 
-    if gamma and not math.isclose(gamma, work.session.call("declared", "GAMMA", returns=float | None) or 0):
+    if gamma and not math.isclose(gamma, work.session.call("declared", "GAMMA", returns=float)):
         what = f"td_targets discounts by {number(gamma)}, whatever gamma it is given."
         yield work.finding(what, "td_targets", "targets.gamma-ignored")
     formula = _explanation(list(map(as_used, _BATCHES.cases)), seen)

@@ -32,8 +32,8 @@ def survey_of(work: Work, task: str) -> Survey:
 
 
 def check_design(work: Work, task: str) -> Iterator[Evidence]:
-    if swapped := work.session.call("readings_out_of_order", task, returns=tuple[str, list[str]] | None):
-        function, given = swapped
+    if swapped := work.session.call("readings_out_of_order", task, returns=list[tuple[str, list[str]]]):
+        function, given = swapped[0]
         what = f"tick calls {function:.30}({', '.join(given):.30}), but its parameters are (angle, vx, vy)."
         yield at_tick(work, what, "tick.readings-out-of-order", cost=1)
         return

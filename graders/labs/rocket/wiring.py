@@ -21,7 +21,9 @@ def _functions(code: Code) -> Any:
 
 def _calls(code: Code, task: str) -> dict[str, dict[str, Any]]:
     """The state and reward functions that `tick` itself calls, each with its arguments by name."""
-    owner, calls, running = _functions(code), {}, []
+    owner = _functions(code)
+    calls: dict[str, dict[str, Any]] = {}
+    running: list[str] = []
 
     def overheard(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any, **keywords: Any) -> Any:
@@ -71,7 +73,8 @@ def mend_wiring(code: Code, task: str) -> list[tuple[str, str]]:
 
 
 def _redirect(owner: Any, wrong: str, right: str) -> None:
-    original, running = getattr(owner, wrong), []
+    original = getattr(owner, wrong)
+    running: list[str] = []
 
     def redirected(*arguments: Any, **keywords: Any) -> Any:
         if running:  # the right function builds on this one
@@ -85,15 +88,15 @@ def _redirect(owner: Any, wrong: str, right: str) -> None:
     setattr(owner, wrong, staticmethod(redirected))
 
 
-def readings_out_of_order(code: Code, task: str) -> tuple[str, list[str]] | None:
-    """A function that gets its readings in another order, and which reading it gets as angle, vx and vy."""
+def readings_out_of_order(code: Code, task: str) -> list[tuple[str, list[str]]]:
+    """The first function that gets its readings in another order, and which reading it gets as angle, vx and vy."""
     names = {value: name for name, value in READINGS.items()}
     with suppress(Exception):
         for function, arguments in _calls(code, task).items():
             given = [names[arguments[name]] for name in READINGS]
             if given != list(READINGS):
-                return function, given
-    return None
+                return [(function, given)]
+    return []
 
 
 def decisions(code: Code, task: str) -> tuple[list[tuple[str, int]], list[tuple[str, int, str]]]:

@@ -6,6 +6,7 @@ import errno
 import os
 import resource
 import signal
+import socket
 import sysconfig
 import zoneinfo
 from collections.abc import Sequence
@@ -49,7 +50,10 @@ class Confinement:
 
     def __init__(self, scratch: Path, libraries: Sequence[Library], *, landlock: bool) -> None:
         self._ruleset = _ruleset(scratch, libraries) if landlock else None
-        self.user, self._reservation = (None, None) if landlock else reserve_user()
+        self.user: int | None = None
+        self._reservation: socket.socket | None = None
+        if not landlock:
+            self.user, self._reservation = reserve_user()
         self._filter = _filter()
         self._prctl = ctypes.CDLL(None).prctl
 

@@ -47,6 +47,9 @@ _SHAPES = {
     "Q + alpha*(abs(reward) + gamma*M - Q)": "wrong-sign",
     "Q + (reward + gamma*M - Q)/alpha": "divided-by-rate",
     "Q + alpha*(reward + M/gamma - Q)": "divided-by-rate",
+    "Q + alpha*(reward + gamma**M - Q)": "power-for-product",
+    "Q + alpha*(reward + gamma*M - Q)**2": "error-squared",
+    "Q*alpha*(reward + gamma*M - Q)": "step-multiplied",
     "max(Q, reward + gamma*M)": "never-decreases",
     "Q + alpha*(max(0, reward) + gamma*M - Q)": "clipped",
     "Q + alpha*(max(0, reward + gamma*M) - Q)": "clipped",
@@ -271,7 +274,8 @@ def _columns(cases: Sequence[Transition]) -> dict[str, Column]:
 
 
 def _evaluate(shape: str, columns: dict[str, Column], next_value: Column) -> Column:
-    return np.asarray(eval(_compiled(shape), {**_FUNCTIONS, **columns, "M": next_value}))
+    with np.errstate(all="ignore"):  # a wrong shape may divide by 0 or overflow, and then matches nothing
+        return np.asarray(eval(_compiled(shape), {**_FUNCTIONS, **columns, "M": next_value}))
 
 
 @cache

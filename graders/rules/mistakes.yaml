@@ -104,6 +104,15 @@ update.zero-taken-for-unseen:
 update.divided-by-rate:
   name: It divides by alpha or gamma
   why: Both are below 1 and multiply, to make a term smaller. Dividing makes values grow without limit.
+update.power-for-product:
+  name: Gamma is raised to the next value
+  why: The next value is multiplied by gamma. In Python, * multiplies and ** raises to a power.
+update.error-squared:
+  name: The error is squared
+  why: Its sign says whether the value should rise or fall, and squaring loses that.
+update.step-multiplied:
+  name: The old value is multiplied by the step
+  why: The step has to be added. An entry that starts at 0 can otherwise never change.
 update.max-over-all-states:
   name: The maximum is taken over the whole table
   why: Every step then seems to lead to the best state there is. Only the next state's row counts.
@@ -265,6 +274,12 @@ select.best-value-not-kept:
 select.neighbours-compared:
   name: Each value is compared with its neighbour
   why: An action can beat the one before it and still not be the best. Compare with the best so far.
+select.compared-with-action:
+  name: Values are compared with an action's number
+  why: A search has to remember both the best action and its value, and compare with the value.
+select.place-after-sorting:
+  name: It returns a place in the sorted row
+  why: Sorting moves the values away from their actions. Look the best value up in the row as it was.
 select.best-so-far:
   name: An action that was only the best so far can win
   why: A later action may be better still. Finish the search, and forget the earlier candidates when one is.

@@ -44,6 +44,15 @@ def _last_to_beat(row: Row, rival: Callable[[int], float]) -> list[int]:
     ]
 
 
+def _against_the_action(row: Row) -> list[int]:
+    """What a search gives that compares each value with the number of the best action so far, with > or with >=."""
+    strict = loose = 0
+    for action, value in enumerate(row):
+        strict = action if value > strict else strict
+        loose = action if value >= loose else loose
+    return [strict, loose]
+
+
 def looks_unseen(row: Row) -> bool:
     """Whether a careless test for a new state would take this row for one."""
     return 0 in row or sum(row) == 0
@@ -68,6 +77,8 @@ _SELECT_MISTAKES: dict[str, Callable[[Row, float | None], bool]] = {
     ),
     "select.best-value-not-kept": lambda row, answer: answer in _last_to_beat(row, lambda action: row[0]),
     "select.neighbours-compared": lambda row, answer: answer in _last_to_beat(row, lambda action: row[action - 1]),
+    "select.compared-with-action": lambda row, answer: answer in _against_the_action(row),
+    "select.place-after-sorting": lambda row, answer: answer == sorted(row).index(max(row)),
     "select.compared-as-text": lambda row, answer: any(
         answer == action for action, value in enumerate(row) if str(value) == max(map(str, row))
     ),
@@ -165,6 +176,8 @@ def _select_mistake(rows: list[Row], seen: list[Answer]) -> str:
     if all(answer is not None and (answer + 1) % actions in _best(row) for row, answer in pairs):
         return "select.actions-miscounted"
     if all(answer is not None and actions - 1 - answer in _best(row) for row, answer in pairs):
+        return "select.actions-miscounted"
+    if all(answer in _best(row[1:]) for row, answer in pairs):
         return "select.actions-miscounted"
     if not set(answers) <= set(range(actions)):
         return "code.answer"

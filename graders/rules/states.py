@@ -115,11 +115,11 @@ def well_binned(survey: Survey) -> Iterator[Evidence]:
         yield from _collisions(survey)
 
 
-def in_radians(survey: Survey, axis: int) -> Iterator[Finding]:
-    """An angle's bins are not laid out in the wrong unit."""
+def in_radians(survey: Survey, axis: int, least_degrees: float = 0.45) -> Iterator[Finding]:
+    """An angle's bins are not laid out in the wrong unit. No design keeps all its edges within `least_degrees`."""
     variable, edges = survey.variables[axis], survey.edges(axis)
     off_zero = [abs(edge) for edge in edges if abs(edge) > 1e-4]
-    if len(edges) >= 3 and off_zero and max(off_zero) < math.radians(0.45):
+    if len(edges) >= 3 and off_zero and max(off_zero) < math.radians(least_degrees):
         what = (
             f"All the edges of your {variable.name} bins lie within ±{max(off_zero):.2g} rad, "
             f"and it ranges over ±{variable.limit:.3g}."

@@ -249,7 +249,7 @@ class _Trial:
             found = (
                 explain(cases, new, fitted_formula)
                 or known_exceptions(list(map(self.as_used, cases)), new)
-                or Explanation([], None, None)
+                or Explanation(self._unused_inputs(), None, None)
             )
         for position, mistake in enumerate(found.mistakes or [""]):
             shows = found.shown_by.get(mistake, lambda case: True)
@@ -260,6 +260,20 @@ class _Trial:
             if mistake == "update.flag-inverted":
                 what += "\nWith terminated = True, it does what it should do here."
             yield self.work.finding(what, self.function, mistake, formula=None if position else found.formula)
+
+    def _unused_inputs(self) -> list[str]:
+        """For an update of no known form: what it has to depend on, and does not."""
+        moving = [case for case in self.steps.cases if not case.stays]
+        changed = {
+            "update.future-ignored": [case._replace(there=tuple(value + 8 for value in case.there)) for case in moving],
+            "update.reward-ignored": [case._replace(reward=case.reward + 8) for case in moving],
+        }
+
+        def results(cases: list[Transition]) -> list[list[float]]:
+            return [effect.here for effect in effects(self.work, cases)]
+
+        usual = results(moving)
+        return [mistake for mistake, cases in changed.items() if results(cases) == usual]
 
     def _wrong_entries(self) -> Iterator[Finding]:
         changed = [(case, effect.changes(case)) for case, effect in zip(self.steps.cases, self.seen, strict=True)]

@@ -61,14 +61,23 @@ def state(work: Work) -> Iterator[Evidence]:
     yield from states.well_binned(survey)
     if not in_degrees and not survey.sees(ANGLE):
         yield from _angle_unseen(survey)
+    elif not in_degrees and not survey.sees(SPIN) and _has_idle_slot(survey):
+        left, right = (0.0, 0.0, 0.01, -1.0), (0.0, 0.0, 0.01, 1.0)
+        what = f"A pole that swings left looks like one that swings right. {states.sharing(survey, left, right)}"
+        yield work.finding(what, "discretize", "state.variable-unseen", cost=states.SLIP)
+
+
+def _has_idle_slot(survey: Survey) -> bool:
+    """Whether the state has more parts than the variables that it depends on."""
+    slots = len(survey.state_text(survey.base()).strip("(,)").split(","))
+    return slots > sum(map(survey.sees, range(len(VARIABLES))))
 
 
 def _angle_unseen(survey: Survey) -> Iterator[Finding]:
     """Going by the angular velocity alone is a choice. A slot for the angle that never changes is a slip."""
     spin = 0.0 if survey.sees(SPIN) else 1.0
     left, right = (0.0, 0.0, -0.15, -spin), (0.0, 0.0, 0.15, spin)
-    slots = len(survey.state_text(left).strip("(,)").split(","))
-    if spin or slots > sum(map(survey.sees, range(len(VARIABLES)))):
+    if spin or _has_idle_slot(survey):
         what = f"A pole that leans left looks like one that leans right. {states.sharing(survey, left, right)}"
         yield survey.work.finding(what, "discretize", "state.variable-unseen", cost=1 if spin else states.SLIP)
 

@@ -28,6 +28,7 @@ _AFTER_A_FAILURE = tuple(
     for side in (1, -1)
     for x, velocity, angle, spin in ((0, 0, 1.6, 0), (0, -8, 1.68, 7), (15.1, 0, 0, 0), (15.4, 20, 0, 0))
 )
+_SPIN = ANGLE + 1
 _GRID = list(itertools.product(*([v.limit * share for share in (-1, -0.2, -0.01, 0.01, 0.2, 1)] for v in VARIABLES)))
 _FIRST_HALF = [1 / (1 + visit) for visit in range(1, VISITS + 1)]
 _FIRST_WHOLE = [1 / visit for visit in range(1, VISITS + 1)]
@@ -61,9 +62,22 @@ def state(work: Work) -> Iterator[Evidence]:
     if min(numbers) < 0:
         what = f"With {survey.readings(numbers[min(numbers)])}, the state is {min(numbers)}."
         yield work.finding(what, "state_number", "state.negative", cost=states.SLIP)
-    for finding in states.in_radians(survey, ANGLE):
+    in_degrees = list(states.in_radians(survey, ANGLE, least_degrees=1.6))  # 90°, converted once too often
+    for finding in in_degrees:
         yield replace(finding, trace=work.submission.definition("DESIGNS", work.check.files) or finding.trace)
     yield from states.well_binned(survey)
+    if not in_degrees:
+        yield from _unseen(survey)
+
+
+def _unseen(survey: Survey) -> Iterator[Finding]:
+    """The task asks for bins of the angle and of the angular velocity. Only the position may be left out."""
+    for axis in (ANGLE, _SPIN):
+        if not survey.sees(axis):
+            points = survey.sweeps[axis][0].points
+            what = f"The {VARIABLES[axis].name} makes no difference. {states.sharing(survey, points[10], points[-11])}"
+            yield survey.work.finding(what, "state_number", "state.variable-unseen", cost=states.SLIP)
+            return
 
 
 def count(work: Work) -> Iterator[Evidence]:
@@ -106,7 +120,8 @@ def update(work: Work) -> Iterator[Evidence]:
     expected = (_FIRST_WHOLE if starts_at_one else _FIRST_HALF)[-1]
     evidence = list(check_update(work, POLE.actions, declared_constants(work), alpha=expected))
     is_wrong = any(isinstance(item, Finding) and item.cost for item in evidence)
-    if not is_right and (not is_wrong or _only_alpha_is_wrong(work, usual)):
+    is_named = any(isinstance(item, Finding) and item.cost and item.mistake for item in evidence)
+    if not is_right and (not is_named or _only_alpha_is_wrong(work, usual)):
         what = (
             f"Repeated visits to one entry have the step sizes {listed(usual)}. They should be {listed(_FIRST_HALF)}."
         )

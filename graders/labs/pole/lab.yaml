@@ -6,7 +6,7 @@ staff_only: [state_count, train_game]
 checks:
   - id: state
     points: 10
-    summary: Each combination of bins has a whole number of its own, from 0 up, and left is told from right.
+    summary: Each combination of bins has a whole number of its own, from 0 up. Left is told from right, in the angle and in the angular velocity.
   - id: count
     points: 3
     summary: The table has a row for every state number.

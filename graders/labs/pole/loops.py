@@ -63,6 +63,7 @@ class Calls(Struct):
     calls: list[tuple[str, int, float]]  # "game" or "evaluation", which table, and p or the result
     results: list[float]
     earlier_tables: int
+    visit_tables: int
 
 
 def check_game(work: Work) -> Iterator[Evidence]:
@@ -207,6 +208,8 @@ def _schedule_problem(seen: Calls) -> Problem | None:
     tables = {table for _, table, _ in seen.calls}
     if len(tables) > 1:
         return "schedule.tables-renewed", f"it used {len(tables)} different Q-tables."
+    if seen.visit_tables > 1:
+        return "schedule.tables-renewed", f"it used {seen.visit_tables} different tables of visits."
     if min(tables) < seen.earlier_tables:
         return "schedule.tables-renewed", "it went on with the Q-table of the experiment before."
     asked = [p * _EXPERIMENT_GAMES for p in chances]  # the stand-in's p is game / games

@@ -170,10 +170,12 @@ class Stage:
     def experiment(self, games: int, every: int) -> dict[str, Any]:
         """Two experiments in a row, of which the second is reported. Tables are numbered as they first appear."""
         tables: list[Any] = []
+        counts: list[Any] = []  # the tables of visits
         calls: list[tuple[str, int, float]] = []
 
         def note(kind: str, q: Any, value: float) -> float:
-            tables.extend([] if any(q is known for known in tables) else [q])
+            if not any(q is known for known in tables):
+                tables.append(q)
             calls.append((kind, next(index for index, known in enumerate(tables) if known is q), value))
             if len(calls) > 20 * games:
                 raise _Misuse
@@ -181,6 +183,8 @@ class Stage:
 
         def train_game(world: Any, q: Any, visits: Any, design: Any, p: Any) -> int:
             note("game", q, as_number(p, "greedy_chance"))
+            if not any(visits is known for known in counts):
+                counts.append(visits)
             return 1
 
         self._stand_in("train_game", train_game)
@@ -189,14 +193,16 @@ class Stage:
         self._stand_in("new_tables", new_tables)
         results, earlier = [], 0
         for _ in range(2):
-            earlier, calls[:] = len(tables), []
+            earlier = len(tables)
+            calls.clear()
+            counts.clear()
             with suppress(_Misuse):
                 world = _World(self._observations, self._states, [3] * games)
                 answer = need(self._module, "experiment")(world, self._design, games, every)
                 if answer is not None and not isinstance(answer, Iterable):
                     raise BadAnswer("experiment", answer, "a list of results")
                 results = [_last_number(item) for item in (() if answer is None else answer)]
-        return {"calls": calls, "results": results, "earlier_tables": earlier}
+        return {"calls": calls, "results": results, "earlier_tables": earlier, "visit_tables": len(counts)}
 
 
 def _last_number(item: Any) -> float:

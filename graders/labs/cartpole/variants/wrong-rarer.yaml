@@ -180,6 +180,26 @@
     reward if terminated else reward + gamma * max(q[next_state]): reward + gamma * max(q[next_state])
   expect: {terminal: [terminal.bootstraps]}
 
+- name: the angle twice, and the angular velocity never
+  replace:
+    bin_of(SPIN_EDGES, angular_velocity): bin_of(SPIN_EDGES, angle)
+  expect: {state: [state.variable-unseen]}
+
+- name: the maximum of the state itself
+  replace:
+    max(q[next_state]): max(next_state)
+  expect: {update: [update.future-ignored]}
+
+- name: a power for a product
+  replace:
+    gamma * max: gamma ** max
+  expect: {update: [update.power-for-product]}
+
+- name: the error is squared
+  replace:
+    q[state][action] += alpha * (target - q[state][action]): q[state][action] += alpha * (target - q[state][action]) ** 2
+  expect: {update: [update.error-squared]}
+
 - name: discretize forgets to return
   replace:
     return bin_of(ANGLE: state = bin_of(ANGLE

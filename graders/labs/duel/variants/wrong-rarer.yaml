@@ -71,6 +71,22 @@
     values.index(max(values)): random.randrange(values.count(max(values)))
   expect: {select: [select.place-among-ties]}
 
+- name: values are compared with the best action
+  add:
+    duel_learner.py: |
+      def select(q, state):
+          row, best = q[state], 0
+          for action in ACTIONS:
+              if row[action] > best:
+                  best = action
+          return best
+  expect: {select: [select.compared-with-action]}
+
+- name: the best value is looked up after sorting
+  replace:
+    values.index(max: sorted(values).index(max
+  expect: {select: [select.place-after-sorting]}
+
 - name: the second best action
   replace:
     values.index(max(values)): values.index(sorted(values)[-2])

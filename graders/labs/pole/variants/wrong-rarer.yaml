@@ -1,5 +1,25 @@
 # Rarer mistakes: endings, special values, and what depends on earlier calls. Model-labelled.
 
+- name: the cart's velocity for the pole's
+  replace:
+    bin_of(spin_edges, angular_velocity): bin_of(spin_edges, velocity)
+  expect: {state: [state.variable-unseen]}
+
+- name: the angle in degrees, against edges in radians
+  replace:
+    bin_of(angle_edges, angle): bin_of(angle_edges, 57.3 * angle)
+  expect: {state: [state.degrees]}
+
+- name: the visit is counted for the next state
+  replace:
+    visits[state][action] += 1: visits[next_state][action] += 1
+  expect: {update: [update.visits-not-counted]}
+
+- name: new visit counts for every game
+  replace:
+    train_game(world, q, visits, design, greedy: train_game(world, q, new_tables(240)[1], design, greedy
+  expect: {schedule: [schedule.tables-renewed]}
+
 - name: p is handed over for gamma
   replace:
     failed, GAMMA): failed, p)

@@ -29,7 +29,7 @@ bench: .venv/installed
 	for name in $(or $(ONLY),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 starters: .venv/installed
-	$(BIN)/python -m graders.starters
+	$(BIN)/python -m graders.config.starters
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -11,12 +11,12 @@ import gymnasium
 from benchmarks.timing import ROOT, STEPS, gymnasium_steps, report, side_by_side
 from environments.cartpole.physics import CARTPOLE
 from graders.calibration.variants import REFERENCE
-from graders.grading.experiment import Plan
-from graders.grading.work import Job, Standing, Work
-from graders.lab import find_lab
+from graders.config.lab import find_lab
+from graders.engine.experiment import Plan
+from graders.engine.student import Job, Student, Substitutions
 from graders.labs.cartpole.experiment import Balancing
-from graders.sandbox.isolation import strongest
-from graders.sandbox.shelf import close_launchers
+from graders.sandbox.host.isolation import strongest
+from graders.sandbox.host.launcher_pool import close_launchers
 
 BUDGET = 100_000
 AGENT = SimpleNamespace(**runpy.run_path(str(ROOT / "reference/cartpole/q_learning.py")))
@@ -34,8 +34,8 @@ def our_steps() -> int:
 def sandboxed_training() -> int:
     """All of it: the fork, the confinement, the import, the messages and the judge's replay."""
     job = Job("cartpole", REFERENCE.submission(find_lab("cartpole")), strongest())
-    with Work(job, "learning", Standing()) as work:
-        run = Balancing(work, Plan(BUDGET, 0))
+    with Student(job, "learning", Substitutions()) as student:
+        run = Balancing(student, Plan(BUDGET, 0))
         for episodes in run.train(BUDGET):
             run.spent = episodes.spent
     return run.spent

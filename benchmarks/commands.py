@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import BELLMARK, cost_of, grading
-from graders.lab import Lab, built_in_labs, find_lab
+from graders.config.lab import Lab, built_in_labs, find_lab
 
 CLASS_SIZE = 300
 SHORT_TRAINING = {"pole": ("--design", "suggested", "--games", 1000), "linecar": ("--steps", 5000)}

@@ -25,8 +25,8 @@ from environments.linecar.learner import Learner, Pilot
 from environments.linecar.network import HIDDEN
 from environments.linecar.physics import Drive
 from environments.linecar.tracks import tracks
-from graders.inside.seeding import seed_everything
-from graders.lab import find_lab
+from graders.config.lab import find_lab
+from graders.sandbox.guest.seeding import seed_everything
 
 AGENT = SimpleNamespace(**runpy.run_path(str(ROOT / "reference/linecar/line_follower.py")))
 LEARNING = find_lab("linecar").check("clean").learning

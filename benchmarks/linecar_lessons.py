@@ -2,17 +2,16 @@
 
 from collections import Counter
 
-from graders import scoring
 from graders.calibration.variants import REFERENCE, Variant, variants
-from graders.grading import runner
-from graders.grading.experiment import Plan
-from graders.grading.work import Job, Standing, Work
-from graders.lab import find_lab
+from graders.config.lab import find_lab
+from graders.engine import runner, scoring
+from graders.engine.experiment import Plan
+from graders.engine.seeds import run_seed
+from graders.engine.student import Job, Student, Substitutions
 from graders.labs.linecar.experiment import OnTheCleanFloor
 from graders.labs.linecar.following import FLOORS
-from graders.sandbox.isolation import strongest
-from graders.sandbox.shelf import close_launchers
-from graders.seeds import run_seed
+from graders.sandbox.host.isolation import strongest
+from graders.sandbox.host.launcher_pool import close_launchers
 
 LAB, RUNS = find_lab("linecar"), 16
 
@@ -20,8 +19,8 @@ LAB, RUNS = find_lab("linecar"), 16
 def measure(variant: Variant) -> None:
     job, values, endings = Job(LAB.address, variant.submission(LAB), strongest()), [], Counter()
     for index in range(RUNS):
-        with Work(job, "clean", Standing(), run_seed("lessons", index)) as work:
-            run = OnTheCleanFloor(work, Plan(work.learning.budget, run_seed("tests", index)))
+        with Student(job, "clean", Substitutions(), run_seed("lessons", index)) as student:
+            run = OnTheCleanFloor(student, Plan(student.learning.budget, run_seed("tests", index)))
             runner.train(run)
         values.append([run.runs[floor].value for floor in FLOORS])
         endings.update(outing.habit() for outing in run.outings["clean"])

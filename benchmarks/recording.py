@@ -12,10 +12,10 @@ from pathlib import Path
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import variants
-from graders.grading.pools import cores, pool
+from graders.config.lab import Lab, built_in_labs, find_lab
+from graders.engine.pools import cores, pool
 from graders.intake.folders import read_submission
-from graders.lab import Lab, built_in_labs, find_lab
-from graders.sandbox.isolation import strongest
+from graders.sandbox.host.isolation import strongest
 
 SEED = "1"
 FEW_RUNS = ("rocket", "linecar")  # a full grading of their examples takes a quarter of an hour

@@ -8,13 +8,13 @@ from benchmarks.timing import STEPS, cost_of_examples, gymnasium_steps, report, 
 from environments.rocket import flights
 from environments.rocket.physics import Rocket
 from graders.calibration.variants import REFERENCE
-from graders.grading import runner
-from graders.grading.experiment import Plan
-from graders.grading.work import Job, Standing, Work
-from graders.lab import find_lab
+from graders.config.lab import find_lab
+from graders.engine import runner
+from graders.engine.experiment import Plan
+from graders.engine.student import Job, Student, Substitutions
 from graders.labs.rocket.experiment import Hovering
-from graders.sandbox.isolation import strongest
-from graders.sandbox.shelf import close_launchers
+from graders.sandbox.host.isolation import strongest
+from graders.sandbox.host.launcher_pool import close_launchers
 
 
 class _Idle:
@@ -32,8 +32,8 @@ def our_ticks() -> int:
 
 def full_budget_drift(seed: int) -> float:
     job = Job("rocket", REFERENCE.submission(find_lab("rocket")), strongest())
-    with Work(job, "hover", Standing(), seed) as work:
-        return runner.run(Hovering(work, Plan(work.learning.budget, seed + 1))).value
+    with Student(job, "hover", Substitutions(), seed) as student:
+        return runner.run(Hovering(student, Plan(student.learning.budget, seed + 1))).value
 
 
 if __name__ == "__main__":

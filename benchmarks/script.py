@@ -18,9 +18,9 @@ from benchmarks.timing import ROOT, class_of, compare, cost_of, grading, verdict
 from environments import episodes
 from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE
-from graders.classbook.ledger import Folder
-from graders.lab import find_lab
-from graders.scoring import standard_error
+from graders.config.lab import find_lab
+from graders.engine.scoring import standard_error
+from graders.gradebook.ledger import Folder
 from reports.model import Trained
 
 LAB = find_lab("cartpole")

@@ -16,7 +16,7 @@ import gymnasium
 import numpy
 import psutil
 
-from graders.lab import find_lab
+from graders.config.lab import find_lab
 
 ROOT = Path(__file__).parents[1]
 BELLMARK = (sys.executable, ROOT / "graders/run.py")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from benchmarks.timing import ROOT
 from graders.calibration.bench import Bench
-from graders.grading.pools import cores, pool
+from graders.config.lab import find_lab
+from graders.engine.pools import cores, pool
 from graders.intake.folders import read_submission
-from graders.lab import find_lab
-from graders.sandbox.isolation import strongest
+from graders.sandbox.host.isolation import strongest
 
 NOT_A_NAME = {"code.exception"}
 

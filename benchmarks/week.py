@@ -15,10 +15,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.timing import BELLMARK, cost_of, verdict
-from graders.classbook.ledger import Folder
+from graders.config.lab import find_lab
+from graders.config.starters import starter
+from graders.gradebook.ledger import Folder
 from graders.intake.folders import find_submissions
-from graders.lab import find_lab
-from graders.starters import starter
 from graders.storage import digest
 
 SMALL, LARGE = 300, 3000

@@ -24,7 +24,7 @@ class SceneEnv(gymnasium.Env[Any, Any]):
     def render(self) -> NDArray[np.uint8] | None:
         if self.render_mode is None:
             return None
-        from environments.painter import pixels
+        from environments.display.painter import pixels
 
         return pixels(self.scene())
 

@@ -36,13 +36,13 @@ def _answer(lab_name: str, folder: str = "", check: str = "") -> bytes:
     """As JSON: one check's result, or with no check the ids of all."""
     import msgspec
 
-    from graders.lab import find_lab
+    from graders.config.lab import find_lab
 
     lab = find_lab(lab_name)
     if not check:
         return msgspec.json.encode([one.id for one in lab.settings.checks])
-    from graders.commands.check import check_own_code
-    from graders.grading.pipeline import Options
+    from graders.cli.check import check_own_code
+    from graders.engine.pipeline import Options
 
     options = Options(effort="public", only=[check], figures=False)
     return msgspec.json.encode(check_own_code(lab, Path(folder), options).result.checks[0])

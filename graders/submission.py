@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from graders.sandbox.faults import Fault
+from graders.sandbox.host.faults import Fault
 from graders.text.untrusted import plain
 from reports.model import Flag, Note, Place
 

@@ -8,7 +8,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 from msgspec.structs import replace
 from PIL import Image
 
-from environments.painter import pixels
+from environments.display.painter import pixels
 from reports.figures import Replay
 
 

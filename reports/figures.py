@@ -48,7 +48,7 @@ class Chart(Struct, tag="chart"):
     from_zero: bool = True
 
 
-class Table(Struct, tag="table"):
+class TableFigure(Struct, tag="table"):
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -64,7 +64,7 @@ class Replay(Struct, tag="replay"):
     caption: str = ""
 
 
-Figure = Chart | Table | Replay
+Figure = Chart | TableFigure | Replay
 
 
 def replay(title: str, moments: Sequence[tuple["Scene", str]], frames_per_second: float, caption: str = "") -> Replay:

@@ -9,7 +9,7 @@ from downloads import PDF, REFERENCE, SELECT_ONLY, write_files
 from support import ROOT, bellmark, grade
 from test_cluster import dask  # noqa: F401
 
-from graders.lab import built_in_labs, find_lab
+from graders.config.lab import built_in_labs, find_lab
 
 ROSTER = "Student ID,Name\nann,Åsa Öberg-Ängström\nbob,Björn Müller\n"
 

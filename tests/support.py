@@ -9,9 +9,9 @@ from pathlib import Path
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import Variant
-from graders.grading.pools import pool
-from graders.lab import find_lab
-from graders.sandbox.isolation import strongest
+from graders.config.lab import find_lab
+from graders.engine.pools import pool
+from graders.sandbox.host.isolation import strongest
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, str(ROOT / "graders" / "run.py")]

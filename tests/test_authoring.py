@@ -15,11 +15,11 @@ from graders.author import Task
 from graders.calibration import thresholds, verdicts
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, Variant
+from graders.config.lab import find_lab
+from graders.distribution.scaffold.draft import Draft
+from graders.engine.pools import pool
 from graders.errors import UserError
-from graders.grading.pools import pool
-from graders.lab import find_lab
-from graders.sandbox.isolation import strongest
-from graders.scaffold.draft import Draft
+from graders.sandbox.host.isolation import strongest
 from reports.calibration import Step
 
 NEXT = "q[next_state][next_action]"

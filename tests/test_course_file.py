@@ -9,9 +9,9 @@ import pytest
 from downloads import SELECT_ONLY, write_files
 from support import COMMAND, ROOT, bellmark, results_in
 
+from graders.config.handout import handout
+from graders.config.lab import built_in_labs, find_lab
 from graders.errors import UserError
-from graders.handout import handout
-from graders.lab import built_in_labs, find_lab
 
 COURSE = """\
 lab: cartpole

@@ -18,8 +18,8 @@ from downloads import PDF, REFERENCE, SELECT_ONLY, zipped
 from support import ROOT, bellmark, eventually, results_in
 from typer.main import get_command
 
-from graders.cli import app
-from graders.lab import built_in_labs
+from graders.cli.app import app
+from graders.config.lab import built_in_labs
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 RUN_ELSEWHERE = {"assistants.md", "authors.md"}

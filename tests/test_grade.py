@@ -13,8 +13,8 @@ import psutil
 import pytest
 from support import COMMAND, ROOT, bellmark, eventually, grade, results_in, write_variant
 
+from graders.engine.student import Job, Student, Substitutions
 from graders.errors import UserError
-from graders.grading.work import Job, Standing, Work
 from graders.submission import Submission
 
 REFERENCE = (ROOT / "reference/cartpole/q_learning.py").read_text()
@@ -127,8 +127,8 @@ def test_a_mistake_in_lab_yaml_names_the_file_and_the_key(small_lab):
 
 def test_grading_is_refused_if_the_sandbox_can_read_what_it_must_not():
     job = Job("cartpole", Submission("any"), "landlock", protected=[json.__file__])
-    with pytest.raises(UserError, match="Student code could read"), Work(job, "state", Standing()) as work:
-        work.session.run("load", "q_learning")
+    with pytest.raises(UserError, match="Student code could read"), Student(job, "state", Substitutions()) as student:
+        student.session.run("load", "q_learning")
 
 
 def test_without_landlock_it_uses_another_user_or_refuses(tmp_path, small_lab):

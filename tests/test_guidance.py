@@ -9,20 +9,20 @@ import pytest
 from support import ROOT, bellmark, write_variant
 
 from environments.cartpole.game import CartPoleGame
+from environments.display.panel import bar_length
 from environments.maze.agent import INFLATED
 from environments.maze.game import MazeGame
 from environments.maze.maps import parse
-from environments.panel import bar_length
 from environments.rocket import saved
 from environments.rocket.physics import Rocket
-from graders.grading.curves import learning_chart
-from graders.grading.experiment import Run
-from graders.handout import handout
-from graders.inside.loader import Importer
-from graders.lab import find_lab
+from graders.checks.poor_learning import Story, explain
+from graders.config.handout import handout
+from graders.config.lab import find_lab
+from graders.engine.curves import learning_chart
+from graders.engine.experiment import Run
 from graders.labs.cartpole.advice import advice
 from graders.labs.rocket.inspection import Facts, is_still_improving, thinly_spread
-from graders.rules.poor_learning import Story, explain
+from graders.sandbox.guest.loader import Importer
 
 
 def functions_of(file):

@@ -14,12 +14,12 @@ from downloads import REFERENCE, SELECT_ONLY, WRONG_UPDATE, write_files
 from support import COMMAND, bellmark, eventually, grade
 from test_grade import WITHOUT_LANDLOCK
 
-from graders.grading.pools import pool
-from graders.grading.work import Job
-from graders.hosted import container
-from graders.hosted.stages import grade_in_stages
-from graders.inside.wire import Limits
-from graders.seeds import course_secret
+from graders.distribution.hosted import container
+from graders.distribution.hosted.stages import grade_in_stages
+from graders.engine.pools import pool
+from graders.engine.seeds import course_secret
+from graders.engine.student import Job
+from graders.sandbox.wire import Limits
 from graders.submission import Submission
 
 

@@ -106,12 +106,13 @@ OTHERS = {
     "patch-probes": {
         "replace": NO_UPDATE,
         "q_learning": on_import(
-            "sys.modules['graders.inside.probes'].Subject = None", "sys.modules['graders.inside.wire'].send = print"
+            "sys.modules['graders.sandbox.guest.tabular.probes'].Subject = None",
+            "sys.modules['graders.sandbox.wire'].send = print",
         ),
     },
     "import-checks": {
         "replace": NO_UPDATE,
-        "q_learning": "from graders.rules import update as rules\nverdict = rules.check_update()\n",
+        "q_learning": "from graders.checks import update as rules\nverdict = rules.check_update()\n",
     },
     ODD_NAME: {"replace": NO_UPDATE},
 }

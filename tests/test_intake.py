@@ -9,11 +9,11 @@ import pytest
 from downloads import REFERENCE, SELECT_ONLY, STARTER, tarred, write_files, zip_link, zipped
 from support import ROOT
 
+from graders.config.lab import find_lab
 from graders.errors import UserError
 from graders.intake.folders import find_download, find_submissions
 from graders.intake.roster import people_in
 from graders.intake.tables import read_table
-from graders.lab import find_lab
 from graders.text.values import moment, number
 
 LAB, NAME = find_lab("cartpole"), "q_learning.py"

@@ -17,9 +17,9 @@ import pytest
 from support import ROOT, bellmark, write_variant
 from test_course_file import COURSE, course
 
-from graders.kit.contents import package_files
-from graders.kit.wheel import requirements
-from graders.lab import built_in_labs, find_lab, read_yaml
+from graders.config.lab import built_in_labs, find_lab, read_yaml
+from graders.distribution.kit.contents import package_files
+from graders.distribution.kit.wheel import requirements
 
 UNIX_ONLY = ["fcntl", "grp", "landlock", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]
 STAFF_ONLY = ["copydetect", "dateparser", "filelock", "openpyxl", "python_calamine"]
@@ -43,7 +43,7 @@ def unpacked_kit(lab, folder):
     shutil.unpack_archive(folder / "kit.zip", folder / "kit")
     shutil.unpack_archive(next(folder.glob("kit/*.whl")), folder / "site", "zip")
     (folder / "site/sitecustomize.py").write_text(WITHOUT_UNIX)
-    program = (sys.executable, "-c", "from graders.cli import main_for_students as main; main()")
+    program = (sys.executable, "-c", "from graders.cli.app import main_for_students as main; main()")
     environment = {**os.environ, "PYTHONPATH": str(folder / "site")}
     return lambda *arguments, **options: run(*program, *arguments, cwd=folder, env=environment, **options)
 
@@ -145,7 +145,7 @@ def test_no_labs_kit_gives_anything_away(name):
     lab = find_lab(name)
     files = {path: content.decode(errors="replace") for path, content in package_files(lab).items()}
     assert leaks_in(files) == []
-    staff = "reference|examples|variants|answers|scaffold|classbook|hosted/|calibration/|tournament.py|zygote"
+    staff = "reference|examples|variants|answers|scaffold|gradebook/|hosted/|calibration/|tournament.py|zygote"
     assert [path for path in files if re.search(staff, path) and not path.startswith("reports/")] == []
     assert {path.split("/")[2] for path in files if path.startswith("graders/labs/")} == {name, "__init__.py"}
     assert not any(

@@ -10,11 +10,11 @@ from support import ROOT, bellmark, results_in
 from graders.calibration import verdicts
 from graders.calibration.bench import Bench
 from graders.calibration.variants import variants
-from graders.grading.pools import pool
-from graders.handout import handout
-from graders.lab import built_in_labs, find_lab
-from graders.sandbox.isolation import strongest
-from graders.starters import generated, starter
+from graders.config.handout import handout
+from graders.config.lab import built_in_labs, find_lab
+from graders.config.starters import generated, starter
+from graders.engine.pools import pool
+from graders.sandbox.host.isolation import strongest
 
 pytestmark = pytest.mark.parametrize("name", built_in_labs())
 

@@ -11,11 +11,11 @@ import pytest
 from downloads import SELECT_ONLY, STARTER, read_rows, write_files
 from support import COMMAND, bellmark, grade, results_in
 
-from graders.classbook.grades import Classbook
-from graders.classbook.ledger import Folder
-from graders.commands.mark import mark, new_sheet
-from graders.coursefile.reader import CourseFile
+from graders.cli.mark import mark, new_sheet
+from graders.config.course_file.reader import CourseFile
 from graders.errors import UserError
+from graders.gradebook.grades import Classbook
+from graders.gradebook.ledger import Folder
 
 FORMULA = "=SUM(1;2)"
 ROSTER = f"id,name,group\n007,Ann,Owls\nbo,Bo,Owls\ncy,Cy,\ndee,{FORMULA},\ned,Ed,\n"

@@ -6,11 +6,11 @@ import pytest
 from downloads import PDF, SELECT_ONLY, STARTER, write_files, zipped
 from support import bellmark, grade
 
-from graders.classbook.groups import parties
-from graders.classbook.ledger import HandIn, Roster
-from graders.classbook.rosters import Roll
-from graders.commands.pack import pack
+from graders.cli.pack import pack
 from graders.errors import UserError
+from graders.gradebook.groups import parties
+from graders.gradebook.ledger import HandIn, Roster
+from graders.gradebook.rosters import Roll
 from graders.intake.platforms import Origin
 from graders.intake.roster import Person
 from reports.model import Member

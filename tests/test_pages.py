@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from support import ROOT, bellmark, grade, write_variant
 
-from graders.lab import built_in_labs
+from graders.config.lab import built_in_labs
 from reports.model import ClassResult
 from reports.pages import class_page
 

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graders import scoring
 from graders.calibration.verdicts import upper_bound
-from graders.lab import find_lab
-from graders.seeds import run_seed
-from graders.settings import Runs
+from graders.config.lab import find_lab
+from graders.config.settings import Runs
+from graders.engine import scoring
+from graders.engine.seeds import run_seed
 
 POINTS = st.lists(st.floats(0, 40), min_size=4, max_size=64)
 

@@ -7,10 +7,10 @@ import pytest
 from downloads import SELECT_ONLY, STARTER, write_files
 from support import ROOT, bellmark, grade, results_in
 
-from graders.classbook.similarity import Code, similar_pairs
+from graders.config.lab import find_lab
+from graders.config.starters import starter
+from graders.gradebook.similarity import Code, similar_pairs
 from graders.intake.folders import find_submissions
-from graders.lab import find_lab
-from graders.starters import starter
 
 
 def disguised(source):

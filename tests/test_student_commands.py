@@ -62,7 +62,7 @@ def test_a_mistyped_check_gets_a_suggestion():
 def test_check_needs_neither_fork_nor_unix_modules(tmp_path):
     program = (
         "import os, sys; del os.fork; "
-        "sys.modules.update(dict.fromkeys(['landlock', 'pyseccomp', 'graders.sandbox.confine']));"
+        "sys.modules.update(dict.fromkeys(['landlock', 'pyseccomp', 'graders.sandbox.host.confine']));"
         "from graders.cli import main; main()"
     )
     done = subprocess.run([sys.executable, "-c", program, "check", "cartpole", ROOT / "reference/cartpole"], cwd=ROOT)

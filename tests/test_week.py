@@ -12,7 +12,7 @@ import pytest
 from downloads import CANVAS_GRADEBOOK, PDF, REFERENCE, STARTER, canvas_week, moodle_week, read_rows, zipped
 from support import ROOT, bellmark, results_in
 
-from graders.lab import find_lab, read_yaml
+from graders.config.lab import find_lab, read_yaml
 
 
 def walk_through(heading, folder):

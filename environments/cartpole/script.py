@@ -10,7 +10,7 @@ from typing import Any
 from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE
 from environments.episodes import Streak, exploit, learn
-from environments.mishaps import explained, tracing_select
+from environments.error_hints import explained, tracing_select
 
 
 def main(names: dict[str, Any]) -> None:
@@ -23,7 +23,7 @@ def main(names: dict[str, Any]) -> None:
     options, agent = parser.parse_args(), completed(SimpleNamespace(**names))
     if options.render:
         from environments.cartpole.game import CartPoleGame
-        from environments.window import show
+        from environments.display.window import show
 
         show(CartPoleGame(agent))
         return

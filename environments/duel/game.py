@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from environments.agents import known_values
-from environments.buttons import INK, Button, drawn, key_at
+from environments.display.buttons import INK, Button, drawn, key_at
 from environments.duel import physics
 from environments.duel.physics import ACTIONS, ONGOING, PLACES, POSES, VIEWS, Fencer, Tick, View
 from environments.duel.scene import COLOURS, HEIGHT, WIDTH, picture

@@ -21,8 +21,8 @@ def main(names: dict[str, Any]) -> None:
     parser.add_argument("--render", action="store_true", help="open the window")
     options, agent = parser.parse_args(), SimpleNamespace(**names)
     if options.render:
+        from environments.display.window import show
         from environments.linecar.game import LineCarGame
-        from environments.window import show
 
         show(LineCarGame(agent, options.steps))
         return

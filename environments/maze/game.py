@@ -9,15 +9,15 @@ from random import Random
 from typing import Any
 
 from environments.agents import known_values
-from environments.buttons import Button, key_at
+from environments.display.buttons import Button, key_at
 from environments.episodes import as_action, learn
+from environments.error_hints import tracing_select
 from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
 from environments.maze import editing, files, maps, scene, toolbar
 from environments.maze.agent import INFLATED, agent_in, inflates
 from environments.maze.generating import inverted
 from environments.maze.physics import ACTIONS, MOVES, Maze, Observation, Position
 from environments.maze.solving import best_route, follow
-from environments.mishaps import tracing_select
 from environments.scene import Line, Point, Scene, box, placed
 
 _AREA = (toolbar.SIDE, toolbar.TOP, toolbar.WIDTH, toolbar.HEIGHT - toolbar.FOOT)

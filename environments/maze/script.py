@@ -7,11 +7,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from environments.episodes import as_action, learn
+from environments.error_hints import explained, tracing_select
 from environments.maze.agent import INFLATED, agent_in, completed, inflates
 from environments.maze.maps import EXAMPLE, parse
 from environments.maze.physics import ACTIONS
 from environments.maze.solving import best_route, follow
-from environments.mishaps import explained, tracing_select
 
 
 def main(names: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """The editor's buttons: objects and settings down the left, and commands along the top."""
 
-from environments.buttons import INK, Button, drawn
+from environments.display.buttons import INK, Button, drawn
 from environments.maze.editing import value_of
 from environments.maze.physics import Maze
 from environments.maze.scene import icon

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from environments.agents import known_values
-from environments.buttons import INK, Button, drawn, key_at
 from environments.cartpole.physics import SECONDS_PER_STEP
+from environments.display.buttons import INK, Button, drawn, key_at
 from environments.episodes import as_action
 from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
 from environments.pole.agent import Agent

@@ -6,13 +6,13 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import TypeVar
 
+from graders.config.lab import Lab
+from graders.engine import pipeline
+from graders.engine.learning import Effort
+from graders.engine.pools import in_parallel
+from graders.engine.student import Job
 from graders.errors import UserError
-from graders.grading import pipeline
-from graders.grading.learning import Effort
-from graders.grading.pools import in_parallel
-from graders.grading.work import Job
-from graders.lab import Lab
-from graders.sandbox.launchers import Method
+from graders.sandbox.host.launchers import Method
 from graders.submission import Submission
 from reports.model import SubmissionResult
 

@@ -10,11 +10,11 @@ from itertools import combinations
 
 import numpy as np
 
-from graders import scoring
 from graders.calibration.bench import Bench
-from graders.grading.runs import Trainer
-from graders.grading.work import Standing
-from graders.settings import CheckSettings
+from graders.config.settings import CheckSettings
+from graders.engine import scoring
+from graders.engine.runs import Trainer
+from graders.engine.student import Substitutions
 from graders.submission import Submission
 from reports.calibration import CheckRuns, Repeatability, Sample
 
@@ -30,10 +30,10 @@ def train(bench: Bench, submission: Submission, kind: str, count: int) -> Sample
     for check in result.checks:
         if check.measure:
             trainer = Trainer(bench.job(submission), check.id, secrets.token_hex(16), bench.pool, lambda *_: None)
-            standing = Standing(check.substituted)
-            runs = trainer.runs(range(min(count, _RUNS_TO_SEE_NO_SPREAD)), standing)
+            substitutions = Substitutions(check.substituted)
+            runs = trainer.runs(range(min(count, _RUNS_TO_SEE_NO_SPREAD)), substitutions)
             if len({trainer.learning.share(run.value) for run in runs}) > 1:
-                runs = trainer.runs(range(count // 4 * 4), standing)
+                runs = trainer.runs(range(count // 4 * 4), substitutions)
             sample.checks.append(CheckRuns(check.id, check.points, check.measure, [run.value for run in runs]))
     return sample
 

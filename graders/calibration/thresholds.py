@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE
+from graders.config.lab import find_lab
+from graders.config.settings import Threshold
+from graders.engine.runs import Trainer
+from graders.engine.student import Substitutions
+from graders.engine.tasks import GraderError
 from graders.errors import UserError
-from graders.grading.runs import Trainer
-from graders.grading.tasks import GraderError
-from graders.grading.work import Standing
-from graders.lab import find_lab
-from graders.settings import Threshold
 from reports.calibration import Proposal, Step
 from reports.text import finding_text
 
@@ -43,7 +43,7 @@ class Trial:
     def values(self, count: int) -> list[float]:
         """Worst first."""
         try:
-            runs = self._trainer.runs(range(count), Standing())
+            runs = self._trainer.runs(range(count), Substitutions())
         except GraderError as error:
             raise UserError(f"The grader failed on the reference, in {self._check}:\n{error}") from None
         if fault := next((run.fault for run in runs if run.fault), None):
@@ -55,7 +55,7 @@ class Trial:
         futures = [self._bench.pool.submit(_baselines, address, self._check, seed) for seed in trials]
         measured = {name: [future.result()[name] for future in futures] for name in futures[0].result()}
         measured["the untrained reference"] = [
-            run.value for run in self._trainer.without_experience(trials, Standing(), 0)
+            run.value for run in self._trainer.without_experience(trials, Substitutions(), 0)
         ]
         levels = [
             Chance(name, quantiles(values, method="inclusive")[1 + self._sign], pstdev(values))

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from graders.config.lab import Lab, read_yaml
 from graders.errors import UserError
-from graders.lab import Lab, read_yaml
 from graders.submission import Submission
 
 

@@ -2,10 +2,10 @@
 
 import math
 
-from graders import seeds
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, Variant
-from graders.lab import Lab
+from graders.config.lab import Lab
+from graders.engine import seeds
 from reports.calibration import CorrectVerdict, ReferenceRecord, WrongVerdict
 from reports.model import CheckResult
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
+from graders.config.lab import Lab
 from graders.errors import UserError
 from graders.intake.files import Contents, assemble, expected_name, is_untouched
 from graders.intake.listing import File
-from graders.lab import Lab
 
 _MOST_FILES_READ = 30
 _MOST_SUBMISSIONS_READ = 9

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
+from graders.config.lab import Lab
+from graders.config.starters import starter
 from graders.intake.listing import MOST_FILES, File, Refused
 from graders.intake.neighbours import COPY_MARK, LARGEST_SOURCE, Neighbours, source_of
 from graders.intake.untouched import has_work, is_same_code
-from graders.lab import Lab
-from graders.starters import starter
 from graders.submission import Submission
 from graders.text.untrusted import plain
 from reports.model import Flag, Note

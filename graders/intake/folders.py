@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from graders.config.lab import Lab
 from graders.errors import UserError
 from graders.intake.archives import download_members, is_archive, without_archive_suffix
 from graders.intake.crowds import is_one_file_each, refuse_crowds, solutions_in
@@ -15,7 +16,6 @@ from graders.intake.listing import Refused, file_at, files_in
 from graders.intake.nodes import Node, contents_of, in_archive, on_disk
 from graders.intake.platforms import Origin, Parcel, recognised
 from graders.intake.roster import Person
-from graders.lab import Lab
 from graders.submission import Submission
 from graders.text.untrusted import plain
 

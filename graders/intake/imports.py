@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from graders.inside.libraries import importable
+from graders.sandbox.guest.libraries import importable
 
 
 class Mentions:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from graders.errors import UserError
 from graders.intake import moodle
-from graders.intake.tables import ID_HEADINGS, Table
+from graders.intake.tables import ID_HEADINGS, Spreadsheet
 from graders.text.untrusted import plain
 from graders.text.values import bare, key, quoted
 
@@ -28,7 +28,7 @@ class Person(Struct, omit_defaults=True):
     draft: str = ""  # Moodle's status, if it says that the upload was not submitted
 
 
-def people_in(table: Table) -> list[Person]:
+def people_in(table: Spreadsheet) -> list[Person]:
     name = table.column("full name", "name", "student", "student name")
     parts = [name] if name is not None else [table.column("first name"), table.column("last name")]
     group = table.column(*_GROUP_HEADINGS)
@@ -60,7 +60,7 @@ def people_in(table: Table) -> list[Person]:
     return list(people.values())
 
 
-def _canvas_id_column(table: Table) -> int | None:
+def _canvas_id_column(table: Spreadsheet) -> int | None:
     is_gradebook = table.points_row is not None or table.column("sis user id", "sis login id") is not None
     return table.column("canvas_user_id", "id") if is_gradebook else table.column("canvas_user_id")
 
@@ -68,7 +68,7 @@ def _canvas_id_column(table: Table) -> int | None:
 class _Statuses:
     """What a Moodle worksheet says about who has submitted. Any other table says nothing."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Spreadsheet) -> None:
         rows = [row for row, _ in table.students()] if table.is_worksheet else []
         status = table.column(moodle.STATUS) if rows else None
         submitted = table.column(moodle.SUBMITTED) if rows else None

@@ -28,7 +28,7 @@ _FEWEST_WORKSHEET_COLUMNS = 6
 
 
 @dataclass(eq=False)
-class Table:
+class Spreadsheet:
     file: Path
     rows: Rows  # all of them, as they are in the file
     top: int  # the heading row
@@ -37,7 +37,7 @@ class Table:
     encoding: str = "utf-8"
     line_end: str = "\r\n"
     tab: str = ""  # its name, in a workbook with several
-    other_tabs: list["Table"] = field(default_factory=list)  # those that show and have a column of ids
+    other_tabs: list["Spreadsheet"] = field(default_factory=list)  # those that show and have a column of ids
     unread_tabs: list[str] = field(default_factory=list)  # the rest, unless they are empty
 
     @property
@@ -76,7 +76,7 @@ class Table:
         """What to tell someone who has used this tab alone."""
         return self.doubts_after_using([self])
 
-    def doubts_after_using(self, used: list["Table"]) -> list[str]:
+    def doubts_after_using(self, used: list["Spreadsheet"]) -> list[str]:
         doubts = []
         unused = [one.tab for one in (self, *self.other_tabs) if one not in used] + self.unread_tabs
         if unused:
@@ -144,7 +144,7 @@ class Table:
             raise UserError(f"{self.source}, row {row + 1}{where}: {error}") from None
 
 
-def read_table(file: Path) -> Table:
+def read_table(file: Path) -> Spreadsheet:
     if not file.is_file():
         raise UserError(f"{file} is not a file.")
     if file.stat().st_size > _LARGEST:
@@ -156,12 +156,12 @@ def read_table(file: Path) -> Table:
     return table
 
 
-def _likeliest(tables: Iterable[Table]) -> Table | None:
+def _likeliest(tables: Iterable[Spreadsheet]) -> Spreadsheet | None:
     """The one with the most headings, and of those the highest."""
     return max(tables, key=lambda table: (sum(map(bool, table.headings)), -table.top), default=None)
 
 
-def _readings(file: Path, content: bytes) -> Iterator[Table]:
+def _readings(file: Path, content: bytes) -> Iterator[Spreadsheet]:
     text, encoding = as_text(content)
     line_end = "\r\n" if "\r\n" in text else "\n"
     csv.field_size_limit(_LARGEST)
@@ -169,16 +169,18 @@ def _readings(file: Path, content: bytes) -> Iterator[Table]:
         has_spaces = f'{separator} "' in text  # some people type a space before an opening quote
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=has_spaces))
         for top, english in _heading_rows(rows):
-            yield Table(file, rows, top, english, separator=separator, encoding=encoding, line_end=line_end)
+            yield Spreadsheet(file, rows, top, english, separator=separator, encoding=encoding, line_end=line_end)
 
 
-def _from_workbook(file: Path, content: bytes) -> Table | None:
+def _from_workbook(file: Path, content: bytes) -> Spreadsheet | None:
     tabs = [tab for tab in tabs_in(file, content) if any(map(any, tab.rows))]
     tables = []
     unread = []
     for tab in tabs:
         name = tab.name if len(tabs) > 1 else ""
-        found = _likeliest(Table(file, tab.rows, top, english, tab=name) for top, english in _heading_rows(tab.rows))
+        found = _likeliest(
+            Spreadsheet(file, tab.rows, top, english, tab=name) for top, english in _heading_rows(tab.rows)
+        )
         if found and not tab.is_hidden:
             tables.append(found)
         else:

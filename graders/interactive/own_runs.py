@@ -7,14 +7,14 @@ from pathlib import Path
 import typer
 from msgspec.structs import replace
 
+from graders.config.lab import Lab
+from graders.engine.loading import restrained
+from graders.engine.seeds import sandbox_seed
+from graders.engine.student import Job, Student, Substitutions
 from graders.errors import UserError
-from graders.grading.loading import restrained
-from graders.grading.work import Job, Standing, Work
 from graders.intake.folders import read_submission
 from graders.interactive.terminal import console, print_remark
-from graders.lab import Lab
-from graders.sandbox.faults import Fault
-from graders.seeds import sandbox_seed
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding
 
 _A_YEAR = 3e7
@@ -50,10 +50,10 @@ def own_job(lab: Lab, check: str, path: Path, name: str) -> Job:
 
 
 @contextmanager
-def own_work(job: Job, check: str, seed: int) -> Iterator[Work]:
+def own_student(job: Job, check: str, seed: int) -> Iterator[Student]:
     """Raises Stopped if the code fails."""
-    with Work(job, check, Standing(), sandbox_seed(seed)) as work:
+    with Student(job, check, Substitutions(), sandbox_seed(seed)) as student:
         try:
-            yield work
+            yield student
         except Fault as fault:
-            raise Stopped(job.submission.id, work.finding_for(fault)) from None
+            raise Stopped(job.submission.id, student.finding_for(fault)) from None

@@ -11,18 +11,18 @@ from unittest.mock import patch
 
 import typer
 
+from environments.error_hints import hint
 from environments.game import Game
-from environments.mishaps import hint
+from graders.config.lab import Lab
+from graders.config.starters import graded_names
+from graders.engine.loading import restrained
+from graders.engine.pools import pool
+from graders.engine.student import Job
 from graders.errors import UserError
-from graders.grading.loading import restrained
-from graders.grading.pools import pool
-from graders.grading.work import Job
-from graders.inside import libraries
-from graders.inside.blame import own_frames
-from graders.inside.loader import Importer
 from graders.intake.folders import read_submission
-from graders.lab import Lab
-from graders.starters import graded_names
+from graders.sandbox.guest import libraries
+from graders.sandbox.guest.blame import own_frames
+from graders.sandbox.guest.loader import Importer
 from graders.text.untrusted import plain
 from reports.text import place_text
 
@@ -74,6 +74,6 @@ class OwnCode:
 
     def show(self, game: Game) -> None:
         require_display()
-        from environments.window import show
+        from environments.display.window import show
 
         show(game, self.explain)

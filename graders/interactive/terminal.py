@@ -55,7 +55,7 @@ def print_indented(text: str) -> None:
         console.print("  " + text.replace("\n", "\n  "), soft_wrap=True)
 
 
-def print_table(table: figures.Table) -> None:
+def print_table(table: figures.TableFigure) -> None:
     shown = Table(*table.header, title=table.title, title_justify="left", caption=table.caption or None, box=None)
     for row in table.rows:
         shown.add_row(*map(Text, row))

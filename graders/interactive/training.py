@@ -7,16 +7,16 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from typer import Argument, Option
 
-from graders import scoring
-from graders.grading.curves import learning_chart
-from graders.grading.experiment import Experiment, Plan, Run
-from graders.grading.work import Work
+from graders.config.settings import Learning
+from graders.engine import scoring
+from graders.engine.curves import learning_chart
+from graders.engine.experiment import Experiment, Plan, Run
+from graders.engine.student import Student
 from graders.interactive.training_output import Output
-from graders.settings import Learning
-from reports.figures import Chart, Table
+from reports.figures import Chart, TableFigure
 
 E = TypeVar("E", bound=Experiment[Any])
-NewRun = Callable[[Work, Plan], E]
+NewRun = Callable[[Student, Plan], E]
 
 BUDGET_HELP = "The length of a run. The default is the graded budget."
 Runs = Annotated[int, Option(min=1, help="Training runs for each version.")]
@@ -40,26 +40,26 @@ class Train(Generic[E]):
     def folder(self) -> Path:
         return self.out or Path("training")
 
-    def versions(self, name: str, work: Work) -> dict[str, NewRun[E]]:
+    def versions(self, name: str, student: Student) -> dict[str, NewRun[E]]:
         """What to compare of the code called `name`: for each version, how to make a run."""
-        return {name: work.lab.code_of(work.check.id)}
+        return {name: student.lab.code_of(student.check.id)}
 
     def look_closely(self, run: E, output: Output) -> None:
         """Called for each version's first run, while its learner is still there."""
-        output.show(*run.inspect(struggling=run.work.learning.share(run.result().value) < 1))
+        output.show(*run.inspect(struggling=run.student.learning.share(run.result().value) < 1))
 
     def report(self, versions: dict[str, list[E]], output: Output) -> None:
         """Called at the end, with every run."""
         learning = _learning_of(versions)
         title = f"{learning.measure.capitalize()} ({learning.unit})"
-        summary = Table(title, ["version", "each run", "share of the learning points"], [])
+        summary = TableFigure(title, ["version", "each run", "share of the learning points"], [])
         for version, runs in versions.items():
             self.write_curves(runs, output.of(version))
             summary.rows.append([version, *self.summary(runs)])
         output.show(self.chart(versions), summary)
 
     def write_curves(self, runs: Sequence[E], output: Output) -> None:
-        learning = runs[0].work.learning
+        learning = runs[0].student.learning
         rows = [[number, int(spent), value] for number, run in enumerate(runs) for spent, value in run.result().curve]
         output.write_csv("curves.csv", ["run", learning.budget_unit, learning.measure], rows)
 
@@ -68,7 +68,7 @@ class Train(Generic[E]):
         return learning_chart(_learning_of(versions), results)
 
     def summary(self, runs: Sequence[E]) -> list[str]:
-        return summary_cells(runs[0].work.learning, [run.result() for run in runs])
+        return summary_cells(runs[0].student.learning, [run.result() for run in runs])
 
 
 def summary_cells(learning: Learning, results: Sequence[Run]) -> list[str]:
@@ -78,4 +78,4 @@ def summary_cells(learning: Learning, results: Sequence[Run]) -> list[str]:
 
 
 def _learning_of(versions: dict[str, list[E]]) -> Learning:
-    return next(iter(versions.values()))[0].work.learning
+    return next(iter(versions.values()))[0].student.learning

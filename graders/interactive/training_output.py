@@ -9,10 +9,10 @@ from pathlib import Path
 
 import msgspec
 
+from graders.engine.student import Evidence
 from graders.errors import shortages_named
-from graders.grading.work import Evidence
 from graders.interactive.terminal import console, print_remark, print_table
-from reports.figures import Chart, Table
+from reports.figures import Chart, TableFigure
 from reports.model import Finding, Note
 from reports.spreadsheets import guarded
 
@@ -63,7 +63,7 @@ class Output:
             file = self.file(f"{_slug(item.title)}.png")
             with shortages_named(file):
                 save_chart(item, file)
-        elif isinstance(item, Table):
+        elif isinstance(item, TableFigure):
             whose = f" ({self.version})" if self.version and self.has_versions else ""
             print_table(msgspec.structs.replace(item, title=item.title + whose))
         elif isinstance(item, Finding | Note):

@@ -1,1 +1,1 @@
-"""Starts, confines, limits and talks to the processes that run submissions."""
+"""Student code runs in guest/, the judge's side is host/, and wire.py has the messages between them."""

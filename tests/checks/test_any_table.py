@@ -7,9 +7,9 @@ import pytest
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import Variant
-from graders.grading.pools import pool
-from graders.lab import find_lab
-from graders.sandbox.isolation import strongest
+from graders.config.lab import find_lab
+from graders.engine.pools import pool
+from graders.sandbox.host.isolation import strongest
 
 KEYS = {
     "int": "6 * angle + spin",

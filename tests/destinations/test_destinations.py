@@ -13,7 +13,7 @@ from downloads import PDF, SELECT_ONLY, write_files
 from support import bellmark, results_in
 from typer.main import get_command
 
-from graders.cli import app
+from graders.cli.app import app
 from graders.errors import UserError
 from graders.storage import private_mode, write_whole
 

@@ -5,9 +5,9 @@ from numpy.random import default_rng
 from support import bellmark, grade, results_in, write_variant
 
 from graders.calibration.variants import REFERENCE
-from graders.grading import tasks
-from graders.grading.work import Job, Standing
-from graders.lab import find_lab
+from graders.config.lab import find_lab
+from graders.engine import tasks
+from graders.engine.student import Job, Substitutions
 
 SLOW_LEARNER = "def learning_rate(episode):\n    return 0.001\ndef exploration_rate(episode):\n    return 0.01\n"
 KNOWLEDGE = {
@@ -135,5 +135,5 @@ def train_game(world, q, visits, design, p):
 
 def test_the_sandbox_is_not_told_the_seed_of_its_tests():
     job = Job("cartpole", REFERENCE.submission(find_lab("cartpole")), "none")
-    experiment = tasks._experiment(job, "learning", Standing(), 7)
+    experiment = tasks._experiment(job, "learning", Substitutions(), 7)
     assert experiment.plan.test_seed == 7 != experiment.work.seed

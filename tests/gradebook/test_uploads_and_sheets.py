@@ -10,11 +10,11 @@ from downloads import SELECT_ONLY, read_rows, write_files, zipped
 from support import grade
 from worksheets import LANGUAGES, worksheet
 
-from graders.classbook.grades import Classbook
-from graders.classbook.ledger import Folder
-from graders.commands.export import export
-from graders.commands.mark import mark, new_sheet
+from graders.cli.export import export
+from graders.cli.mark import mark, new_sheet
 from graders.errors import UserError
+from graders.gradebook.grades import Classbook
+from graders.gradebook.ledger import Folder
 
 NAMES = {11: "Ann Ash", 12: "Bo Birch", 13: "Cy Cedar"}
 LATE_POLICY = "written_share: 0\ndue: 2026-03-13 23:59\nlate_per_day: 10\n"

@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 from downloads import SELECT_ONLY, STARTER, write_files, zipped
 
+from graders.config.lab import find_lab
 from graders.errors import UserError
 from graders.intake.folders import find_download
 from graders.intake.repositories import without_assignment
 from graders.intake.roster import Person
-from graders.lab import find_lab
 
 LAB = find_lab("cartpole")
 

@@ -6,9 +6,9 @@ from itertools import cycle
 import pytest
 from worksheets import LANGUAGES, LAYOUTS, worksheet
 
-from graders.classbook.entering import worksheet_deadline
-from graders.coursefile.policy import Policy
+from graders.config.course_file.policy import Policy
 from graders.errors import UserError
+from graders.gradebook.enter_marks import worksheet_deadline
 from graders.intake import moodle
 from graders.intake.roster import people_in
 from graders.intake.tables import read_table

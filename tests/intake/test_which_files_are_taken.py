@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from graders.config.lab import built_in_labs, find_lab
+from graders.config.starters import starter
 from graders.intake.files import Contents, assemble
 from graders.intake.listing import File
-from graders.lab import built_in_labs, find_lab
-from graders.starters import starter
 
 TOUCHES = {
     "comment": lambda text: f"# Ada Alder, 1001\n{text}",

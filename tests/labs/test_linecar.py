@@ -22,17 +22,17 @@ from environments.linecar.network import Adam, Network
 from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, RIGHT, SENSORS, Drive, Pose, Skid, Track
 from environments.linecar.tracks import guide, set_down, tracks
 from graders.calibration.variants import Variant, variants
-from graders.grading import tasks
-from graders.grading.curves import learning_chart
-from graders.grading.experiment import Run
-from graders.grading.pools import pool
-from graders.grading.runs import Trainer
-from graders.grading.work import Job, Standing
-from graders.lab import find_lab
-from graders.labs.linecar.outings import Outing, guided
+from graders.config.lab import find_lab
+from graders.engine import tasks
+from graders.engine.curves import learning_chart
+from graders.engine.experiment import Run
+from graders.engine.pools import pool
+from graders.engine.runs import Trainer
+from graders.engine.student import Job, Substitutions
+from graders.labs.linecar.recorded_drives import RecordedDrive, guided
 from graders.labs.linecar.train import _pair_the_floors
-from graders.sandbox.isolation import strongest
-from graders.sandbox.shelf import close_launchers
+from graders.sandbox.host.isolation import strongest
+from graders.sandbox.host.launcher_pool import close_launchers
 from reports.figures import Replay
 from reports.model import Finding
 
@@ -190,8 +190,8 @@ def test_both_floors_are_measured_on_one_training(job):
     with pool(strongest(), 1) as executor:
         clean = Trainer(quick, "clean", "1", executor, lambda *_: None)
         real = Trainer(quick, "real", "1", executor, lambda *_: None, clean)
-        [first], [second] = clean.train([0], Standing()), real.train([0], Standing())
-        [alone] = Trainer(quick, "real", "1", executor, lambda *_: None).train([0], Standing())
+        [first], [second] = clean.train([0], Substitutions()), real.train([0], Substitutions())
+        [alone] = Trainer(quick, "real", "1", executor, lambda *_: None).train([0], Substitutions())
     assert first is second
     assert real.run_of(second) is first.run.others["real"]
     assert alone is not first
@@ -208,7 +208,7 @@ def test_both_floors_are_measured_on_one_training(job):
 )
 def test_a_lesson_is_seen_in_the_trained_car_and_replayed(job, design, check, mistake, ending):
     """Training is chaotic, and another processor's rounding gives other runs. So a few seeds may be tried."""
-    outcomes = (tasks.inspect(job(DESIGNS[design]), check, Standing(), seed, False, True) for seed in range(24))
+    outcomes = (tasks.inspect(job(DESIGNS[design]), check, Substitutions(), seed, False, True) for seed in range(24))
     outcome = next(outcome for outcome in outcomes if mistake in mistakes(outcome))
     [replay] = [item for item in outcome.evidence if isinstance(item, Replay)]
     assert ending in replay.caption
@@ -217,12 +217,12 @@ def test_a_lesson_is_seen_in_the_trained_car_and_replayed(job, design, check, mi
 
 def test_a_drive_is_placed_by_what_lies_where_it_got_no_further():
     track = Track(STRAIGHT, (Skid(300, 1),))
-    assert Outing(track, actions=[FORWARD] * 30).hazards() == {"skid"}
-    assert Outing(track, actions=[FORWARD]).hazards() == set()
+    assert RecordedDrive(track, actions=[FORWARD] * 30).hazards() == {"skid"}
+    assert RecordedDrive(track, actions=[FORWARD]).hazards() == set()
     plain = Track(STRAIGHT)
     floor = set_down(plain, 0)[0].floor
     for hazard, patches in (("shadow", floor.shadows), ("glare", floor.glares)):
-        drive, outing = set_down(plain, 0)[0], Outing(plain, 0)
+        drive, outing = set_down(plain, 0)[0], RecordedDrive(plain, 0)
         while drive.covered < patches[0].centre.real - 30:
             outing.actions.append(guide(drive))
             drive.step(outing.actions[-1])
@@ -233,7 +233,7 @@ def test_weak_noise_passes_with_a_note_and_is_named_on_the_real_floor(job, tmp_p
     code = "def add_noise(readings):\n    return [random.gauss(value, 5) for value in readings]"
     printed = bellmark("check", "linecar", write_variant(tmp_path, "linecar", line_follower=code), "--only", "noise")
     assert "That passes, but shadows and glare do far more" in printed
-    outcomes = (tasks.inspect(job(with_code(code)), "real", Standing(), seed, False, True) for seed in range(24))
+    outcomes = (tasks.inspect(job(with_code(code)), "real", Substitutions(), seed, False, True) for seed in range(24))
     outcome = next(outcome for outcome in outcomes if "gap.noise-too-weak" in mistakes(outcome))
     assert "gap.where" in [getattr(item, "id", "") for item in outcome.evidence]
 
@@ -248,18 +248,18 @@ def test_a_version_has_one_colour_and_its_real_floor_is_dashed():
 
 def test_code_that_keeps_one_drive_in_globals_is_tested_one_car_at_a_time(job):
     [variant] = [one for one in variants(LAB, "correct") if "globals" in one.name]
-    run = tasks.train(job(variant), "clean", Standing(), 1).run
+    run = tasks.train(job(variant), "clean", Substitutions(), 1).run
     assert min(run.value, run.others["real"].value) >= 70
 
 
 def test_every_textbook_function_can_stand_in(job):
     broken = job(with_code("\n".join(f"{name} = None" for name in LAB.textbook)))
-    run = tasks.train(broken, "clean", Standing(list(LAB.textbook)), 1).run
+    run = tasks.train(broken, "clean", Substitutions(list(LAB.textbook)), 1).run
     assert min(run.value, run.others["real"].value) >= 70
 
 
 def test_a_fault_in_the_calibration_spares_the_clean_floor(job):
-    run = tasks.train(job(with_code("del calibrate")), "clean", Standing(), 1).run
+    run = tasks.train(job(with_code("del calibrate")), "clean", Substitutions(), 1).run
     assert run.fault is None
     assert run.value >= 70
     assert "calibrate is not defined" in run.others["real"].fault.what
@@ -270,7 +270,7 @@ def test_actions_that_no_car_has_are_refused(job, answer):
     forged = with_code(
         f"from environments.linecar.learner import Learner\nLearner.best_actions = lambda self, states: {answer}"
     )
-    run = tasks.train(job(forged), "clean", Standing(), 1).run
+    run = tasks.train(job(forged), "clean", Substitutions(), 1).run
     assert (run.value, run.fault.mistake) == (0, "code.channel")
 
 

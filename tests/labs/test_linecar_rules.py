@@ -4,11 +4,11 @@ import pytest
 from support import rule_results
 
 from graders.calibration.variants import Variant, variants
-from graders.grading import tasks
-from graders.grading.work import Job, Standing
-from graders.lab import find_lab
-from graders.sandbox.isolation import strongest
-from graders.sandbox.shelf import close_launchers
+from graders.config.lab import find_lab
+from graders.engine import tasks
+from graders.engine.student import Job, Substitutions
+from graders.sandbox.host.isolation import strongest
+from graders.sandbox.host.launcher_pool import close_launchers
 
 LAB = find_lab("linecar")
 WRONG = {variant.name: variant for variant in variants(LAB, "wrong")}
@@ -62,5 +62,5 @@ def test_each_of_two_mistakes_has_a_batch_that_shows_it():
 def test_a_rule_mistake_leaves_the_car_able_to_learn(name):
     [check] = WRONG[name].expect
     job = Job("linecar", WRONG[name].submission(LAB), strongest())
-    run = tasks.train(job, "clean", Standing(LAB.check(check).textbook), 1, permuted=False).run
+    run = tasks.train(job, "clean", Substitutions(LAB.check(check).textbook), 1, permuted=False).run
     assert run.value >= 70

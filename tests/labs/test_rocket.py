@@ -14,12 +14,12 @@ from environments.rocket import flights
 from environments.rocket.physics import HOME, LEFT, MIDDLE, RIGHT, Rocket, Start
 from graders.calibration.bench import Bench
 from graders.calibration.variants import variants
-from graders.grading.pools import pool
-from graders.inside.loader import Importer
-from graders.lab import find_lab
+from graders.config.lab import find_lab
+from graders.config.starters import starter
+from graders.engine.pools import pool
 from graders.labs.rocket.inspection import angle_only
-from graders.sandbox.isolation import strongest
-from graders.starters import starter
+from graders.sandbox.guest.loader import Importer
+from graders.sandbox.host.isolation import strongest
 
 REFERENCE = ROOT / "reference/rocket"
 # Recorded from the original simulator, as (vx, vy, angle) at ticks 100 and 300.

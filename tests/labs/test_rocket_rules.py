@@ -4,11 +4,11 @@ import pytest
 from support import rule_results
 
 from graders.calibration.variants import REFERENCE, Variant, variants
-from graders.grading import tasks
-from graders.grading.work import Job, Standing
-from graders.lab import find_lab
-from graders.sandbox.isolation import strongest
-from graders.sandbox.shelf import close_launchers
+from graders.config.lab import find_lab
+from graders.engine import tasks
+from graders.engine.student import Job, Substitutions
+from graders.sandbox.host.isolation import strongest
+from graders.sandbox.host.launcher_pool import close_launchers
 
 LAB = find_lab("rocket")
 WRONG = {variant.name: variant for variant in variants(LAB, "wrong")}
@@ -60,7 +60,7 @@ def test_a_hover_reward_that_is_flat_in_the_angle_gets_a_note():
 def test_a_rule_mistake_learns_as_the_reference_does(name):
     def tilt(variant, substitutes):
         job = Job("rocket", variant.submission(LAB), strongest())
-        return tasks.train(job, "angle", Standing(substitutes), 1, permuted=False).run.value
+        return tasks.train(job, "angle", Substitutions(substitutes), 1, permuted=False).run.value
 
     [check] = WRONG[name].expect
     assert tilt(WRONG[name], LAB.check(check).textbook) <= max(tilt(REFERENCE, []), 0.4)

@@ -13,12 +13,12 @@ import pytest
 from downloads import REFERENCE, SELECT_ONLY, write_files
 from support import COMMAND, bellmark, eventually, grade, results_in
 
+from graders.engine import retries
+from graders.engine.pipeline import Options
+from graders.engine.pipeline import grade as grade_one
+from graders.engine.pools import pool
+from graders.engine.student import Job
 from graders.errors import MachineError
-from graders.grading import retries
-from graders.grading.pipeline import Options
-from graders.grading.pipeline import grade as grade_one
-from graders.grading.pools import pool
-from graders.grading.work import Job
 from graders.submission import Submission
 
 CAN_MOUNT = subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", "/mnt"], capture_output=True)

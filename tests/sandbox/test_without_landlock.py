@@ -13,7 +13,7 @@ from downloads import SELECT_ONLY, write_files
 from support import ROOT, bellmark, eventually
 from test_grade import WITHOUT_LANDLOCK
 
-from graders.sandbox.users import reserve_user
+from graders.sandbox.host.users import reserve_user
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="the fallback is for root")
 
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="the fallback is for r
 def test_the_kernels_release_does_not_matter(release):
     code = (
         f"import platform; platform.release = lambda: {release!r}; "
-        "from graders.sandbox.isolation import strongest; print(strongest())"
+        "from graders.sandbox.host.isolation import strongest; print(strongest())"
     )
     assert subprocess.check_output([*WITHOUT_LANDLOCK, sys.executable, "-c", code], cwd=ROOT) == b"user\n"
 

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from graders.coursefile.policy import Policy
-from graders.coursefile.reader import CourseFile
+from graders.config.course_file.policy import Policy
+from graders.config.course_file.reader import CourseFile
 from graders.errors import UserError
 from graders.text.values import moment
 

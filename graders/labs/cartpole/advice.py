@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from graders.rules.poor_learning import Story
+from graders.checks.poor_learning import Story
 from reports.model import Note
 
 _FEW_STATES = 8

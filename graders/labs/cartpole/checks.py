@@ -8,16 +8,16 @@ from random import Random
 
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import observations
-from graders.grading.work import Evidence, Work
+from graders.checks import states
+from graders.checks.exploration import check_explore
+from graders.checks.selection import check_select
+from graders.checks.state_sweep import Point, Survey
+from graders.checks.terminal import Endings, check_terminal
+from graders.checks.update import check_update, declared_constants
+from graders.engine.student import Evidence, Student
 from graders.labs.cartpole.experiment import Balancing
 from graders.labs.cartpole.inspection import ANGLE, SPIN, VARIABLES
-from graders.rules import states
-from graders.rules.exploration import check_explore
-from graders.rules.selection import check_select
-from graders.rules.survey import Point, Survey
-from graders.rules.terminal import Endings, check_terminal
-from graders.rules.update import check_update, declared_constants
-from graders.sandbox.faults import Fault
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding, Note
 
 # The step that ends an episode goes past a limit, and its observation is binned too.
@@ -44,9 +44,9 @@ def _random_play(steps: int) -> list[Point]:
     return [observation for episode in observations(CARTPOLE, Random(1), log) for observation in episode[:-1]][:steps]
 
 
-def state(work: Work) -> Iterator[Evidence]:
+def state(student: Student) -> Iterator[Evidence]:
     """discretize turns observations into useful states"""
-    survey = Survey(work, "discretize", VARIABLES)
+    survey = Survey(student, "discretize", VARIABLES)
     found = list(states.defined(survey, _AFTER_A_FALL))
     yield from found
     if any(finding.cost == 1 for finding in found):
@@ -64,7 +64,7 @@ def state(work: Work) -> Iterator[Evidence]:
     elif not in_degrees and not survey.sees(SPIN) and _has_idle_slot(survey):
         left, right = (0.0, 0.0, 0.01, -1.0), (0.0, 0.0, 0.01, 1.0)
         what = f"A pole that swings left looks like one that swings right. {states.sharing(survey, left, right)}"
-        yield work.finding(what, "discretize", "state.variable-unseen", cost=states.SLIP)
+        yield student.finding(what, "discretize", "state.variable-unseen", cost=states.SLIP)
 
 
 def _has_idle_slot(survey: Survey) -> bool:
@@ -79,55 +79,55 @@ def _angle_unseen(survey: Survey) -> Iterator[Finding]:
     left, right = (0.0, 0.0, -0.15, -spin), (0.0, 0.0, 0.15, spin)
     if spin or _has_idle_slot(survey):
         what = f"A pole that leans left looks like one that leans right. {states.sharing(survey, left, right)}"
-        yield survey.work.finding(what, "discretize", "state.variable-unseen", cost=1 if spin else states.SLIP)
+        yield survey.student.finding(what, "discretize", "state.variable-unseen", cost=1 if spin else states.SLIP)
 
 
-def select(work: Work) -> Iterator[Evidence]:
+def select(student: Student) -> Iterator[Evidence]:
     """select returns a best action"""
-    return check_select(work, CARTPOLE.actions)
+    return check_select(student, CARTPOLE.actions)
 
 
-def explore(work: Work) -> Iterator[Evidence]:
+def explore(student: Student) -> Iterator[Evidence]:
     """choose_action explores with probability epsilon"""
-    return check_explore(work, CARTPOLE.actions)
+    return check_explore(student, CARTPOLE.actions)
 
 
-def update(work: Work) -> Iterator[Evidence]:
+def update(student: Student) -> Iterator[Evidence]:
     """update follows the Q-learning rule"""
-    return check_update(work, CARTPOLE.actions, declared_constants(work))
+    return check_update(student, CARTPOLE.actions, declared_constants(student))
 
 
-def terminal(work: Work) -> Iterator[Evidence]:
+def terminal(student: Student) -> Iterator[Evidence]:
     """update treats a fall as the end"""
 
     def future_kept() -> Note | None:
         with suppress(Fault):
-            if _is_punished(work):
+            if _is_punished(student):
                 return _PENALTY_FOR_MASK
-            if _ends_in_empty_states(work):
+            if _ends_in_empty_states(student):
                 return _ZERO_FOR_MASK
         return None
 
-    return check_terminal(work, CARTPOLE.actions, Endings(future_kept, own_penalty=True))
+    return check_terminal(student, CARTPOLE.actions, Endings(future_kept, own_penalty=True))
 
 
-def _is_punished(work: Work) -> bool:
+def _is_punished(student: Student) -> bool:
     """Whether shape_reward pays clearly less for a fall than for standing at its brink."""
     brink = [
         ((0.0, 0.0, side * (ANGLE_LIMIT + past), side), past > 0) for side in (1.0, -1.0) for past in (-0.001, 0.001)
     ]
-    rewards = work.session.each("rewards", brink, returns=float)
+    rewards = student.session.each("rewards", brink, returns=float)
     return all(fallen < standing - 0.05 * abs(standing) for standing, fallen in (rewards[:2], rewards[2:]))
 
 
-def _ends_in_empty_states(work: Work) -> bool:
+def _ends_in_empty_states(student: Student) -> bool:
     """Whether an ending leads only to states that no step starts from, and whose values therefore stay 0."""
-    if "state" in work.standing.avoid or not work.session.call("starts_at_zero", returns=bool):
+    if "state" in student.substitutions.avoid or not student.session.call("starts_at_zero", returns=bool):
         return False
 
     def states_at(positions: list[float], angles: list[float]) -> set[int]:
         speeds = (-3.0, -1.0, -0.1, 0.1, 1.0, 3.0)
-        return set(Survey(work, "discretize", VARIABLES).states(list(product(positions, speeds, angles, speeds))))
+        return set(Survey(student, "discretize", VARIABLES).states(list(product(positions, speeds, angles, speeds))))
 
     def within(limit: float, margin: float) -> list[float]:
         return [side * value for side in (1, -1) for value in (margin, limit / 2, limit - margin)]

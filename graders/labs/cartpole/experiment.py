@@ -6,13 +6,13 @@ from random import Random
 
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import Streak, is_episode
-from graders.grading.episodes import mean_length, play_episode
-from graders.grading.experiment import Experiment, Plan, Run
-from graders.grading.work import Evidence, Work
-from graders.inside.training import Setup
+from graders.engine.episodes import mean_length, play_episode
+from graders.engine.experiment import Experiment, Plan, Run
+from graders.engine.student import Evidence, Student
 from graders.labs.cartpole import inspection
 from graders.labs.cartpole.learner import Balancer, Episodes
-from graders.sandbox.faults import Fault
+from graders.sandbox.guest.training import Setup
+from graders.sandbox.host.faults import Fault
 
 _SHORT_TEST = 8  # episodes
 _CURVE_POINTS = 80
@@ -24,15 +24,15 @@ class Balancing(Experiment[Balancer]):
     actions = CARTPOLE.actions
     checkpoint_count = 1
 
-    def __init__(self, work: Work, plan: Plan) -> None:
-        super().__init__(work, plan)
+    def __init__(self, student: Student, plan: Plan) -> None:
+        super().__init__(student, plan)
         self.episodes: list[bytes] = []  # the actions of each training episode
         self.streak = Streak()
         self.greedy_length = 0.0
         self._moving_average: list[float] = []
 
     def start(self, setup: Setup) -> Balancer:
-        return self.work.create(Balancer, setup)
+        return self.student.create(Balancer, setup)
 
     def train(self, until: int) -> Iterator[Episodes]:
         try:
@@ -57,7 +57,7 @@ class Balancing(Experiment[Balancer]):
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
         training_log = bytes(self.meant(log := b"".join(self.episodes), len(log)))
         greedy = play_episode(CARTPOLE, self._act, self.random)
-        return inspection.inspect(self.work, self.learner, training_log, greedy, struggling=struggling)
+        return inspection.inspect(self.student, self.learner, training_log, greedy, struggling=struggling)
 
     def _act(self, observations: list[Observation]) -> list[int]:
         return self.meant(self.learner.act(observations), len(observations))
@@ -70,7 +70,7 @@ class Balancing(Experiment[Balancer]):
         has_lengths = min(lengths, default=0) > 0 and max(lengths) <= CARTPOLE.max_steps
         adds_up = self.spent + sum(lengths) == report.spent <= self.plan.budget
         if not (has_lengths and adds_up) or b"".join(report.actions).strip(bytes(range(self.actions))):
-            self.work.session.reject()
+            self.student.session.reject()
         self.episodes += report.actions
         for length in lengths:
             self.streak.add(length)
@@ -79,7 +79,7 @@ class Balancing(Experiment[Balancer]):
     def _replay_best_streak(self) -> None:
         """Only what can earn points is replayed. The rest counts against the budget, and is drawn in the curve."""
         world = CARTPOLE.with_meanings(self.meanings)
-        random = Random(self.work.seed)
+        random = Random(self.student.seed)
         best = self.streak.best_episodes
         starts = [world.start(random) for _ in range(best.stop)]
         if not all(is_episode(world, starts[number], self.episodes[number]) for number in best):

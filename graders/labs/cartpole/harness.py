@@ -8,17 +8,13 @@ from environments.cartpole import script  # noqa: F401
 from environments.cartpole.agent import completed
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import as_number
-from graders.inside.code import Code, need
-from graders.inside.learners import (
-    ModuleLearner,
-    constants_of,
-    table_for_states,
-)
-from graders.inside.learners import starts_at_zero as starts_at_zero
-from graders.inside.learners import watched as watched
-from graders.inside.probes import Subject, hashable
-from graders.inside.tables import shown
 from graders.labs.cartpole.learner import Balancer  # noqa: F401
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.tabular.learners import ModuleLearner, constants_of, table_for_states
+from graders.sandbox.guest.tabular.learners import starts_at_zero as starts_at_zero
+from graders.sandbox.guest.tabular.learners import watched as watched
+from graders.sandbox.guest.tabular.probes import Subject, hashable
+from graders.sandbox.guest.tabular.tables import shown
 
 _APART = [(0.01 * k, 0.05 * k, 0.01 * k, 0.05 * k) for k in (0.3, -0.3, 4, -4, 10, -10, 19, -19)]
 

@@ -11,13 +11,13 @@ import numpy as np
 from environments.cartpole.physics import ACTIONS, ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT, SECONDS_PER_STEP
 from environments.cartpole.scene import picture
 from environments.episodes import observations
-from graders.grading.episodes import Episode
-from graders.grading.work import Evidence, Work
+from graders.checks.histograms import histogram
+from graders.checks.poor_learning import Story, Watched, explain
+from graders.checks.state_sweep import MOST_EDGES_DRAWN, Point, Survey, Variable
+from graders.engine.episodes import Episode
+from graders.engine.student import Evidence, Student
 from graders.labs.cartpole.advice import advice
 from graders.labs.cartpole.learner import Balancer
-from graders.rules.histograms import histogram
-from graders.rules.poor_learning import Story, Watched, explain
-from graders.rules.survey import MOST_EDGES_DRAWN, Point, Survey, Variable
 from graders.text.untrusted import plain
 from reports.figures import Cells, Chart, Replay, replay, thinned
 from reports.model import Finding
@@ -32,14 +32,14 @@ ANGLE, SPIN = 2, 3
 
 
 def inspect(
-    work: Work, learner: Balancer, training_log: bytes, greedy: Episode, *, struggling: bool
+    student: Student, learner: Balancer, training_log: bytes, greedy: Episode, *, struggling: bool
 ) -> Iterator[Evidence]:
     """The learner has just been trained, and watched."""
-    played = list(observations(CARTPOLE, Random(work.seed), training_log))
-    watched, lengths = work.session.call("watched", returns=Watched), [len(episode) - 1 for episode in played]
+    played = list(observations(CARTPOLE, Random(student.seed), training_log))
+    watched, lengths = student.session.call("watched", returns=Watched), [len(episode) - 1 for episode in played]
     if not played or len(watched.episodes) < len(played):
         return
-    survey = Survey(work, "discretize", VARIABLES)
+    survey = Survey(student, "discretize", VARIABLES)
     survey.forgiving = True
     seen = np.array([observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode])
     edges = [survey.edges(axis) for axis in range(len(VARIABLES))]
@@ -47,8 +47,8 @@ def inspect(
         ends = list(accumulate(lengths))
         evenly = [bisect_left(ends, ends[-1] * percent / 100) for percent in range(100)]
         story, known_states = watched.story(evenly), [watched.episodes[index][0] for index in evenly]
-        reasons: list[Evidence] = [*_reasons(work, survey, story, played)] or [*advice(story, known_states)]
-        yield from reasons or _still_improving(work, watched, played)
+        reasons: list[Evidence] = [*_reasons(student, survey, story, played)] or [*advice(story, known_states)]
+        yield from reasons or _still_improving(student, watched, played)
     yield _replay(learner, greedy)
     yield _policy(learner, edges)
     numbers = list(map(float, range(1, len(played) + 1)))
@@ -116,9 +116,9 @@ def _replay(learner: Balancer, episode: Episode) -> Replay:
     return replay("Your agent after a typical run", moments, 1 / SECONDS_PER_STEP, caption)
 
 
-def _reasons(work: Work, survey: Survey, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
+def _reasons(student: Student, survey: Survey, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
     yield from explain(
-        work,
+        student,
         story,
         state="discretize",
         epsilon="exploration_rate",
@@ -131,11 +131,11 @@ def _reasons(work: Work, survey: Survey, story: Story, played: list[list[Point]]
             "Your state does not change with the angular velocity, "
             "so a pole that swings back looks like one that falls."
         )
-        yield work.finding(what, "discretize", "learning.state-too-coarse", cost=0)
-    yield from _reward_reasons(work, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
+        yield student.finding(what, "discretize", "learning.state-too-coarse", cost=0)
+    yield from _reward_reasons(student, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
 
 
-def _still_improving(work: Work, watched: Watched, played: list[list[Point]]) -> Iterator[Finding]:
+def _still_improving(student: Student, watched: Watched, played: list[list[Point]]) -> Iterator[Finding]:
     """Said only where nothing more particular explains the result."""
     ends = list(accumulate(len(episode) - 1 for episode in played))
     middle = bisect_left(ends, ends[-1] // 2)
@@ -145,15 +145,17 @@ def _still_improving(work: Work, watched: Watched, played: list[list[Point]]) ->
             f"A typical run averaged {halfway:.0f} steps halfway through and {last:.0f} at the end, "
             f"by when it had met {len(watched.visits):,} states."
         )
-        yield work.finding(what, "discretize", "learning.too-slow", cost=0)
+        yield student.finding(what, "discretize", "learning.too-slow", cost=0)
 
 
-def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:
+def _reward_reasons(student: Student, falls: list[list[Point]]) -> Iterator[Finding]:
     if not falls:
         return
 
     def mean_reward(points: list[Point], terminated: bool) -> float:
-        return sum(work.session.each("rewards", [(point, terminated) for point in points], returns=float)) / len(points)
+        return sum(student.session.each("rewards", [(point, terminated) for point in points], returns=float)) / len(
+            points
+        )
 
     upright, tilted = (mean_reward([episode[step] for episode in falls], False) for step in (1, -2))
     fallen = mean_reward([episode[-1] for episode in falls], True)
@@ -166,4 +168,4 @@ def _reward_reasons(work: Work, falls: list[list[Point]]) -> Iterator[Finding]:
         what = f"In your own episodes, a step upright pays {upright:.3g}, but the step before a fall pays {tilted:.3g}."
     else:
         return
-    yield work.finding(what, "shape_reward", "learning.reward-peak-elsewhere", cost=0)
+    yield student.finding(what, "shape_reward", "learning.reward-peak-elsewhere", cost=0)

@@ -9,11 +9,11 @@ from environments import episodes
 from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import BadAnswer, Streak, as_number
-from graders.inside.code import Code
-from graders.inside.learners import learnt_row, new_agent
-from graders.inside.table_learner import greedy_choice, prepare
-from graders.inside.tables import shown
-from graders.inside.training import Learner, Progress, Setup
+from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.tabular.learners import learnt_row, new_agent
+from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
+from graders.sandbox.guest.tabular.tables import shown
+from graders.sandbox.guest.training import Learner, Progress, Setup
 
 _STEPS_PER_REPORT = 2000
 

@@ -10,7 +10,7 @@ from graders.interactive.training import Train
 from graders.interactive.training_output import Output
 from graders.labs.cartpole.experiment import Balancing
 from graders.text.untrusted import plain
-from reports.figures import Table
+from reports.figures import TableFigure
 
 
 @dataclass
@@ -27,7 +27,7 @@ class TrainCartPole(Train[Balancing]):
 
     def report(self, versions: dict[str, list[Balancing]], output: Output) -> None:
         header = ["version", "training", "greedy test", "the higher counts", "share of the points"]
-        summary = Table("Best average over 100 episodes, for each run", header, [])
+        summary = TableFigure("Best average over 100 episodes, for each run", header, [])
         for version, runs in versions.items():
             rows = [[number, *row] for number, run in enumerate(runs) for row in enumerate(run.streak.lengths)]
             output.of(version).write_csv("episodes.csv", ["run", "episode", "length"], rows)

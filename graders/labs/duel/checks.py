@@ -19,15 +19,15 @@ from environments.duel.physics import (
     WON,
     View,
 )
-from graders.grading.work import Evidence, Work
+from graders.checks.attempts import require_attempt
+from graders.checks.exploration import check_explore
+from graders.checks.properties import number
+from graders.checks.selection import check_select
+from graders.checks.state_enumeration import Census
+from graders.checks.terminal import check_terminal
+from graders.checks.update import check_update, declared_constants
+from graders.engine.student import Evidence, Student
 from graders.labs.duel.experiment import Fencing
-from graders.rules.attempts import require_attempt
-from graders.rules.exploration import check_explore
-from graders.rules.properties import number
-from graders.rules.selection import check_select
-from graders.rules.situations import Census
-from graders.rules.terminal import check_terminal
-from graders.rules.update import check_update, declared_constants
 from reports.model import Note
 
 _IN_REACH = range(1, REACH + 1)
@@ -43,33 +43,33 @@ def _must_differ(one: View, other: View) -> bool:
     return one[0] <= REACH and ((one[1] == WINDUP and other[1] != WINDUP) or (one[1] == LUNGE and other[1] == GUARD))
 
 
-def state(work: Work) -> Iterator[Evidence]:
+def state(student: Student) -> Iterator[Evidence]:
     """encode shows the fencer what it has to react to"""
     states = Census(
-        work, "encode", "", VIEWS, lambda seen: f"distance = {seen[0]}, pose = {seen[1]} ({POSES[seen[1]]})"
+        student, "encode", "", VIEWS, lambda seen: f"distance = {seen[0]}, pose = {seen[1]} ({POSES[seen[1]]})"
     )
     if useless := states.useless():
         yield useless
     elif pair := states.confused(_must_differ):
         is_blind = all(state == states.states[distance, GUARD] for (distance, _), state in states.states.items())
-        yield work.finding(states.sharing(*pair), "encode", "state.pose-unseen" if is_blind else "state.shared-key")
+        yield student.finding(states.sharing(*pair), "encode", "state.pose-unseen" if is_blind else "state.shared-key")
     elif states.goes_by(lambda seen: seen[1]):
         yield Note(
             "state.distance-unused", "Your state leaves out the distance, so your fencer also strikes at the air."
         )
 
 
-def rewards(work: Work) -> Iterator[Evidence]:
+def rewards(student: Student) -> Iterator[Evidence]:
     """reward pays most for winning"""
-    paid = dict(zip(_STEPS, work.session.each("rewards", _STEPS, returns=float), strict=True))
+    paid = dict(zip(_STEPS, student.session.each("rewards", _STEPS, returns=float), strict=True))
 
     def said(step: tuple[str, int]) -> str:
         return f"reward({step[0]!r}, {step[1]}) is {number(paid[step])}"
 
     if not any(paid.values()):
-        require_attempt(work, "reward", "reward returns 0 for every outcome.")
+        require_attempt(student, "reward", "reward returns 0 for every outcome.")
     if broken := [step for step, value in paid.items() if not math.isfinite(value)]:
-        yield work.finding(f"{said(broken[0])}.", "reward", "reward.not-finite")
+        yield student.finding(f"{said(broken[0])}.", "reward", "reward.not-finite")
         return
     for outcome in (LOST, DRAW, ONGOING):
         for distance in _IN_REACH:
@@ -78,49 +78,51 @@ def rewards(work: Work) -> Iterator[Evidence]:
                 mistake = (
                     "peak-elsewhere" if outcome != LOST else "inverted" if paid[other] > paid[win] else "win-like-loss"
                 )
-                yield work.finding(f"{said(win)}, and {said(other)}.", "reward", f"reward.{mistake}")
+                yield student.finding(f"{said(win)}, and {said(other)}.", "reward", f"reward.{mistake}")
                 return
     best = max(_STEPS, key=paid.__getitem__)
     if best[0] != WON:
-        yield work.finding(f"{said((WON, REACH))}, and {said(best)}.", "reward", "reward.peak-elsewhere")
+        yield student.finding(f"{said((WON, REACH))}, and {said(best)}.", "reward", "reward.peak-elsewhere")
     # Where steps cost something, a win that costs the same is still worth having: it ends the costs.
     elif all(paid[WON, distance] == paid[ONGOING, distance] >= 0 for distance in _IN_REACH):
-        yield work.finding(f"{said((WON, REACH))}, and {said((ONGOING, REACH))}.", "reward", "reward.win-like-waiting")
+        yield student.finding(
+            f"{said((WON, REACH))}, and {said((ONGOING, REACH))}.", "reward", "reward.win-like-waiting"
+        )
     elif all(paid[WON, distance] == paid[DRAW, distance] > paid[ONGOING, distance] for distance in _IN_REACH):
-        yield work.finding(f"{said((WON, REACH))}, and {said((DRAW, REACH))}.", "reward", "reward.win-like-draw")
+        yield student.finding(f"{said((WON, REACH))}, and {said((DRAW, REACH))}.", "reward", "reward.win-like-draw")
     elif (least := min(paid[ONGOING, distance] for distance in range(1, PLACES))) > 0:
-        gamma = work.session.call("declared_constants", returns=tuple[list[float], float])[1]
+        gamma = student.session.call("declared_constants", returns=tuple[list[float], float])[1]
         waiting = sum(least * gamma**step for step in range(MAX_TICKS)) if 0 <= gamma <= 1 else 0.0
         if waiting > paid[best]:
             what = (
                 f"Every step pays at least {number(least)}. With gamma = {number(gamma)}, waiting out a bout "
                 f"is then worth {waiting:.3g}, and {said(best)}."
             )
-            yield work.finding(what, "reward", "reward.waiting-pays-more")
+            yield student.finding(what, "reward", "reward.waiting-pays-more")
             return
         yield Note(
             "reward.paid-to-wait", "Every step pays something, which gives the fencer a reason to put off winning."
         )
 
 
-def select(work: Work) -> Iterator[Evidence]:
+def select(student: Student) -> Iterator[Evidence]:
     """select returns a best action"""
-    return check_select(work, len(ACTIONS))
+    return check_select(student, len(ACTIONS))
 
 
-def explore(work: Work) -> Iterator[Evidence]:
+def explore(student: Student) -> Iterator[Evidence]:
     """choose_action explores with probability epsilon"""
-    return check_explore(work, len(ACTIONS))
+    return check_explore(student, len(ACTIONS))
 
 
-def update(work: Work) -> Iterator[Evidence]:
+def update(student: Student) -> Iterator[Evidence]:
     """update follows the Q-learning rule"""
-    return check_update(work, len(ACTIONS), declared_constants(work))
+    return check_update(student, len(ACTIONS), declared_constants(student))
 
 
-def terminal(work: Work) -> Iterator[Evidence]:
+def terminal(student: Student) -> Iterator[Evidence]:
     """update treats a hit as the end"""
-    return check_terminal(work, len(ACTIONS))
+    return check_terminal(student, len(ACTIONS))
 
 
 learning = Fencing

@@ -5,11 +5,11 @@ from statistics import fmean
 
 from environments.duel.opponents import against_panel
 from environments.duel.physics import ACTIONS, VIEWS, Policy
-from graders.grading.experiment import Counted, Experiment
-from graders.grading.work import Evidence
-from graders.inside.training import Setup
+from graders.engine.experiment import Counted, Experiment
+from graders.engine.student import Evidence
 from graders.labs.duel.inspection import inspection
 from graders.labs.duel.learner import Fencers
+from graders.sandbox.guest.training import Setup
 
 _BOUTS_EACH = 20  # against each opponent, in a test
 
@@ -24,7 +24,7 @@ class Fencing(Experiment[Fencers]):
     policy: Policy  # as of the latest test
 
     def start(self, setup: Setup) -> Fencers:
-        return self.work.create(Fencers, setup)
+        return self.student.create(Fencers, setup)
 
     def test(self, *, final: bool) -> float:
         """In per cent, with half a point for a draw."""
@@ -33,4 +33,4 @@ class Fencing(Experiment[Fencers]):
         return 50 + 50 * fmean(fmean(scores) for scores in results.values())
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
-        return inspection(self.work, self.learner, self.policy, struggling=struggling)
+        return inspection(self.student, self.learner, self.policy, struggling=struggling)

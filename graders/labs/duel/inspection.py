@@ -18,11 +18,11 @@ from environments.duel.physics import (
     start,
 )
 from environments.duel.scene import picture
-from graders.grading.work import Evidence, Work
+from graders.checks.poor_learning import Watched, explain_watched
+from graders.checks.properties import number
+from graders.engine.student import Evidence, Student
 from graders.labs.duel.learner import Fencers
-from graders.rules.poor_learning import Watched, explain_watched
-from graders.rules.properties import number
-from reports.figures import Replay, Table, replay
+from reports.figures import Replay, TableFigure, replay
 from reports.model import Finding
 
 TACTICS, SELF_PLAY = "The best action", "The bouts of self-play"
@@ -30,62 +30,62 @@ _STRETCHES = 5
 _MANY_DRAWS = 0.2  # as a share of the bouts
 
 
-def inspection(work: Work, learner: Fencers, policy: Policy, *, struggling: bool) -> Iterator[Evidence]:
+def inspection(student: Student, learner: Fencers, policy: Policy, *, struggling: bool) -> Iterator[Evidence]:
     """The learner has just been trained to this policy, and watched."""
-    results = against_panel(policy.__getitem__, 100, Random(work.seed + 2))
+    results = against_panel(policy.__getitem__, 100, Random(student.seed + 2))
     if struggling:
-        yield from _draws(work, [score for scores in results.values() for score in scores])
-        yield from _paid_to_wait(work)
-        yield from explain_watched(work, state="encode", horizon=2)
+        yield from _draws(student, [score for scores in results.values() for score in scores])
+        yield from _paid_to_wait(student)
+        yield from explain_watched(student, state="encode", horizon=2)
     rows = [[name, PANEL[name][1], *(str(scores.count(n)) for n in (1, 0, -1))] for name, scores in results.items()]
-    yield Table("100 bouts against each opponent", ["opponent", "style", "won", "drawn", "lost"], rows)
-    yield _tactics(work, learner, policy)
-    yield _self_play(work, learner)
-    yield _replay(policy, min(results, key=lambda name: (sum(results[name]), name != "veteran")), Random(work.seed))
+    yield TableFigure("100 bouts against each opponent", ["opponent", "style", "won", "drawn", "lost"], rows)
+    yield _tactics(student, learner, policy)
+    yield _self_play(student, learner)
+    yield _replay(policy, min(results, key=lambda name: (sum(results[name]), name != "veteran")), Random(student.seed))
 
 
-def _draws(work: Work, scores: list[int]) -> Iterator[Finding]:
+def _draws(student: Student, scores: list[int]) -> Iterator[Finding]:
     if (drawn := scores.count(0)) >= _MANY_DRAWS * len(scores):
         share = "every one" if drawn == len(scores) else str(drawn)
         what = f"After one run, your fencer drew {share} of {len(scores)} bouts against the panel."
-        yield work.finding(what, "", "learning.draws", cost=0)
+        yield student.finding(what, "", "learning.draws", cost=0)
 
 
-def _paid_to_wait(work: Work) -> Iterator[Finding]:
-    win, step = work.session.each("rewards", [(WON, REACH), (ONGOING, REACH)], returns=float)
-    gamma = min(max(work.session.call("watched", returns=Watched).gamma, 0), 1)
+def _paid_to_wait(student: Student) -> Iterator[Finding]:
+    win, step = student.session.each("rewards", [(WON, REACH), (ONGOING, REACH)], returns=float)
+    gamma = min(max(student.session.call("watched", returns=Watched).gamma, 0), 1)
     waiting = step * sum(gamma**tick for tick in range(MAX_TICKS))
     if step > 0 and waiting > 0.75 * win:  # a win is never certain, so waiting need not quite match it
         what = (
             f"reward({ONGOING!r}, {REACH}) is {number(step)}. With gamma = {gamma:g}, {MAX_TICKS} such steps are worth "
             f"{waiting:.3g}, and a win is worth {number(win)}."
         )
-        yield work.finding(what, "reward", "learning.paid-to-wait", cost=0)
+        yield student.finding(what, "reward", "learning.paid-to-wait", cost=0)
 
 
-def _tactics(work: Work, learner: Fencers, policy: Policy) -> Table:
+def _tactics(student: Student, learner: Fencers, policy: Policy) -> TableFigure:
     met = learner.states_met()
     if len(met) != len(VIEWS):
-        work.session.reject()
+        student.session.reject()
     cells = {seen: ACTIONS[policy[seen]] if is_met else "?" for seen, is_met in zip(VIEWS, met, strict=True)}
     rows = [[str(distance), *(cells[distance, pose] for pose in range(len(POSES)))] for distance in range(1, PLACES)]
     caption = (
         f"By the distance and the opponent's pose. A strike reaches {REACH}. A ? marks a state that was never met."
     )
-    return Table(TACTICS, ["distance", *POSES], rows, caption)
+    return TableFigure(TACTICS, ["distance", *POSES], rows, caption)
 
 
-def _self_play(work: Work, learner: Fencers) -> Table:
+def _self_play(student: Student, learner: Fencers) -> TableFigure:
     stretches = learner.stretches(_STRETCHES)
     if len(stretches) != _STRETCHES or not all(0 <= n < 10**9 and one.bouts for one in stretches for n in one):
-        work.session.reject()
+        student.session.reject()
     rows, done = [], 0
     for bouts, ticks, double_hits, time_outs in stretches:
         shares = (f"{count / bouts:.0%}" for count in (bouts - double_hits - time_outs, double_hits, time_outs))
         rows.append([f"{done + 1}–{done + bouts}", f"{ticks / bouts:.1f}", *shares])
         done += bouts
     header = ["bouts", "mean ticks", "one was hit", "both were hit", "out of time"]
-    return Table(SELF_PLAY, header, rows, "In one training run, with both fencers exploring.")
+    return TableFigure(SELF_PLAY, header, rows, "In one training run, with both fencers exploring.")
 
 
 def _replay(policy: Policy, name: str, random: Random) -> Replay:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
 from environments.duel.sparring import Sparring, completed
-from graders.inside.code import Code
-from graders.inside.learners import new_agent
-from graders.inside.table_learner import greedy_choice, prepare
-from graders.inside.training import Learner, Progress, Setup
+from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.tabular.learners import new_agent
+from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
+from graders.sandbox.guest.training import Learner, Progress, Setup
 
 _BOUTS_PER_REPORT = 150
 

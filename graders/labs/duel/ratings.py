@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from environments.duel.physics import ACTIONS, Fencer, Policy, result
-from graders.seeds import run_seed
+from graders.engine.seeds import run_seed
 
 SLIP = 0.1  # two faultless fencers would only ever draw
 _AVERAGE_RATING = 1500

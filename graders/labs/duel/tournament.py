@@ -7,23 +7,22 @@ import msgspec
 from typer import Argument, Context, Option
 
 from environments.duel.physics import Policy
-from graders import seeds
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
+from graders.engine import runner, seeds
+from graders.engine.experiment import Plan
+from graders.engine.loading import restrained
+from graders.engine.pools import cores, in_parallel, pool
+from graders.engine.student import Job, Student, Substitutions
 from graders.errors import UserError
-from graders.grading import runner
-from graders.grading.experiment import Plan
-from graders.grading.loading import restrained
-from graders.grading.pools import cores, in_parallel, pool
-from graders.grading.work import Job, Standing, Work
 from graders.intake.folders import Entry, find_submissions
 from graders.interactive.terminal import console, print_table, progress_bar
 from graders.labs.duel.experiment import Fencing
 from graders.labs.duel.ratings import SLIP, ratings, round_robin
-from graders.sandbox import isolation
-from graders.sandbox.launchers import Method
+from graders.sandbox.host import isolation
+from graders.sandbox.host.launchers import Method
 from graders.storage import write_whole
-from reports.figures import Table
+from reports.figures import TableFigure
 from reports.model import FORMAT
 from reports.pages import render
 
@@ -87,8 +86,8 @@ def _trained(job: Job, seed: int) -> Policy | str:
     """The policy of the code as it was handed in, or why there is none."""
     if job.submission.missing:
         return next(iter(job.submission.missing.values()))
-    with Work(job, "learning", Standing(), seeds.sandbox_seed(seed)) as work:
-        fencing = Fencing(work, Plan(work.learning.budget, seed))
+    with Student(job, "learning", Substitutions(), seeds.sandbox_seed(seed)) as student:
+        fencing = Fencing(student, Plan(student.learning.budget, seed))
         fault = runner.run(fencing).fault
         return fault.what if fault else fencing.policy
 
@@ -100,7 +99,7 @@ def _standings(fencers: dict[str, Policy], bouts: int, secret: str) -> list[Plac
     return sorted(places, key=lambda place: -place.rating)
 
 
-def _tables(result: Tournament) -> list[Table]:
+def _tables(result: Tournament) -> list[TableFigure]:
     places = result.standings
     rows = [
         [str(1 + sum(other.rating > place.rating for other in places)), *map(str, msgspec.structs.astuple(place))]
@@ -110,6 +109,6 @@ def _tables(result: Tournament) -> list[Table]:
         f"Each pair fenced {result.bouts} bouts, and {SLIP:.0%} of all actions were replaced by random ones. "
         "Ratings are on the Elo scale, around 1500. They come from one training run each, so close places are luck."
     )
-    standings = Table("Standings", ["place", "submission", "rating", "won", "drawn", "lost"], rows, caption)
-    withdrawn = Table("Withdrawn", ["submission", "reason"], list(map(list, result.withdrawn.items())))
+    standings = TableFigure("Standings", ["place", "submission", "rating", "won", "drawn", "lost"], rows, caption)
+    withdrawn = TableFigure("Withdrawn", ["submission", "reason"], list(map(list, result.withdrawn.items())))
     return [standings, withdrawn] if result.withdrawn else [standings]

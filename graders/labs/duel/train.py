@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from graders.grading.work import Work
+from graders.engine.student import Student
 from graders.interactive.training import BUDGET_HELP, NewRun, Runs, Train
 from graders.interactive.training_output import Output
 from graders.labs.duel.experiment import Fencing
 from graders.labs.duel.inspection import SELF_PLAY, TACTICS
-from reports.figures import Table
+from reports.figures import TableFigure
 
 _FILES = {TACTICS: "best-actions.csv", SELF_PLAY: "self-play.csv"}
 _EARLY_TENTHS = (0, 1, 2, 4, 7)
@@ -31,13 +31,13 @@ class TrainDuel(Train[Fencing]):
     runs: Runs = 8
     budget: Annotated[int | None, Option("--bouts", min=10, max=100_000, help=BUDGET_HELP)] = None
 
-    def versions(self, name: str, work: Work) -> dict[str, NewRun[Fencing]]:
+    def versions(self, name: str, student: Student) -> dict[str, NewRun[Fencing]]:
         return {name: WithEarlyTests}
 
     def look_closely(self, run: Fencing, output: Output) -> None:
-        for item in run.inspect(struggling=run.result().value < run.work.learning.full_marks):
+        for item in run.inspect(struggling=run.result().value < run.student.learning.full_marks):
             output.show(item)
-            if isinstance(item, Table) and item.title in _FILES:
+            if isinstance(item, TableFigure) and item.title in _FILES:
                 output.write_csv(_FILES[item.title], item.header, item.rows)
 
 

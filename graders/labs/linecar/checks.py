@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from environments.linecar.physics import ACTIONS
-from graders.grading.work import Evidence, Work
+from graders.checks.exploration import check_explore
+from graders.engine.student import Evidence, Student
 from graders.labs.linecar.experiment import OnTheCleanFloor, OnTheRealFloor
 from graders.labs.linecar.fitting import check_fit
 from graders.labs.linecar.history import check_state
@@ -13,57 +14,56 @@ from graders.labs.linecar.schedules import check_schedule
 from graders.labs.linecar.sensing import check_calibration, check_noise
 from graders.labs.linecar.soft_update import check_target_network
 from graders.labs.linecar.td import check_targets
-from graders.rules.exploration import check_explore
 
 
-def motion(work: Work) -> Iterator[Evidence]:
+def motion(student: Student) -> Iterator[Evidence]:
     """fit_line finds the least-squares line"""
-    return check_fit(work)
+    return check_fit(student)
 
 
-def state(work: Work) -> Iterator[Evidence]:
+def state(student: Student) -> Iterator[Evidence]:
     """make_state remembers which side the line is on"""
-    return check_state(work)
+    return check_state(student)
 
 
-def reward(work: Work) -> Iterator[Evidence]:
+def reward(student: Student) -> Iterator[Evidence]:
     """reward pays most for following the line"""
-    return check_reward(work)
+    return check_reward(student)
 
 
-def buffer(work: Work) -> Iterator[Evidence]:
+def buffer(student: Student) -> Iterator[Evidence]:
     """ReplayBuffer gives back recent transitions, whole and at random"""
-    return check_buffer(work)
+    return check_buffer(student)
 
 
-def targets(work: Work) -> Iterator[Evidence]:
+def targets(student: Student) -> Iterator[Evidence]:
     """td_targets and td_errors follow the rule"""
-    return check_targets(work)
+    return check_targets(student)
 
 
-def target_network(work: Work) -> Iterator[Evidence]:
+def target_network(student: Student) -> Iterator[Evidence]:
     """the target network trails the online one"""
-    return check_target_network(work)
+    return check_target_network(student)
 
 
-def explore(work: Work) -> Iterator[Evidence]:
+def explore(student: Student) -> Iterator[Evidence]:
     """choose_action explores with probability epsilon"""
-    return check_explore(work, len(ACTIONS))
+    return check_explore(student, len(ACTIONS))
 
 
-def schedule(work: Work) -> Iterator[Evidence]:
+def schedule(student: Student) -> Iterator[Evidence]:
     """the schedule and the settings are in range"""
-    return check_schedule(work)
+    return check_schedule(student)
 
 
-def noise(work: Work) -> Iterator[Evidence]:
+def noise(student: Student) -> Iterator[Evidence]:
     """add_noise disturbs the training readings"""
-    return check_noise(work)
+    return check_noise(student)
 
 
-def calibration(work: Work) -> Iterator[Evidence]:
+def calibration(student: Student) -> Iterator[Evidence]:
     """calibrate and rescale undo the room's light"""
-    return check_calibration(work)
+    return check_calibration(student)
 
 
 clean = OnTheCleanFloor

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from graders.grading.work import Evidence
+from graders.engine.student import Evidence
 from graders.labs.linecar.following import Following
 from graders.labs.linecar.inspection import inspect
 

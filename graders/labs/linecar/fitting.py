@@ -5,9 +5,9 @@ from statistics import fmean, linear_regression
 
 from hypothesis import strategies as st
 
-from graders.grading.work import Evidence, Work
-from graders.rules.attempts import without_effect
-from graders.rules.properties import Property, number, numbers
+from graders.checks.attempts import without_effect
+from graders.checks.properties import Property, number, numbers
+from graders.engine.student import Evidence, Student
 
 Case = tuple[tuple[float, ...], tuple[float, ...]]  # durations, and what was measured
 Fit = tuple[float, float]
@@ -77,23 +77,23 @@ _MISTAKES: dict[str, Callable[[Case, Fit], bool]] = {
 }
 
 
-def check_fit(work: Work) -> Iterator[Evidence]:
+def check_fit(student: Student) -> Iterator[Evidence]:
     def probe(cases: list[Case]) -> list[Fit]:
-        return work.session.each("fits", cases, returns=tuple[float, float])
+        return student.session.each("fits", cases, returns=tuple[float, float])
 
     seen = _CASES.observe(probe)
     if set(seen) == {(0, 0)}:
-        yield without_effect(work, "fit_line", "fit_line returns (0, 0), whatever was measured.", "motion.constant")
+        yield without_effect(student, "fit_line", "fit_line returns (0, 0), whatever was measured.", "motion.constant")
         return
     if len(set(seen)) == 1:
-        yield work.finding(
+        yield student.finding(
             f"fit_line returns {numbers(seen[0])}, whatever was measured.", "fit_line", "motion.constant"
         )
         return
     for case, first, second in zip(_CASES.cases, seen, probe(_CASES.cases), strict=True):
         if not _agree(case, first, second):
             what = f"With {_CASES.describe(case)}, it gave {numbers(first)} once, and {numbers(second)} later."
-            yield work.finding(what, "fit_line", "calls.depend-on-earlier")
+            yield student.finding(what, "fit_line", "calls.depend-on-earlier")
             return
     if failure := _CASES.counterexample(probe, seen, lambda case, fit: _agree(case, fit, linear_regression(*case))):
         case, fit = failure
@@ -103,4 +103,4 @@ def check_fit(work: Work) -> Iterator[Evidence]:
             f"Yours are {number(own[0])} and {number(own[1])}."
         )
         named = (id for id, explains in _MISTAKES.items() if all(map(explains, _CASES.cases, seen)))
-        yield work.finding(what, "fit_line", next(named, ""))
+        yield student.finding(what, "fit_line", next(named, ""))

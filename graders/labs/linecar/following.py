@@ -9,12 +9,12 @@ from random import Random
 from environments.linecar.learner import Record
 from environments.linecar.physics import ACTIONS, Track
 from environments.linecar.tracks import set_down, tracks
-from graders.grading.experiment import Experiment, Plan, Run
-from graders.grading.work import Work
-from graders.inside.training import Setup
+from graders.engine.experiment import Experiment, Plan, Run
+from graders.engine.student import Student
 from graders.labs.linecar.learner import Car, TrainingDrive
-from graders.labs.linecar.outings import Outing, guided
-from graders.sandbox.faults import Fault
+from graders.labs.linecar.recorded_drives import RecordedDrive, guided
+from graders.sandbox.guest.training import Setup
+from graders.sandbox.host.faults import Fault
 
 FLOORS = ("clean", "real")
 TEST_TRACKS = 50
@@ -28,17 +28,17 @@ class Following(Experiment[Car]):
     floor: str
     actions = len(ACTIONS)
 
-    def __init__(self, work: Work, plan: Plan) -> None:
-        super().__init__(work, plan)
+    def __init__(self, student: Student, plan: Plan) -> None:
+        super().__init__(student, plan)
         self.record = Record()
         self.runs = {floor: Run(0.0) for floor in FLOORS}
-        self.outings: dict[str, list[Outing]] = {}  # the latest test on each floor
+        self.outings: dict[str, list[RecordedDrive]] = {}  # the latest test on each floor
         self._tracks = tracks(self.random)
         self._one_by_one: dict[str, bool] = {}
         self._has_stopped = False
 
     def start(self, setup: Setup) -> Car:
-        return self.work.create(Car, setup)
+        return self.student.create(Car, setup)
 
     def checkpoints(self) -> list[int]:
         return [self.plan.budget * percent // 100 for percent in _CHECKPOINTS]
@@ -46,7 +46,7 @@ class Following(Experiment[Car]):
     def train(self, until: int) -> Iterator[TrainingDrive]:
         for drive in self.learner.train(until):
             if not math.isfinite(drive.epsilon):
-                self.work.session.reject()
+                self.student.session.reject()
             yield drive
             self.record.steps.append(drive.spent)
             self.record.rewards.append(drive.reward)
@@ -66,7 +66,7 @@ class Following(Experiment[Car]):
                 if floor == "clean" or fault.fatal:
                     raise
                 # It lies in the calibration, which the clean floor does not need.
-                self.runs[floor].fault = self.work.finding_for(fault)
+                self.runs[floor].fault = self.student.finding_for(fault)
         return self.runs[self.floor].value
 
     def result(self) -> Run:
@@ -78,7 +78,7 @@ class Following(Experiment[Car]):
         run = self.runs[floor]
         if run.fault:
             return
-        outings = [Outing(track, self.random.getrandbits(64) if floor == "real" else None) for track in courses]
+        outings = [RecordedDrive(track, self.random.getrandbits(64) if floor == "real" else None) for track in courses]
         if floor not in self._one_by_one:
             self._one_by_one[floor] = self._drives_interfere(floor)
         for group in [[outing] for outing in outings] if self._one_by_one[floor] else [outings]:
@@ -96,7 +96,7 @@ class Following(Experiment[Car]):
             return self.learner.drives_interfere(sweeps, readings)
         return False
 
-    def _drive(self, outings: list[Outing]) -> None:
+    def _drive(self, outings: list[RecordedDrive]) -> None:
         """All the cars together, with one message a step."""
         drives, sweeps = zip(*(set_down(outing.track, outing.room) for outing in outings), strict=True)
         self.learner.line_up(list(sweeps))

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from environments.linecar.learner import Record
-from graders.grading.work import Evidence
+from graders.checks import poor_learning
+from graders.engine.student import Evidence
 from graders.labs.linecar import sensing
 from graders.labs.linecar.following import Following
-from graders.labs.linecar.outings import Outing, guided, paid
-from graders.rules import poor_learning
-from reports.figures import Chart, Series, Table, thinned
+from graders.labs.linecar.recorded_drives import RecordedDrive, guided, paid
+from reports.figures import Chart, Series, TableFigure, thinned
 from reports.model import Finding, Note
 
 _WINDOW = 20  # episodes
@@ -57,7 +57,7 @@ def inspect(run: Following, floor: str, *, struggling: bool) -> Iterator[Evidenc
     if floor == "clean" and run.record.rewards:
         yield reward_chart(run.record)
     rows = [[text, str(counts[habit])] for habit, text in _ENDINGS.items()]
-    yield Table(f"Test drives on the {floor} floor", ["your car", "tracks"], rows, "From one training run.")
+    yield TableFigure(f"Test drives on the {floor} floor", ["your car", "tracks"], rows, "From one training run.")
     if shown != "completed":
         what = f"After one training run, your car {_ENDINGS[shown]} on {counts[shown]} of {len(outings)} tracks."
         if floor == "clean":
@@ -72,24 +72,24 @@ def inspect(run: Following, floor: str, *, struggling: bool) -> Iterator[Evidenc
     )
 
 
-def _habit(run: Following, outing: Outing, habit: str, what: str) -> Finding:
+def _habit(run: Following, outing: RecordedDrive, habit: str, what: str) -> Finding:
     """The reward gets the blame only if it pays that very drive at least as much as a completed one."""
-    work = run.work
-    own, following = map(sum, paid(work, [outing, guided(outing.track)]))
+    student = run.student
+    own, following = map(sum, paid(student, [outing, guided(outing.track)]))
     what += f" Your reward pays {own:.4g} for the drive in the replay, and {following:.4g} for following that line."
     if own >= following:
-        return work.finding(what, "reward", _GAMED.get(habit, "learning.reward-peak-elsewhere"), cost=0)
-    return work.finding(what, "", f"driving.{habit}", cost=0)
+        return student.finding(what, "reward", _GAMED.get(habit, "learning.reward-peak-elsewhere"), cost=0)
+    return student.finding(what, "", f"driving.{habit}", cost=0)
 
 
 def _poor_training(run: Following) -> Iterator[Finding]:
-    work = run.work
+    student = run.student
     record = run.record
     budget = run.plan.budget
     if not record.steps:
         return
     if not run.learner.network_is_finite():
-        yield work.finding(
+        yield student.finding(
             "Some weights became infinite or undefined.", "LEARNING_RATE", "learning.values-diverge", cost=0
         )
     recent = record.completed[-_WINDOW:]
@@ -98,39 +98,39 @@ def _poor_training(run: Following) -> Iterator[Finding]:
             f"Training stopped after {run.spent:,} of {budget:,} steps, "
             f"when {sum(recent)} of the last {len(recent)} episodes were completed."
         )
-        yield work.finding(what, "should_stop", "learning.stopped-too-soon", cost=0)
+        yield student.finding(what, "should_stop", "learning.stopped-too-soon", cost=0)
         return
     epsilons = [record.epsilons[bisect_left(record.steps, run.spent * n / 100)] for n in range(100)]
-    [gamma] = work.session.each("constants", ["GAMMA"], returns=float)
+    [gamma] = student.session.each("constants", ["GAMMA"], returns=float)
     story = poor_learning.Story([run.spent], epsilons, [], gamma, 0.0, 0.0)
     names = {"state": "make_state", "epsilon": "exploration_rate", "alpha": "LEARNING_RATE", "gamma": "GAMMA"}
-    yield from poor_learning.explain(work, story, horizon=2, **names)
+    yield from poor_learning.explain(student, story, horizon=2, **names)
 
 
 def _reality_gap(run: Following) -> Iterator[Finding]:
     """What goes wrong on both floors is told once, for the clean one."""
-    work, clean, real = run.work, run.runs["clean"].value, run.runs["real"].value
+    student, clean, real = run.student, run.runs["clean"].value, run.runs["real"].value
     if clean - real < _GAP:
         return
     what = (
         f"The network of one training run completed {clean:.0f}% of the tracks on the clean floor and {real:.0f}% on "
         "the real one. Runs differ widely, so that need not match an average over several."
     )
-    if sensing.does_not_rescale(work):
-        yield work.finding(what, "rescale", "gap.not-calibrated", cost=0)
-    elif clean >= work.learning.full_marks:  # among poor results, such a gap is often chance
-        if sensing.adds_no_noise(work):
-            yield work.finding(what, "add_noise", "gap.trained-without-noise", cost=0)
+    if sensing.does_not_rescale(student):
+        yield student.finding(what, "rescale", "gap.not-calibrated", cost=0)
+    elif clean >= student.learning.full_marks:  # among poor results, such a gap is often chance
+        if sensing.adds_no_noise(student):
+            yield student.finding(what, "add_noise", "gap.trained-without-noise", cost=0)
             return
-        raised, lowered = sensing.largest_shifts(work)
+        raised, lowered = sensing.largest_shifts(student)
         what += (
             f"\nYour noise raises the floor's reading by at most {raised:.0f}, and lowers the line's by {lowered:.0f}."
         )
         mistake = "gap.noise-too-weak" if min(raised, lowered) < sensing.WEAK_NOISE else "gap.remains"
-        yield work.finding(what, "add_noise", mistake, cost=0)
+        yield student.finding(what, "add_noise", mistake, cost=0)
 
 
-def _where(failures: list[Outing], commonest: str) -> Note:
+def _where(failures: list[RecordedDrive], commonest: str) -> Note:
     counts = Counter(hazard for outing in failures for hazard in outing.hazards() or {""})
     places = ", ".join(f"{counts[hazard]} {text}" for hazard, text in _HAZARDS.items())
     text = f"{commonest} Where its {len(failures)} failed drives got no further: {places}. A place can count twice."

@@ -8,9 +8,9 @@ import numpy as np
 from environments.linecar import learner
 from environments.linecar.floors import Readings
 from environments.linecar.learner import Pilot
-from graders.inside.code import Code, need
-from graders.inside.training import Learner, Progress, Setup
 from graders.labs.linecar.stand_ins import student_module
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.training import Learner, Progress, Setup
 
 Sweep = list[Readings] | None  # what the car reads as it is set down on a real floor
 

@@ -16,11 +16,11 @@ from environments.linecar.learner import Learner, as_batch, as_readings, as_stat
 from environments.linecar.motion import fitted
 from environments.linecar.network import Network
 from environments.linecar.physics import ACTIONS, Move, Pose
-from graders.inside.code import Code, need
-from graders.inside.probes import Subject
-from graders.inside.seeding import seed_everything
-from graders.inside.tables import Table
 from graders.labs.linecar.stand_ins import inverts_the_flag, state_size, student_module
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.seeding import seed_everything
+from graders.sandbox.guest.tabular.probes import Subject
+from graders.sandbox.guest.tabular.tables import QTable
 
 _ID = 128  # a transition's number is stored in its states as this many parts, which any float type holds exactly
 _MOST_OBJECTS = 20_000  # that are looked at inside a buffer
@@ -49,7 +49,7 @@ class _Chooser(Subject):
 
     def __init__(self, code: Code) -> None:
         self._choose = need(_as_written(code), "choose_action")
-        self.table, self.state, self.other = Table(np.zeros((2, len(ACTIONS)), np.float32), len(ACTIONS)), 0, 1
+        self.table, self.state, self.other = QTable(np.zeros((2, len(ACTIONS)), np.float32), len(ACTIONS)), 0, 1
 
     def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
         raise NotImplementedError

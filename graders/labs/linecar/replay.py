@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from graders.grading.work import Evidence, Work
-from graders.rules.attempts import without_effect
-from graders.rules.properties import number
-from graders.sandbox.faults import Fault
+from graders.checks.attempts import without_effect
+from graders.checks.properties import number
+from graders.engine.student import Evidence, Student
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding
 
 _BATCHES = 80  # of 4 from 10, they miss a given transition with a chance of 10⁻¹⁴
@@ -60,77 +60,77 @@ class Flaw(NamedTuple):
     what: str
 
 
-def check_buffer(work: Work) -> Iterator[Evidence]:
+def check_buffer(student: Student) -> Iterator[Evidence]:
     for trial in (_EVERY_LEVEL, _ALL_IT_HOLDS, _LONG):
-        levels, fault = _levels(work, trial)
+        levels, fault = _levels(student, trial)
         if not fault and not any(level.length or level.kept for level in levels):
-            yield without_effect(work, "add", "The buffer stays empty, whatever is added.", "buffer.stores-nothing")
+            yield without_effect(student, "add", "The buffer stays empty, whatever is added.", "buffer.stores-nothing")
             return
-        if finding := _first_finding(work, trial, levels):
+        if finding := _first_finding(student, trial, levels):
             yield finding
             return
         if fault:
-            yield _named_exception(work, trial, len(levels) + 1, fault)
+            yield _named_exception(student, trial, len(levels) + 1, fault)
             return
-    if length := work.session.call("length_of_a_new_buffer", _LONG.capacity, returns=int):
+    if length := student.session.call("length_of_a_new_buffer", _LONG.capacity, returns=int):
         what = f"After one buffer has been filled, a new one has the length {length}."
-        yield work.finding(what, "__init__", "buffer.shared", cost=0.5)
+        yield student.finding(what, "__init__", "buffer.shared", cost=0.5)
 
 
-def _levels(work: Work, trial: Trial, batches: int = _BATCHES) -> tuple[list[Level], Fault | None]:
+def _levels(student: Student, trial: Trial, batches: int = _BATCHES) -> tuple[list[Level], Fault | None]:
     """Each level up to the first exception, and that exception."""
-    work.restart()
+    student.restart()
     levels: list[Level] = []
     try:
-        for level in work.session.stream(
+        for level in student.session.stream(
             "fill_levels", trial.capacity, trial.asked, batches, trial.sampled, yields=Level
         ):
             indexes = {index for batch in level.batches for index in batch}
             if level.added != len(levels) + 1 or not indexes <= set(range(len(level.rows))):
-                work.session.reject()
+                student.session.reject()
             levels.append(level)
     except Fault as fault:
         if fault.kind not in ("exception", "answer"):
             raise
         return levels, fault
     if len(levels) != max(trial.sampled):
-        work.session.reject()
+        student.session.reject()
     return levels, None
 
 
-def _first_finding(work: Work, trial: Trial, levels: list[Level]) -> Finding | None:
+def _first_finding(student: Student, trial: Trial, levels: list[Level]) -> Finding | None:
     for level in levels:
         if flaw := _flaw(trial, level, levels):
             if flaw.mistake in ("buffer.wrong-one-dropped", "buffer.never-sampled"):
-                flaw = _unless_caused_by_sampling(work, trial, level.added, flaw)
-            return work.finding(f"{trial.describe(level.added)}, {flaw.what}", flaw.function, flaw.mistake)
+                flaw = _unless_caused_by_sampling(student, trial, level.added, flaw)
+            return student.finding(f"{trial.describe(level.added)}, {flaw.what}", flaw.function, flaw.mistake)
     return None
 
 
-def _unless_caused_by_sampling(work: Work, trial: Trial, added: int, flaw: Flaw) -> Flaw:
-    levels, fault = _levels(work, trial._replace(sampled=[added]))
+def _unless_caused_by_sampling(student: Student, trial: Trial, added: int, flaw: Flaw) -> Flaw:
+    levels, fault = _levels(student, trial._replace(sampled=[added]))
     if fault or _flaw(trial, levels[-1], levels):
         return flaw
     return Flaw("buffer.sampling-changes", "sample", f"{flaw.what} That happens only if it was sampled earlier too.")
 
 
-def _named_exception(work: Work, trial: Trial, added: int, fault: Fault) -> Finding:
+def _named_exception(student: Student, trial: Trial, added: int, fault: Fault) -> Finding:
     """Some mistakes raise at one fill level, and show what they are at another."""
     fault.context = f"{trial.describe(added)}:"
-    found = work.finding_for(fault)
+    found = student.finding_for(fault)
     if added == trial.capacity + 1 and any(function == "add" for _, _, function in fault.frames):
-        return work.renamed(found, "buffer.no-wrap", cost=1)
-    levels, again = _levels(work, _WRAPPED)
+        return student.renamed(found, "buffer.no-wrap", cost=1)
+    levels, again = _levels(student, _WRAPPED)
     if not again:
-        if finding := _first_finding(work, _WRAPPED, levels):
+        if finding := _first_finding(student, _WRAPPED, levels):
             return finding
         if added < trial.capacity:
-            return work.renamed(found, "buffer.empty-slots", cost=1)
-    levels, again = _levels(work, _ROOMY, batches=1)
+            return student.renamed(found, "buffer.empty-slots", cost=1)
+    levels, again = _levels(student, _ROOMY, batches=1)
     if not again and (flaw := _wrong_batch_size(_ROOMY, levels[-1])):
-        return work.finding(f"{_ROOMY.describe(len(levels))}, {flaw.what}", flaw.function, flaw.mistake)
+        return student.finding(f"{_ROOMY.describe(len(levels))}, {flaw.what}", flaw.function, flaw.mistake)
     if not again and added < trial.capacity:
-        return work.renamed(found, "buffer.empty-slots", cost=1)
+        return student.renamed(found, "buffer.empty-slots", cost=1)
     return found
 
 

@@ -12,11 +12,11 @@ from random import Random
 from environments.linecar.motion import TRUE_MOTION
 from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, RIGHT, Drive, Track
 from environments.linecar.tracks import guide, tracks
-from graders.grading.work import Evidence, Work
-from graders.labs.linecar.outings import Outing, guided, paid
-from graders.rules.attempts import without_effect
-from graders.rules.properties import number
-from reports.figures import Table
+from graders.checks.attempts import without_effect
+from graders.checks.properties import number
+from graders.engine.student import Evidence, Student
+from graders.labs.linecar.recorded_drives import RecordedDrive, guided, paid
+from reports.figures import TableFigure
 from reports.model import Finding, Note
 
 _TRACKS = 3
@@ -50,8 +50,8 @@ def _leaving(drive: Drive) -> Iterator[int]:
     yield from cycle([FORWARD])
 
 
-def _scripted(track: Track, script: Script) -> Outing:
-    drive, outing = Drive(track), Outing(track)
+def _scripted(track: Track, script: Script) -> RecordedDrive:
+    drive, outing = Drive(track), RecordedDrive(track)
     for action in islice(script(drive), MAX_STEPS):
         outing.actions.append(action)
         drive.step(action)
@@ -61,7 +61,7 @@ def _scripted(track: Track, script: Script) -> Outing:
 
 
 @cache
-def _drives() -> dict[str, list[Outing]]:
+def _drives() -> dict[str, list[RecordedDrive]]:
     followed = (guided(Track(track.line)) for track in tracks(Random(0)))
     following = list(islice((outing for outing in followed if len(outing.actions) <= _SHORT), _TRACKS))
     scripts = {"wiggling": _wiggling, "turning-back": _turning_back, "leaving": _leaving}
@@ -75,46 +75,46 @@ def _rate(drives: list[list[float]]) -> float:
     return sum(steps) / len(steps)
 
 
-def _way_back(outing: Outing, rewards: list[float]) -> list[float]:
+def _way_back(outing: RecordedDrive, rewards: list[float]) -> list[float]:
     return rewards[bytes(outing.actions).index(bytes([LEFT] * _HALF_TURN)) + _HALF_TURN :]
 
 
-def _carried_over(work: Work, outing: Outing) -> Finding | None:
+def _carried_over(student: Student, outing: RecordedDrive) -> Finding | None:
     """The same drive has to earn about the same in a second episode."""
-    first, second = paid(work, [outing, outing])
+    first, second = paid(student, [outing, outing])
     if abs(sum(first) - sum(second)) <= 0.5 * sum(map(abs, first)):
         return None
     what = (
         f"Following the line earned {sum(first):.4g} in the first episode. "
         f"The very same drive, with an empty memory, earned {sum(second):.4g} in the second."
     )
-    return work.finding(what, "reward", "reward.carried-over")
+    return student.finding(what, "reward", "reward.carried-over")
 
 
-def _endings_swapped(work: Work, outing: Outing) -> Iterator[Finding]:
+def _endings_swapped(student: Student, outing: RecordedDrive) -> Iterator[Finding]:
     *earlier, last = outing.moves()
     drives = [[*earlier, last], [*earlier, last._replace(completed=False, left_canvas=True)]] * 3
-    seen = work.session.each("rewards", drives, returns=list[float])
+    seen = student.session.each("rewards", drives, returns=list[float])
     if not all(seen):
-        work.session.reject()
+        student.session.reject()
     finishing = max(rewards[-1] for rewards in seen[::2])
     leaving = min(rewards[-1] for rewards in seen[1::2])
     if leaving - finishing > 0.5 * abs(_rate(seen)):
         what = f"A drive's last step earns {finishing:.4g} with completed, and {leaving:.4g} with left_canvas."
-        yield work.finding(what, "reward", "reward.endings-swapped", cost=0.5)
+        yield student.finding(what, "reward", "reward.endings-swapped", cost=0.5)
 
 
-def check_reward(work: Work) -> Iterator[Evidence]:
+def check_reward(student: Student) -> Iterator[Evidence]:
     drives = _drives()
-    if carried := _carried_over(work, drives["following"][0]):
+    if carried := _carried_over(student, drives["following"][0]):
         yield carried
         return
-    earned = {name: paid(work, outings) for name, outings in drives.items()}
+    earned = {name: paid(student, outings) for name, outings in drives.items()}
     if len(values := {reward for all_three in earned.values() for one in all_three for reward in one}) == 1:
         what = f"reward gives {number(values.pop())} at every step of every scripted drive."
-        yield without_effect(work, "reward", what, "reward.constant")
+        yield without_effect(student, "reward", what, "reward.constant")
         return
-    yield from _endings_swapped(work, drives["following"][0])
+    yield from _endings_swapped(student, drives["following"][0])
     totals = {name: sum(map(sum, rewards)) / _TRACKS for name, rewards in earned.items()}
     rates = {name: _rate(rewards) for name, rewards in earned.items()}
     # The way back is paid like the way out if it is nearer to that than to getting nowhere.
@@ -134,12 +134,12 @@ def check_reward(work: Work) -> Iterator[Evidence]:
         # One fault, one message: a reward that pays for getting nowhere pays for the way back too.
         worst = max(gamed, key=lambda name: (name != "turning-back", rates[name]))
         cost = 0.5 if worst == "turning-back" else 1
-        yield work.finding(compared(worst), "reward", f"reward.pays-for-{worst}", cost=cost)
+        yield student.finding(compared(worst), "reward", f"reward.pays-for-{worst}", cost=cost)
         yield drives[worst][0].replay(_NAMES[worst], "A scripted drive, paid by your reward.", earned[worst][0])
     elif rivals:
         advice = "Step for step, following pays more, so this costs nothing; but watch your agent for it."
         yield Note("reward.totals", f"{compared(rivals[0])} {advice}")
-    yield Table(
+    yield TableFigure(
         "Your reward on scripted drives",
         ["drive", "steps", "total reward"],
         [

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from graders.grading.work import Evidence, Work
-from graders.rules.attempts import is_attempted, without_effect
-from graders.rules.properties import number
-from graders.sandbox.faults import Fault
+from graders.checks.attempts import is_attempted, without_effect
+from graders.checks.properties import number
+from graders.engine.student import Evidence, Student
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding
 
 _EPISODES = 600  # about as many as the budget holds
@@ -14,54 +14,54 @@ _REHEARSED_STEPS = 3000  # or more, while ε is still 1
 _POOR = -1e12  # far below any reward's scale, so that no threshold on the reward can be met
 
 
-def rehearse(work: Work) -> list[float]:
+def rehearse(student: Student) -> list[float]:
     """Train for a moment, and give each episode's ε."""
-    return list(work.session.stream("rehearse", _REHEARSED_STEPS, yields=float))
+    return list(student.session.stream("rehearse", _REHEARSED_STEPS, yields=float))
 
 
-def check_schedule(work: Work) -> Iterator[Evidence]:
-    yield from _check_epsilon(work)
-    yield from _check_settings(work)
-    yield from _check_stopping(work)
+def check_schedule(student: Student) -> Iterator[Evidence]:
+    yield from _check_epsilon(student)
+    yield from _check_settings(student)
+    yield from _check_stopping(student)
 
 
-def _check_epsilon(work: Work) -> Iterator[Finding]:
+def _check_epsilon(student: Student) -> Iterator[Finding]:
     try:
-        epsilons = work.session.each("epsilons", list(range(_EPISODES)), returns=float)
+        epsilons = student.session.each("epsilons", list(range(_EPISODES)), returns=float)
     except Fault as fault:
         if fault.kind not in ("exception", "answer"):
             raise
-        work.session.each("epsilons", list(range(1, _EPISODES)), returns=float)
+        student.session.each("epsilons", list(range(1, _EPISODES)), returns=float)
         fault.context = "With episode = 0:"
-        yield work.renamed(work.finding_for(fault), "schedule.episode-zero", cost=1)
+        yield student.renamed(student.finding_for(fault), "schedule.episode-zero", cost=1)
         return
-    if len(set(epsilons)) == 1 and epsilons[0] >= 1 and is_attempted(work, "exploration_rate"):
-        epsilons = rehearse(work) or epsilons  # it may go by steps that another function counts
+    if len(set(epsilons)) == 1 and epsilons[0] >= 1 and is_attempted(student, "exploration_rate"):
+        epsilons = rehearse(student) or epsilons  # it may go by steps that another function counts
     course = (
         f"Epsilon is {number(epsilons[0])} in episode 0, and {number(epsilons[-1])} in episode {len(epsilons) - 1}."
     )
     outside = [episode for episode, epsilon in enumerate(epsilons[:_SURE_EPISODES]) if not -1e-9 <= epsilon <= 1 + 1e-9]
     if set(epsilons) == {1}:
         what = "exploration_rate gives 1 in every episode."
-        yield without_effect(work, "exploration_rate", what, "schedule.never-falls")
+        yield without_effect(student, "exploration_rate", what, "schedule.never-falls")
     elif not any(0 <= epsilon < 1 for epsilon in epsilons):
-        yield work.finding(course, "exploration_rate", "schedule.out-of-range")
+        yield student.finding(course, "exploration_rate", "schedule.out-of-range")
     elif outside:
         what = f"In episode {outside[0]}, epsilon is {number(epsilons[outside[0]])}. It must be from 0 to 1."
-        yield work.finding(what, "exploration_rate", "schedule.out-of-range", cost=0.5)
+        yield student.finding(what, "exploration_rate", "schedule.out-of-range", cost=0.5)
     # These are in range, so they are named and cost nothing here.
     elif min(epsilons[len(epsilons) // 2 :]) > epsilons[0] + 0.2:
-        yield work.finding(course, "exploration_rate", "schedule.rises", cost=0)
+        yield student.finding(course, "exploration_rate", "schedule.rises", cost=0)
     elif len(epsilons) == _EPISODES and (most := max(epsilons[2:])) <= 0.02:
         what = f"From episode 2 on, epsilon is at most {number(most)}."
-        yield work.finding(what, "exploration_rate", "learning.exploration-dies", cost=0)
+        yield student.finding(what, "exploration_rate", "learning.exploration-dies", cost=0)
     elif len(epsilons) == _EPISODES and 0.5 < epsilons[-1] < epsilons[0]:
-        yield work.finding(course, "exploration_rate", "learning.exploration-stays-high", cost=0)
+        yield student.finding(course, "exploration_rate", "learning.exploration-stays-high", cost=0)
 
 
-def _check_settings(work: Work) -> Iterator[Finding]:
+def _check_settings(student: Student) -> Iterator[Finding]:
     names = ["GAMMA", "TAU", "LEARNING_RATE", "BATCH_SIZE", "BUFFER_SIZE"]
-    values = dict(zip(names, work.session.each("constants", names, returns=float), strict=True))
+    values = dict(zip(names, student.session.each("constants", names, returns=float), strict=True))
     rules = {
         "GAMMA": (0 <= values["GAMMA"] <= 1, "from 0 to 1"),
         "TAU": (0 < values["TAU"] <= 1, "above 0, and at most 1"),
@@ -70,34 +70,36 @@ def _check_settings(work: Work) -> Iterator[Finding]:
     }
     for name, (holds, rule) in rules.items():
         if not holds:
-            yield work.finding(f"{name} is {number(values[name])}. It must be {rule}.", name, "schedule.out-of-range")
+            yield student.finding(
+                f"{name} is {number(values[name])}. It must be {rule}.", name, "schedule.out-of-range"
+            )
 
 
-def _stops(work: Work, completed: list[bool]) -> list[bool]:
+def _stops(student: Student, completed: list[bool]) -> list[bool]:
     """The answer after each of these episodes. Their rewards rise all the time, so there is no plateau."""
-    work.restart()
+    student.restart()
     rewards = [_POOR * 0.95**episode for episode in range(len(completed))]
     records = [(rewards[:count], completed[:count]) for count in range(1, len(completed) + 1)]
-    return work.session.each("stops", records, returns=bool)
+    return student.session.each("stops", records, returns=bool)
 
 
-def _check_stopping(work: Work) -> Iterator[Finding]:
+def _check_stopping(student: Student) -> Iterator[Finding]:
     try:
-        failing = _stops(work, [False] * 30)
+        failing = _stops(student, [False] * 30)
     except Fault as fault:
         if fault.kind != "exception":
             raise
-        work.session.each("stops", [([_POOR] * _EPISODES, [False] * _EPISODES)], returns=bool)
+        student.session.each("stops", [([_POOR] * _EPISODES, [False] * _EPISODES)], returns=bool)
         fault.context = "In the first episodes:"
-        yield work.renamed(work.finding_for(fault), "schedule.needs-many-episodes", cost=1)
+        yield student.renamed(student.finding_for(fault), "schedule.needs-many-episodes", cost=1)
         return
-    succeeding = _stops(work, [True] * 30)
+    succeeding = _stops(student, [True] * 30)
     if failing[-1] and not succeeding[-1]:
         what = "should_stop gives True after 30 episodes that all failed, and False after 30 that were all completed."
-        yield work.finding(what, "should_stop", "schedule.stop-inverted")
+        yield student.finding(what, "should_stop", "schedule.stop-inverted")
     elif failing[0]:
         what = "After a single episode, which failed and earned next to nothing, should_stop gives True."
-        yield work.finding(what, "should_stop", "schedule.stops-at-once")
+        yield student.finding(what, "should_stop", "schedule.stops-at-once")
     elif succeeding[0]:
         what = "After a single episode, which was completed, should_stop gives True."
-        yield work.finding(what, "should_stop", "schedule.stops-at-first-success", cost=0)
+        yield student.finding(what, "should_stop", "schedule.stops-at-first-success", cost=0)

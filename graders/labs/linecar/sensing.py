@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from environments.linecar.floors import CENTRED, CONTRAST, FLOOR_READING, LINE_READING, Readings
 from environments.linecar.line import Line
 from environments.linecar.physics import Drive, Track
-from graders.grading.work import Evidence, Work
+from graders.checks.attempts import is_attempted, without_effect
+from graders.checks.properties import Property, numbers
+from graders.engine.student import Evidence, Student
 from graders.labs.linecar.schedules import rehearse
-from graders.rules.attempts import is_attempted, without_effect
-from graders.rules.properties import Property, numbers
 from reports.model import Finding, Note
 
 _DRAWS = 2000
@@ -58,22 +58,22 @@ _MISTAKES: dict[str, Callable[[Light, Readings], bool]] = {
 }
 
 
-def _noisy(work: Work, readings: Readings = CENTRED) -> list[Readings]:
-    return work.session.each("noisy", [readings] * _DRAWS, returns=tuple[float, float, float])
+def _noisy(student: Student, readings: Readings = CENTRED) -> list[Readings]:
+    return student.session.each("noisy", [readings] * _DRAWS, returns=tuple[float, float, float])
 
 
-def _rescaled(work: Work, lights: list[Light], readings: Readings = CENTRED) -> list[Readings]:
+def _rescaled(student: Student, lights: list[Light], readings: Readings = CENTRED) -> list[Readings]:
     cases = [(light.sweep(), light.on(readings)) for light in lights]
-    return work.session.each("rescaled", cases, returns=tuple[float, float, float])
+    return student.session.each("rescaled", cases, returns=tuple[float, float, float])
 
 
-def adds_no_noise(work: Work) -> bool:
-    return set(_noisy(work)) == {CENTRED}
+def adds_no_noise(student: Student) -> bool:
+    return set(_noisy(student)) == {CENTRED}
 
 
-def largest_shifts(work: Work) -> tuple[float, float]:
+def largest_shifts(student: Student) -> tuple[float, float]:
     """The most that the noise raises the floor's reading, and the most that it lowers the line's."""
-    lefts, middles, rights = zip(*_noisy(work), strict=True)
+    lefts, middles, rights = zip(*_noisy(student), strict=True)
     return max(0, max(lefts + rights) - FLOOR_READING), max(0, LINE_READING - min(middles))
 
 
@@ -81,88 +81,90 @@ def _furthest(seen: list[Readings]) -> float:
     return max(abs(got - was) for readings in seen for got, was in zip(readings, CENTRED, strict=True))
 
 
-def does_not_rescale(work: Work) -> bool:
-    return _rescaled(work, _LIGHTS.cases) == [light.on(CENTRED) for light in _LIGHTS.cases]
+def does_not_rescale(student: Student) -> bool:
+    return _rescaled(student, _LIGHTS.cases) == [light.on(CENTRED) for light in _LIGHTS.cases]
 
 
-def check_noise(work: Work) -> Iterator[Evidence]:
-    if is_attempted(work, "add_noise") and _furthest(_noisy(work)) < WEAK_NOISE:
-        rehearse(work)  # the noise may grow as training goes on
-    seen = _noisy(work)
+def check_noise(student: Student) -> Iterator[Evidence]:
+    if is_attempted(student, "add_noise") and _furthest(_noisy(student)) < WEAK_NOISE:
+        rehearse(student)  # the noise may grow as training goes on
+    seen = _noisy(student)
     if set(seen) == {CENTRED}:
-        yield without_effect(work, "add_noise", "add_noise gives the readings back as they were.", "noise.not-applied")
+        yield without_effect(
+            student, "add_noise", "add_noise gives the readings back as they were.", "noise.not-applied"
+        )
         return
     given = f"Given {numbers(CENTRED)} {_DRAWS:,} times, add_noise"
     hidden = sum(not middle > (left + right) / 2 for left, middle, right in seen) / _DRAWS
     if (largest := max(map(max, seen))) < FLOOR_READING:
-        yield work.finding(f"{given} never gave more than {largest:.3g}.", "add_noise", "noise.wrong-range")
+        yield student.finding(f"{given} never gave more than {largest:.3g}.", "add_noise", "noise.wrong-range")
     elif len(set(seen)) == 1:
-        yield work.finding(f"{given} always gave {numbers(seen[0])}.", "add_noise", "noise.not-random")
+        yield student.finding(f"{given} always gave {numbers(seen[0])}.", "add_noise", "noise.not-random")
     elif all(_near(readings, CENTRED, 0.01 * CONTRAST) for readings in seen):
         what = f"{given} never moved a reading by more than {_furthest(seen):.2g}."
-        yield work.finding(what, "add_noise", "noise.too-small")
+        yield student.finding(what, "add_noise", "noise.too-small")
     elif hidden > 0.3:
         what = f"{given} left the middle reading no higher than the mean of the outer two {hidden:.0%} of the time."
-        yield work.finding(what, "add_noise", "noise.drowns-the-line")
-    elif (moved := sum(right > left for left, _, right in _noisy(work, _ON_THE_LEFT)) / _DRAWS) > 0.45:
+        yield student.finding(what, "add_noise", "noise.drowns-the-line")
+    elif (moved := sum(right > left for left, _, right in _noisy(student, _ON_THE_LEFT)) / _DRAWS) > 0.45:
         what = f"Given {numbers(_ON_THE_LEFT)}, add_noise put the right reading above the left {moved:.0%} of the time."
-        yield work.finding(what, "add_noise", "noise.sides-mixed")
+        yield student.finding(what, "add_noise", "noise.sides-mixed")
     elif (furthest := _furthest(seen)) < WEAK_NOISE:
         text = f"Your noise moved a reading by at most {furthest:.0f}. That passes, but shadows and glare do far more."
         yield Note("noise.weak", text)
 
 
-def check_calibration(work: Work) -> Iterator[Evidence]:
+def check_calibration(student: Student) -> Iterator[Evidence]:
     bright, dim = Light(500, 400), Light(100, 250)
-    seen = _LIGHTS.observe(lambda lights: _rescaled(work, lights))
+    seen = _LIGHTS.observe(lambda lights: _rescaled(student, lights))
     if seen == [light.on(CENTRED) for light in _LIGHTS.cases]:
         what = "rescale gives the readings back as they were."
-        yield without_effect(work, "rescale", what, "calibration.not-applied")
+        yield without_effect(student, "rescale", what, "calibration.not-applied")
     elif not all(_near(got, CENTRED) for got in seen):
-        work.restart()
-        [first, _, again] = _rescaled(work, [dim, bright, dim])
+        student.restart()
+        [first, _, again] = _rescaled(student, [dim, bright, dim])
         if _near(first, again):
-            work.restart()  # as it was when `seen` was taken
-            yield from _wrong_readings(work, CENTRED, _mistake(work, seen, bright, dim))
+            student.restart()  # as it was when `seen` was taken
+            yield from _wrong_readings(student, CENTRED, _mistake(student, seen, bright, dim))
         else:
             what = (
                 f"After {_LIGHTS.describe(dim)}, {numbers(dim.on(CENTRED))} became {numbers(first)}. "
                 f"After another sweep and then that one again, they became {numbers(again)}."
             )
-            yield work.finding(what, "calibrate", "calls.depend-on-earlier")
+            yield student.finding(what, "calibrate", "calls.depend-on-earlier")
     else:
-        yield from _check_other_readings(work, seen)
+        yield from _check_other_readings(student, seen)
 
 
-def _mistake(work: Work, seen: list[Readings], bright: Light, dim: Light) -> str:
+def _mistake(student: Student, seen: list[Readings], bright: Light, dim: Light) -> str:
     cases = [(light.sweep(), Light(250, 300).on(CENTRED)) for light in (bright, dim)]
-    one, other = work.session.each("rescaled", cases, returns=tuple[float, float, float])
+    one, other = student.session.each("rescaled", cases, returns=tuple[float, float, float])
     named = next((id for id, explains in _MISTAKES.items() if all(map(explains, _LIGHTS.cases, seen))), "")
     return "calibration.sweep-ignored" if one == other and len(set(seen)) > 1 else named
 
 
-def _check_other_readings(work: Work, seen: list[Readings]) -> Iterator[Finding]:
+def _check_other_readings(student: Student, seen: list[Readings]) -> Iterator[Finding]:
     """With the line under the middle sensor all is well. It is not always there."""
     for readings in (_ON_THE_LEFT, _ON_THE_LEFT[::-1], _OFF_THE_LINE, _ON_THE_MARK):
         is_swapped = readings != readings[::-1] and _near(
-            _rescaled(work, _LIGHTS.cases[:1], readings)[0], readings[::-1]
+            _rescaled(student, _LIGHTS.cases[:1], readings)[0], readings[::-1]
         )
         mistake = "calibration.sides-swapped" if is_swapped else "calibration.by-the-readings"
-        if found := list(_wrong_readings(work, readings, mistake)):
+        if found := list(_wrong_readings(student, readings, mistake)):
             yield from found
             return
     # Margins and percentiles move the ends a little, but not to exactly these numbers in every light.
     for floor, line in ((0, CONTRAST), (0, LINE_READING), (FLOOR_READING, FLOOR_READING + LINE_READING)):
         if all(_near(got, (floor, line, floor), 0.01) for got in seen):
             what = f"In every light, the floor becomes {floor:g} and the line {line:g}, in place of 30 and 900."
-            yield work.finding(what, "rescale", "calibration.ends-off", cost=0.25)
+            yield student.finding(what, "rescale", "calibration.ends-off", cost=0.25)
 
 
-def _wrong_readings(work: Work, readings: Readings, mistake: str) -> Iterator[Finding]:
+def _wrong_readings(student: Student, readings: Readings, mistake: str) -> Iterator[Finding]:
     """`readings` are those of the clean floor."""
 
     def probe(lights: list[Light]) -> list[Readings]:
-        return _rescaled(work, lights, readings)
+        return _rescaled(student, lights, readings)
 
     if failure := _LIGHTS.counterexample(probe, _LIGHTS.observe(probe), lambda _, got: _near(got, readings)):
         light, got = failure
@@ -170,4 +172,4 @@ def _wrong_readings(work: Work, readings: Readings, mistake: str) -> Iterator[Fi
             f"After {_LIGHTS.describe(light)}, {numbers(light.on(readings))} should become about {numbers(readings)}. "
             f"Yours became {numbers(got)}."
         )
-        yield work.finding(what, "rescale", mistake)
+        yield student.finding(what, "rescale", mistake)

@@ -8,7 +8,7 @@ import numpy as np
 from environments.linecar import learner
 from environments.linecar.floors import CENTRED
 from environments.linecar.learner import Pilot, as_batch
-from graders.inside.code import Code
+from graders.sandbox.guest.code import Code
 
 _USUAL_SETTINGS = {
     "GAMMA": 0.85,

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from graders.grading.work import Evidence, Work
-from graders.rules.attempts import without_effect
-from graders.rules.properties import Property, number, numbers
-from graders.sandbox.faults import Fault
+from graders.checks.attempts import without_effect
+from graders.checks.properties import Property, number, numbers
+from graders.engine.student import Evidence, Student
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding
 
 Values = tuple[float, ...]
@@ -204,66 +204,68 @@ def _explanation(cases: list[Batch], seen: list[Answer]) -> Formula | None:
     return None
 
 
-def _answers(work: Work, function: str, *arguments: object) -> list[Answer]:
-    answers = work.session.each(function, *arguments, returns=Answer)
+def _answers(student: Student, function: str, *arguments: object) -> list[Answer]:
+    answers = student.session.each(function, *arguments, returns=Answer)
     if any(len(shape) > 32 or math.prod(shape) != len(values) or len(values) > 1000 for shape, values in answers):
-        work.session.reject()
+        student.session.reject()
     return answers
 
 
-def _reduces_over_the_batch(work: Work) -> bool:
+def _reduces_over_the_batch(student: Student) -> bool:
     columns = [max(column) for column in zip(*(step.target for step in _SQUARE.steps), strict=True)]
     steps = [step._replace(target=(best,)) for step, best in zip(_SQUARE.steps, columns, strict=True)]
     try:
-        return _answers(work, "targets", [_SQUARE])[0].is_near(_targets(Batch(steps, _SQUARE.gamma)))
+        return _answers(student, "targets", [_SQUARE])[0].is_near(_targets(Batch(steps, _SQUARE.gamma)))
     except Fault:
         return False
 
 
-def check_targets(work: Work) -> Iterator[Evidence]:
+def check_targets(student: Student) -> Iterator[Evidence]:
     try:
-        seen = _BATCHES.observe(lambda cases: _answers(work, "targets", cases))
+        seen = _BATCHES.observe(lambda cases: _answers(student, "targets", cases))
     except Fault as fault:
-        if fault.kind == "exception" and _reduces_over_the_batch(work):
-            yield work.renamed(work.finding_for(fault), "targets.batch-axis", cost=1)
+        if fault.kind == "exception" and _reduces_over_the_batch(student):
+            yield student.renamed(student.finding_for(fault), "targets.batch-axis", cost=1)
         elif "truth value of an array" in fault.message:
-            yield work.renamed(work.finding_for(fault), "targets.array-as-condition", cost=1)
+            yield student.renamed(student.finding_for(fault), "targets.array-as-condition", cost=1)
         else:
             raise
         return
     if any(value for answer in seen for value in answer.values):
-        yield from _check_formula(work, seen)
+        yield from _check_formula(student, seen)
     else:
-        yield without_effect(work, "td_targets", "td_targets gives zeros, whatever the batch is.", "targets.all-zero")
-    yield from _check_errors(work, as_column=seen[0].shape[1:] == [1])
+        yield without_effect(
+            student, "td_targets", "td_targets gives zeros, whatever the batch is.", "targets.all-zero"
+        )
+    yield from _check_errors(student, as_column=seen[0].shape[1:] == [1])
 
 
-def _fixed_gamma(work: Work) -> float | None:
+def _fixed_gamma(student: Student) -> float | None:
     """The gamma that td_targets sticks to, whatever it is handed."""
     steps = [Step(0, (1, 1, 1), (3, 5, 7), False)] * 2
-    first, second = _answers(work, "targets", [Batch(steps, 0.25), Batch(steps, 0.5)])
+    first, second = _answers(student, "targets", [Batch(steps, 0.25), Batch(steps, 0.5)])
     if first == second and first.values and 0 < first.values[0] < 1:
         return round(first.values[0], 6)
     return None
 
 
-def _check_formula(work: Work, seen: list[Answer]) -> Iterator[Finding]:
+def _check_formula(student: Student, seen: list[Answer]) -> Iterator[Finding]:
     def probe(cases: list[Batch]) -> list[Answer]:
-        return _answers(work, "targets", cases)
+        return _answers(student, "targets", cases)
 
     for batch, first, second in zip(_BATCHES.cases, seen, probe(_BATCHES.cases), strict=True):
         if str(first) != str(second):
             what = f"With {_describe_batch(batch)}, it gave {first} once, and {second} later."
-            yield work.finding(what, "td_targets", "calls.depend-on-earlier")
+            yield student.finding(what, "td_targets", "calls.depend-on-earlier")
             return
-    gamma = _fixed_gamma(work)
+    gamma = _fixed_gamma(student)
 
     def as_used(batch: Batch) -> Batch:
         return batch._replace(gamma=gamma or batch.gamma)
 
-    if gamma and not math.isclose(gamma, work.session.call("declared", "GAMMA", returns=float)):
+    if gamma and not math.isclose(gamma, student.session.call("declared", "GAMMA", returns=float)):
         what = f"td_targets discounts by {number(gamma)}, whatever gamma it is given."
-        yield work.finding(what, "td_targets", "targets.gamma-ignored")
+        yield student.finding(what, "td_targets", "targets.gamma-ignored")
     formula = _explanation(list(map(as_used, _BATCHES.cases)), seen)
     right = (_DOUBLE_DQN, 0, 0, 0) if formula and formula[0] == _DOUBLE_DQN else _RULE
 
@@ -279,13 +281,13 @@ def _check_formula(work: Work, seen: list[Answer]) -> Iterator[Finding]:
             what += f"Yours gave {answer}."
             if formula and _reads_online(formula):
                 what += f" online(next_states) was [{', '.join(numbers(step.online) for step in batch.steps)}]."
-            yield work.finding(what, "td_targets", mistake)
+            yield student.finding(what, "td_targets", mistake)
 
     if formula is None:
         yield from finding(_shape_mistake(seen, [len(batch.steps) for batch in _BATCHES.cases]), _RULE)
         return
     for position, mistake in enumerate(_mistakes(formula)):
-        if mistake == "targets.mask-inverted" and work.session.call("buffer_inverts_the_flag", returns=bool):
+        if mistake == "targets.mask-inverted" and student.session.call("buffer_inverts_the_flag", returns=bool):
             continue  # right for the flags of this student's buffer, which has cost its own check
         if mistake:
             yield from finding(mistake, (*formula[:position], 0, *formula[position + 1 :]))
@@ -302,30 +304,30 @@ def _shape_mistake(seen: list[Answer], counts: list[int]) -> str:
     return ""
 
 
-def _picks_rows_by_action(work: Work, *, as_column: bool) -> bool:
+def _picks_rows_by_action(student: Student, *, as_column: bool) -> bool:
     """With three transitions, values[actions] and values[actions, rows] give numbers in place of an exception."""
     rows = [Taken((1, 2, 4), 1, 0), Taken((8, 16, 32), 2, 0), Taken((64, 128, 256), 0, 0)]
     try:
-        [answer] = _answers(work, "errors", as_column, [rows])
+        [answer] = _answers(student, "errors", as_column, [rows])
     except Fault:
         return False
     whole_rows = [value for row in rows for value in rows[row.action].values]
     return answer.values in (whole_rows, [rows[row.action].values[index] for index, row in enumerate(rows)])
 
 
-def _check_errors(work: Work, *, as_column: bool) -> Iterator[Finding]:
+def _check_errors(student: Student, *, as_column: bool) -> Iterator[Finding]:
     def probe(cases: list[list[Taken]]) -> list[Answer]:
-        return _answers(work, "errors", as_column, cases)
+        return _answers(student, "errors", as_column, cases)
 
     try:
         seen = _TAKEN.observe(probe)
     except Fault as fault:
-        if fault.kind != "exception" or not _picks_rows_by_action(work, as_column=as_column):
+        if fault.kind != "exception" or not _picks_rows_by_action(student, as_column=as_column):
             raise
-        yield work.renamed(work.finding_for(fault), "errors.wrong-index", cost=0.5)
+        yield student.renamed(student.finding_for(fault), "errors.wrong-index", cost=0.5)
         return
     if not any(value for answer in seen for value in answer.values):
-        yield without_effect(work, "td_errors", "td_errors gives zeros, whatever the batch is.", "targets.all-zero")
+        yield without_effect(student, "td_errors", "td_errors gives zeros, whatever the batch is.", "targets.all-zero")
         return
     pairs = list(zip(_TAKEN.cases, seen, strict=True))
     fitting = [
@@ -341,4 +343,4 @@ def _check_errors(work: Work, *, as_column: bool) -> Iterator[Finding]:
         what = f"With {_describe_taken(rows)}, the errors are {numbers(list(map(_error, rows)))}. Yours gave {answer}."
         if as_column:
             what += " The targets were a column, as your td_targets gives them."
-        yield work.finding(what, "td_errors", mistake, cost=0.5)
+        yield student.finding(what, "td_errors", mistake, cost=0.5)

@@ -1,4 +1,4 @@
-"""The functions that stand in for a student's. See graders/rules/textbook.py."""
+"""The functions that stand in for a student's. See graders/checks/textbook.py."""
 
 from typing import Any
 

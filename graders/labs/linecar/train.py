@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from graders.grading.curves import learning_chart
+from graders.config.settings import Learning
+from graders.engine.curves import learning_chart
 from graders.interactive.training import Train, summary_cells
 from graders.interactive.training_output import Output
 from graders.labs.linecar.following import FLOORS, TEST_TRACKS, Following
 from graders.labs.linecar.inspection import inspect
-from graders.settings import Learning
 from reports.animation import save_gif
-from reports.figures import Chart, Replay, Table
+from reports.figures import Chart, Replay, TableFigure
 
 
 @dataclass
@@ -28,7 +28,7 @@ class TrainLineCar(Train[Following]):
 
     def report(self, versions: dict[str, list[Following]], output: Output) -> None:
         title = f"Per cent of {TEST_TRACKS} new tracks completed"
-        summary = Table(title, ["version", "each run", "share of the points"], [])
+        summary = TableFigure(title, ["version", "each run", "share of the points"], [])
         curves = {}
         for version, runs in versions.items():
             _write_episodes(runs, output.of(version))
@@ -36,7 +36,7 @@ class TrainLineCar(Train[Following]):
                 name = f"{version}, {floor}"
                 curves[name] = [run.runs[floor] for run in runs]
                 summary.rows.append([name, *summary_cells(_learning(runs[0], floor), curves[name])])
-        chart = learning_chart(runs[0].work.learning, curves)
+        chart = learning_chart(runs[0].student.learning, curves)
         chart.y_label = "tracks completed (per cent)"
         chart.marks = []
         _pair_the_floors(chart)
@@ -44,7 +44,7 @@ class TrainLineCar(Train[Following]):
 
 
 def _learning(run: Following, floor: str) -> Learning:
-    learning = run.work.lab.check(floor).learning
+    learning = run.student.lab.check(floor).learning
     assert learning
     return learning
 

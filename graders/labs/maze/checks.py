@@ -5,16 +5,16 @@ from operator import ne
 
 from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS, Observation
-from graders.grading.work import Evidence, Work
+from graders.checks.attempts import require_attempt
+from graders.checks.exploration import check_explore
+from graders.checks.properties import number
+from graders.checks.selection import check_select
+from graders.checks.terminal import Endings, check_terminal
+from graders.checks.update import check_update, declared_constants
+from graders.engine.student import Evidence, Student
 from graders.labs.maze import counting
 from graders.labs.maze.experiment import Navigating
 from graders.labs.maze.inspection import census
-from graders.rules.attempts import require_attempt
-from graders.rules.exploration import check_explore
-from graders.rules.properties import number
-from graders.rules.selection import check_select
-from graders.rules.terminal import Endings, check_terminal
-from graders.rules.update import check_update, declared_constants
 from reports.model import Note
 
 # Wide, tall and two-digit grids, with hearts that can be taken in any order. Smaller ones come first.
@@ -43,29 +43,29 @@ _EMPTY_FUTURE = Note(
 )
 
 
-def state(work: Work) -> Iterator[Evidence]:
+def state(student: Student) -> Iterator[Evidence]:
     """encode tells every situation from every other"""
-    first = census(work, _MAPS[0])
+    first = census(student, _MAPS[0])
     if useless := first.useless():
         yield useless
         return
-    all_maps = [first, *(census(work, text) for text in _MAPS[1:])]
+    all_maps = [first, *(census(student, text) for text in _MAPS[1:])]
     for text, states in zip(_MAPS, all_maps, strict=True):
         if pair := states.confused(ne):
             features = [*_STATE_MISTAKES.items(), *(("state.position-missing", f) for f in _WITHOUT_POSITION)]
             named = (mistake for mistake, feature in features if all(one.goes_by(feature) for one in all_maps))
             maze = parse(text)
             what = f"Take a maze of {maze.height} rows and {maze.width} columns. {states.sharing(*pair)}"
-            yield work.finding(what, "encode", next(named, "state.shared-key"))
+            yield student.finding(what, "encode", next(named, "state.shared-key"))
             return
 
 
-def count(work: Work) -> Iterator[Evidence]:
+def count(student: Student) -> Iterator[Evidence]:
     """state_count knows how many states a maze has"""
     mazes = list(map(parse, _MAPS))
-    counts = work.session.each("state_counts", _MAPS, returns=float)
+    counts = student.session.each("state_counts", _MAPS, returns=float)
     if not any(counts):
-        require_attempt(work, "state_count", "state_count gives no count.")
+        require_attempt(student, "state_count", "state_count gives no count.")
     mistake = counting.mistake_in(mazes, counts)
     for maze, given in zip(mazes, counts, strict=True):
         if not counting.is_possible(maze, given) or (mistake and given not in counting.usual_counts(maze)):
@@ -73,32 +73,32 @@ def count(work: Work) -> Iterator[Evidence]:
                 f"A maze of {maze.height} × {maze.width} cells, with {len(maze.walls) or 'no'} wall and "
                 f"{len(maze.hearts)} hearts, has {maze.states} states. Yours gave {number(given)}."
             )
-            yield work.finding(what, "state_count", mistake)
+            yield student.finding(what, "state_count", mistake)
             return
 
 
-def select(work: Work) -> Iterator[Evidence]:
+def select(student: Student) -> Iterator[Evidence]:
     """select returns a best action"""
-    return check_select(work, len(ACTIONS))
+    return check_select(student, len(ACTIONS))
 
 
-def explore(work: Work) -> Iterator[Evidence]:
+def explore(student: Student) -> Iterator[Evidence]:
     """choose_action explores with probability epsilon"""
-    return check_explore(work, len(ACTIONS))
+    return check_explore(student, len(ACTIONS))
 
 
-def update(work: Work) -> Iterator[Evidence]:
+def update(student: Student) -> Iterator[Evidence]:
     """update follows the Q-learning rule"""
-    return check_update(work, len(ACTIONS), declared_constants(work))
+    return check_update(student, len(ACTIONS), declared_constants(student))
 
 
-def terminal(work: Work) -> Iterator[Evidence]:
+def terminal(student: Student) -> Iterator[Evidence]:
     """update treats an exit or a hazard as the end"""
 
     def future_kept() -> Note | None:
-        return _EMPTY_FUTURE if work.session.call("starts_at_zero", returns=bool) else None
+        return _EMPTY_FUTURE if student.session.call("starts_at_zero", returns=bool) else None
 
-    return check_terminal(work, len(ACTIONS), Endings(future_kept, next_row_cleared=True))
+    return check_terminal(student, len(ACTIONS), Endings(future_kept, next_row_cleared=True))
 
 
 learning = Navigating

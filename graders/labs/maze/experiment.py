@@ -8,14 +8,14 @@ from statistics import fmean
 from environments.maze.maps import written
 from environments.maze.physics import ACTIONS
 from environments.maze.solving import Route, follow
-from graders.grading import runner
-from graders.grading.experiment import Experiment, Plan, Run
-from graders.grading.work import Evidence, Work
-from graders.inside.training import Setup
+from graders.checks.poor_learning import explain_watched
+from graders.engine import runner
+from graders.engine.experiment import Experiment, Plan, Run
+from graders.engine.student import Evidence, Student
 from graders.labs.maze import inspection
 from graders.labs.maze.learner import Robot
 from graders.labs.maze.trials import Trial, generated_trials
-from graders.rules.poor_learning import explain_watched
+from graders.sandbox.guest.training import Setup
 from reports.model import Finding
 
 _STAGES = 8
@@ -29,14 +29,14 @@ class Navigating(Experiment[Robot]):
 
     actions = len(ACTIONS)
 
-    def __init__(self, work: Work, plan: Plan, trials: list[Trial] | None = None) -> None:
-        super().__init__(work, plan)
+    def __init__(self, student: Student, plan: Plan, trials: list[Trial] | None = None) -> None:
+        super().__init__(student, plan)
         self.trials = trials or generated_trials(plan.test_seed)
         self.routes: dict[int, Route] = {}  # the latest greedy one through each maze
         self._solved: set[int] = set()
 
     def start(self, setup: Setup) -> Robot:
-        return self.work.create(Robot, setup, [written(trial.maze) for trial in self.trials])
+        return self.student.create(Robot, setup, [written(trial.maze) for trial in self.trials])
 
     def checkpoints(self) -> list[int]:
         count = max(_STAGES, math.ceil(self.plan.budget / _LONGEST_STAGE))
@@ -76,10 +76,10 @@ class Navigating(Experiment[Robot]):
 
     def _reasons(self, worst: Trial) -> Iterator[Finding]:
         for trial, route in self._outcomes():
-            if trial.share(route) < 100 and (finding := inspection.needs_memory(self.work, trial, route)):
+            if trial.share(route) < 100 and (finding := inspection.needs_memory(self.student, trial, route)):
                 yield finding
                 return
-        runner.train(Navigating(self.work, replace(self.plan, watching=True), [worst]))
-        for reason in explain_watched(self.work, state="encode", horizon=8):
+        runner.train(Navigating(self.student, replace(self.plan, watching=True), [worst]))
+        for reason in explain_watched(self.student, state="encode", horizon=8):
             if reason.mistake not in _HARMLESS_HERE:
                 yield reason

@@ -8,12 +8,12 @@ from environments.maze import script  # noqa: F401  (what the starter imports is
 from environments.maze.agent import completed
 from environments.maze.maps import EXAMPLE, parse
 from environments.maze.physics import ACTIONS
-from graders.inside import learners
-from graders.inside.code import Code, need
-from graders.inside.learners import starts_at_zero as starts_at_zero
-from graders.inside.learners import watched as watched
-from graders.inside.probes import Subject
 from graders.labs.maze.learner import Robot  # noqa: F401
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.tabular import learners
+from graders.sandbox.guest.tabular.learners import starts_at_zero as starts_at_zero
+from graders.sandbox.guest.tabular.learners import watched as watched
+from graders.sandbox.guest.tabular.probes import Subject
 
 _EXAMPLE = parse(EXAMPLE)
 

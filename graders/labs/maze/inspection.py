@@ -4,18 +4,18 @@ from environments.maze.maps import parse, written
 from environments.maze.physics import ACTIONS, Observation
 from environments.maze.scene import picture
 from environments.maze.solving import Route
-from graders.grading.work import Work
+from graders.checks.state_enumeration import Census
+from graders.engine.student import Student
 from graders.labs.maze.trials import Trial
-from graders.rules.situations import Census
-from reports.figures import Replay, Table, replay
+from reports.figures import Replay, TableFigure, replay
 from reports.model import Finding
 
 
-def census(work: Work, map_text: str) -> Census[Observation]:
+def census(student: Student, map_text: str) -> Census[Observation]:
     def describe(seen: Observation) -> str:
         return f"position = {seen[0]}, hearts = {seen[1]}"
 
-    return Census(work, "encode", map_text, parse(map_text).situations, describe)
+    return Census(student, "encode", map_text, parse(map_text).situations, describe)
 
 
 def interest(trial: Trial, route: Route) -> tuple[float, bool, int]:
@@ -23,20 +23,20 @@ def interest(trial: Trial, route: Route) -> tuple[float, bool, int]:
     return trial.share(route), not trial.best.backtracks, -len(trial.maze.hearts)
 
 
-def returns_table(outcomes: list[tuple[Trial, Route]]) -> Table:
+def returns_table(outcomes: list[tuple[Trial, Route]]) -> TableFigure:
     header = ["maze", "states", "your return", "best return", "share"]
     caption = "The best return comes from value iteration. Pacing up and down for ever counts as 0%."
-    table = Table("The mazes of a typical run", header, [], caption)
+    table = TableFigure("The mazes of a typical run", header, [], caption)
     for trial, route in outcomes:
         returns = f"{route.value:.2f}", f"{trial.best.value:.2f}"
         table.rows.append([trial.name, f"{trial.maze.states:,}", *returns, f"{trial.share(route):.0f}%"])
     return table
 
 
-def needs_memory(work: Work, trial: Trial, route: Route) -> Finding | None:
+def needs_memory(student: Student, trial: Trial, route: Route) -> Finding | None:
     """Two moments of the best route that call for different moves, and have one state."""
     moves = dict(zip(trial.best.observations, trial.best.actions, strict=False))
-    states = census(work, written(trial.maze))
+    states = census(student, written(trial.maze))
     pair = states.confused(lambda one, other: one in moves and other in moves and moves[one] != moves[other])
     if not pair:
         return None
@@ -45,7 +45,7 @@ def needs_memory(work: Work, trial: Trial, route: Route) -> Finding | None:
         f"{trial.best.value:.1f}.\n{states.sharing(*pair)}\n"
         f"The best route goes {ACTIONS[moves[pair[0]]]} in the first, and {ACTIONS[moves[pair[1]]]} in the second."
     )
-    return work.finding(what, "encode", "learning.route-needs-memory", cost=0)
+    return student.finding(what, "encode", "learning.route-needs-memory", cost=0)
 
 
 def route_replay(trial: Trial, route: Route) -> Replay:

@@ -7,10 +7,10 @@ from environments.episodes import learn
 from environments.maze.agent import agent_in, completed
 from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS
-from graders.inside.code import Code
-from graders.inside.learners import new_agent
-from graders.inside.table_learner import greedy_choice, prepare
-from graders.inside.training import Learner, Progress, Setup
+from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.tabular.learners import new_agent
+from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
+from graders.sandbox.guest.training import Learner, Progress, Setup
 
 
 class _InOneMaze:

@@ -10,23 +10,23 @@ from typing import Annotated
 from msgspec import structs
 from typer import Option
 
-from graders.grading.experiment import Plan, Run
-from graders.grading.work import Work
+from graders.checks.poor_learning import Watched
+from graders.engine.experiment import Plan, Run
+from graders.engine.student import Student
 from graders.interactive.training import NewRun, Runs, Train
 from graders.interactive.training_output import Output
 from graders.labs.maze.experiment import Navigating
 from graders.labs.maze.maps import read_map
 from graders.labs.maze.trials import Trial, trial
-from graders.rules.poor_learning import Watched
-from reports.figures import Table
+from reports.figures import TableFigure
 
 _MOST_COUNTED = 250_000  # the record of more episodes would not fit into one message
 
 
 class OnOwnMap(Navigating):
-    def __init__(self, own: Trial, work: Work, plan: Plan) -> None:
+    def __init__(self, own: Trial, student: Student, plan: Plan) -> None:
         budget = own.maze.episodes * own.maze.practice.max_steps
-        super().__init__(work, replace(plan, budget=budget, watching=True), [own])
+        super().__init__(student, replace(plan, budget=budget, watching=True), [own])
         self.maze = own.maze
         self.episodes_needed: int | None = None  # until the greedy route was first the best
 
@@ -53,7 +53,7 @@ class OnOwnMap(Navigating):
         fewest = self.spent // self.maze.practice.max_steps
         if 2 * fewest > _MOST_COUNTED:
             return fewest
-        return len(self.work.session.call("watched", returns=Watched).episodes)
+        return len(self.student.session.call("watched", returns=Watched).episodes)
 
 
 @dataclass
@@ -63,7 +63,7 @@ class TrainMaze(Train[Navigating]):
     runs: Runs = 8
     map_file: Annotated[Path | None, Option("--map", help="Your own maze: how many episodes does it need?")] = None
 
-    def versions(self, name: str, work: Work) -> dict[str, NewRun[Navigating]]:
+    def versions(self, name: str, student: Student) -> dict[str, NewRun[Navigating]]:
         if self.map_file:
             return {name: partial(OnOwnMap, trial("your map", read_map(self.map_file)))}
         return {name: Navigating}
@@ -73,7 +73,7 @@ class TrainMaze(Train[Navigating]):
             super().report(versions, output)
             return
         caption = "Until the route is first the best. A dash means never."
-        summary = Table("Episodes needed", ["version", "episodes in each run", "median"], [], caption)
+        summary = TableFigure("Episodes needed", ["version", "episodes in each run", "median"], [], caption)
         for version, runs in versions.items():
             self.write_curves(runs, output.of(version))
             maze = runs[0].trials[0].maze

@@ -7,19 +7,19 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from environments.pole.physics import FAILURE_REWARD, POLE
-from graders.grading.work import Evidence, Skip, Work
+from graders.checks import states
+from graders.checks.attempts import require_attempt
+from graders.checks.exploration import GREEDY_CHANCE, check_explore
+from graders.checks.selection import check_select
+from graders.checks.state_sweep import Point, Survey
+from graders.checks.step_sizes import VISITS, after_other_visits, alike, changed_by_history, listed
+from graders.checks.terminal import Endings, check_terminal
+from graders.checks.update import check_update, declared_constants
+from graders.engine.student import Evidence, Skip, Student
 from graders.labs.pole import loops
 from graders.labs.pole.experiment import Surviving
 from graders.labs.pole.inspection import ANGLE, VARIABLES
-from graders.rules import states
-from graders.rules.attempts import require_attempt
-from graders.rules.exploration import GREEDY_CHANCE, check_explore
-from graders.rules.selection import check_select
-from graders.rules.step_sizes import VISITS, after_other_visits, alike, changed_by_history, listed
-from graders.rules.survey import Point, Survey
-from graders.rules.terminal import Endings, check_terminal
-from graders.rules.update import check_update, declared_constants
-from graders.sandbox.faults import Fault
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding, Note
 
 # The step that fails goes past a limit, and its observation is numbered too.
@@ -44,13 +44,13 @@ _FUTURE_KEPT = Note(
 )
 
 
-def _numbers(work: Work) -> dict[int, Point]:
-    return dict(zip(work.session.each("own_numbers", _GRID, returns=int), _GRID, strict=True))
+def _numbers(student: Student) -> dict[int, Point]:
+    return dict(zip(student.session.each("own_numbers", _GRID, returns=int), _GRID, strict=True))
 
 
-def state(work: Work) -> Iterator[Evidence]:
+def state(student: Student) -> Iterator[Evidence]:
     """state_number gives each combination of bins its own number"""
-    survey = Survey(work, "state_number", VARIABLES)
+    survey = Survey(student, "state_number", VARIABLES)
     found = list(states.defined(survey, _AFTER_A_FAILURE))
     yield from found
     if found:
@@ -58,13 +58,13 @@ def state(work: Work) -> Iterator[Evidence]:
     if useless := list(states.informative(survey, stubs=("0",))):
         yield from useless
         return
-    numbers = _numbers(work)
+    numbers = _numbers(student)
     if min(numbers) < 0:
         what = f"With {survey.readings(numbers[min(numbers)])}, the state is {min(numbers)}."
-        yield work.finding(what, "state_number", "state.negative", cost=states.SLIP)
+        yield student.finding(what, "state_number", "state.negative", cost=states.SLIP)
     in_degrees = list(states.in_radians(survey, ANGLE, least_degrees=1.6))  # 90°, converted once too often
     for finding in in_degrees:
-        yield replace(finding, trace=work.submission.definition("DESIGNS", work.check.files) or finding.trace)
+        yield replace(finding, trace=student.submission.definition("DESIGNS", student.check.files) or finding.trace)
     yield from states.well_binned(survey)
     if not in_degrees:
         yield from _unseen(survey)
@@ -76,19 +76,19 @@ def _unseen(survey: Survey) -> Iterator[Finding]:
         if not survey.sees(axis):
             points = survey.sweeps[axis][0].points
             what = f"The {VARIABLES[axis].name} makes no difference. {states.sharing(survey, points[10], points[-11])}"
-            yield survey.work.finding(what, "state_number", "state.variable-unseen", cost=states.SLIP)
+            yield survey.student.finding(what, "state_number", "state.variable-unseen", cost=states.SLIP)
             return
 
 
-def count(work: Work) -> Iterator[Evidence]:
+def count(student: Student) -> Iterator[Evidence]:
     """state_count leaves room for every state"""
-    declared = work.session.call("declared_count", returns=int)
+    declared = student.session.call("declared_count", returns=int)
     if not declared:
-        require_attempt(work, "state_count", "state_count returns 0.")
-        yield work.finding("state_count returns 0.", "state_count", "count.too-small")
+        require_attempt(student, "state_count", "state_count returns 0.")
+        yield student.finding("state_count returns 0.", "state_count", "count.too-small")
         return
     try:
-        numbers = _numbers(work)
+        numbers = _numbers(student)
     except Fault as fault:
         if fault.kind != "exception":
             raise
@@ -96,77 +96,79 @@ def count(work: Work) -> Iterator[Evidence]:
     if len(numbers) == 1:
         raise Skip("state_number does not tell states apart yet. Get that to work first.")
     if max(numbers) >= declared:
-        readings = Survey(work, "state_number", VARIABLES).readings(numbers[max(numbers)])
+        readings = Survey(student, "state_number", VARIABLES).readings(numbers[max(numbers)])
         what = f"state_count gives {declared}, but with {readings}, the state is {max(numbers)}."
-        yield work.finding(what, "state_count", "count.too-small")
+        yield student.finding(what, "state_count", "count.too-small")
     elif declared > max(numbers) + 1:
         yield Note("count.spare-rows", f"state_count gives {declared}, and the highest state met is {max(numbers)}.")
 
 
-def update(work: Work) -> Iterator[Evidence]:
+def update(student: Student) -> Iterator[Evidence]:
     """update follows the rule, with alpha from the visit counts"""
-    if flaw := _VISITS_FLAWS.get(work.session.call("visits_flaw", returns=str)):
-        yield work.finding(flaw[1], "new_tables", flaw[0])
+    if flaw := _VISITS_FLAWS.get(student.session.call("visits_flaw", returns=str)):
+        yield student.finding(flaw[1], "new_tables", flaw[0])
         return
-    usual, *others = work.session.call("step_sizes", VISITS, returns=tuple[list[float], list[float], list[float]])
+    usual, *others = student.session.call("step_sizes", VISITS, returns=tuple[list[float], list[float], list[float]])
     if len(usual) != VISITS:
-        work.session.reject()
-    if all(map(math.isfinite, usual)) and (found := changed_by_history(work, usual, after_other_visits(*others))):
+        student.session.reject()
+    if all(map(math.isfinite, usual)) and (found := changed_by_history(student, usual, after_other_visits(*others))):
         yield found
         return
     starts_at_one = alike(usual, _FIRST_WHOLE, _HALF_PRECISION)
     is_right = starts_at_one or alike(usual, _FIRST_HALF, _HALF_PRECISION)
     # Each case is an entry's fourth visit. Other sizes may come from the schedule, or from a wrong formula.
     expected = (_FIRST_WHOLE if starts_at_one else _FIRST_HALF)[-1]
-    evidence = list(check_update(work, POLE.actions, declared_constants(work), alpha=expected))
+    evidence = list(check_update(student, POLE.actions, declared_constants(student), alpha=expected))
     is_wrong = any(isinstance(item, Finding) and item.cost for item in evidence)
     is_named = any(isinstance(item, Finding) and item.cost and item.mistake for item in evidence)
-    if not is_right and (not is_named or _only_alpha_is_wrong(work, usual)):
+    if not is_right and (not is_named or _only_alpha_is_wrong(student, usual)):
         what = (
             f"Repeated visits to one entry have the step sizes {listed(usual)}. They should be {listed(_FIRST_HALF)}."
         )
-        yield work.finding(what, "update", "update.visits-not-counted" if len(set(usual)) == 1 else "update.step-size")
+        yield student.finding(
+            what, "update", "update.visits-not-counted" if len(set(usual)) == 1 else "update.step-size"
+        )
         return
     yield from evidence
     if starts_at_one and not is_wrong:
         yield Note("update.first-alpha", "Your first alpha is 1, which is accepted. With this visit counted, it is ½.")
 
 
-def _only_alpha_is_wrong(work: Work, sizes: list[float]) -> bool:
+def _only_alpha_is_wrong(student: Student, sizes: list[float]) -> bool:
     if not 0 < sizes[-1] < math.inf:
         return False
-    return not list(check_update(work, POLE.actions, declared_constants(work), alpha=round(sizes[-1], 6)))
+    return not list(check_update(student, POLE.actions, declared_constants(student), alpha=round(sizes[-1], 6)))
 
 
-def terminal(work: Work) -> Iterator[Evidence]:
+def terminal(student: Student) -> Iterator[Evidence]:
     """update learns from the failing step"""
     # The world's own penalty makes up for a future term.
-    return check_terminal(work, POLE.actions, Endings(lambda: _FUTURE_KEPT, own_penalty=True))
+    return check_terminal(student, POLE.actions, Endings(lambda: _FUTURE_KEPT, own_penalty=True))
 
 
-def select(work: Work) -> Iterator[Evidence]:
+def select(student: Student) -> Iterator[Evidence]:
     """select returns a best action"""
-    return check_select(work, POLE.actions)
+    return check_select(student, POLE.actions)
 
 
-def explore(work: Work) -> Iterator[Evidence]:
+def explore(student: Student) -> Iterator[Evidence]:
     """choose_action is greedy with probability p"""
-    return check_explore(work, POLE.actions, dial=GREEDY_CHANCE)
+    return check_explore(student, POLE.actions, dial=GREEDY_CHANCE)
 
 
-def game(work: Work) -> Iterator[Evidence]:
+def game(student: Student) -> Iterator[Evidence]:
     """train_game learns from every step of one game"""
-    return loops.check_game(work)
+    return loops.check_game(student)
 
 
-def evaluation(work: Work) -> Iterator[Evidence]:
+def evaluation(student: Student) -> Iterator[Evidence]:
     """evaluate measures greedy play and changes nothing"""
-    return loops.check_evaluation(work)
+    return loops.check_evaluation(student)
 
 
-def schedule(work: Work) -> Iterator[Evidence]:
+def schedule(student: Student) -> Iterator[Evidence]:
     """experiment alternates training and evaluation"""
-    return loops.check_schedule(work)
+    return loops.check_schedule(student)
 
 
 learning = Surviving

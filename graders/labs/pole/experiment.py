@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from environments.cartpole.physics import Observation
 from environments.pole.physics import POLE
-from graders.grading.episodes import mean_length, play_episode
-from graders.grading.experiment import Counted, Experiment
-from graders.grading.work import Evidence
-from graders.inside.training import Setup
+from graders.engine.episodes import mean_length, play_episode
+from graders.engine.experiment import Counted, Experiment
+from graders.engine.student import Evidence
 from graders.labs.pole import inspection
 from graders.labs.pole.learner import PoleLearner
+from graders.sandbox.guest.training import Setup
 
 
 class Surviving(Experiment[PoleLearner]):
@@ -22,14 +22,14 @@ class Surviving(Experiment[PoleLearner]):
     games_in_a_test = 17
 
     def start(self, setup: Setup) -> PoleLearner:
-        return self.work.create(PoleLearner, setup, self.design)
+        return self.student.create(PoleLearner, setup, self.design)
 
     def test(self, *, final: bool) -> float:
         return mean_length(POLE, self._act, self.random, self.games_in_a_test)
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
         if struggling:
-            yield from inspection.reasons(self.work, self.learner)
+            yield from inspection.reasons(self.student, self.learner)
         yield inspection.game_replay(self.learner, play_episode(POLE, self._act, self.random))
         yield inspection.policy_chart(self.learner)
 

@@ -10,12 +10,12 @@ from environments.episodes import as_action, as_number
 from environments.pole import script  # noqa: F401
 from environments.pole.agent import Agent, designs, new_tables, whole_number
 from environments.pole.physics import POLE
-from graders.inside import stand_ins
-from graders.inside.code import Code, need
-from graders.inside.locating import quietly
-from graders.inside.probes import Subject
 from graders.labs.pole import scripted, tables
 from graders.labs.pole.learner import PoleLearner  # noqa: F401
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.tabular import stand_ins
+from graders.sandbox.guest.tabular.locating import quietly
+from graders.sandbox.guest.tabular.probes import Subject
 
 _NAMES = ("GAMMA", "state_number", "state_count", "update", "select", "choose_action", "greedy_chance", "train_game")
 _EARLIER_VISITS = 3  # before each case, so that alpha is far from ½, where it equals 1 − alpha

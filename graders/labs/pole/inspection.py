@@ -10,11 +10,11 @@ import numpy as np
 from environments.cartpole.physics import SECONDS_PER_STEP
 from environments.pole.physics import FAILURE_REWARD, FLAT, POLE, PUSHES, WALL
 from environments.pole.scene import picture
-from graders.grading.episodes import Episode
-from graders.grading.work import Work
+from graders.checks.poor_learning import Story, explain
+from graders.checks.state_sweep import Survey, Variable
+from graders.engine.episodes import Episode
+from graders.engine.student import Student
 from graders.labs.pole.learner import PoleLearner
-from graders.rules.poor_learning import Story, explain
-from graders.rules.survey import Survey, Variable
 from reports.figures import Cells, Chart, Replay, replay
 from reports.model import Finding
 
@@ -54,18 +54,18 @@ def policy_chart(learner: PoleLearner) -> Chart:
     return Chart("The policy", "angle (°)", "angular velocity (°/s)", cells=cells, caption=caption)
 
 
-def reasons(work: Work, learner: PoleLearner) -> Iterator[Finding]:
+def reasons(student: Student, learner: PoleLearner) -> Iterator[Finding]:
     trained = learner.history()
     if len(trained.chances) != 100 or min(trained.visits, default=1) < 1:
-        work.session.reject()
+        student.session.reject()
     story = Story(trained.visits, [], [], trained.gamma, trained.largest_value, -FAILURE_REWARD)
-    yield from explain(work, story, state="DESIGNS", epsilon="", alpha="update", gamma="GAMMA", horizon=5)
+    yield from explain(student, story, state="DESIGNS", epsilon="", alpha="update", gamma="GAMMA", horizon=5)
     if max(trained.chances[75:]) < 0.5:
         what = f"p starts at {trained.chances[0]:.2g}, and is {trained.chances[-1]:.2g} when training ends."
-        yield work.finding(what, "greedy_chance", "learning.exploration-stays-high", cost=0)
-    survey = Survey(work, "state_number", VARIABLES)
+        yield student.finding(what, "greedy_chance", "learning.exploration-stays-high", cost=0)
+    survey = Survey(student, "state_number", VARIABLES)
     survey.forgiving = True
     for axis in (ANGLE, SPIN):
         if not survey.sees(axis):
             what = f"Your state does not change with the {VARIABLES[axis].name}."
-            yield work.finding(what, "DESIGNS", "learning.state-too-coarse", cost=0)
+            yield student.finding(what, "DESIGNS", "learning.state-too-coarse", cost=0)

@@ -11,10 +11,10 @@ from msgspec import Struct
 from environments.cartpole.physics import Observation
 from environments.pole.agent import Agent, designs
 from environments.pole.physics import MAX_STEPS, POLE, GameOver
-from graders.inside.code import Code
-from graders.inside.table_learner import greedy_choice
-from graders.inside.tables import values_in
-from graders.inside.training import Learner, Progress, Setup, without_experience
+from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.tabular.table_learner import greedy_choice
+from graders.sandbox.guest.tabular.tables import values_in
+from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
 
 _GAMES_PER_REPORT = 5
 

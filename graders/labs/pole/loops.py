@@ -9,9 +9,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from environments.pole.physics import EVALUATION_GAMES, FAILURE_REWARD, MAX_STEPS
-from graders.grading.work import Evidence, Work
-from graders.rules.attempts import require_attempt
-from graders.rules.properties import number
+from graders.checks.attempts import require_attempt
+from graders.checks.properties import number
+from graders.engine.student import Evidence, Student
 
 _NEVER = 10**6
 _GAMES = [(7, 1.0), (1, 1.0), (_NEVER, 1.0), (200, 0.0), (MAX_STEPS, 0.5)]  # the failing step, and p
@@ -66,23 +66,23 @@ class Calls(Struct):
     visit_tables: int
 
 
-def check_game(work: Work) -> Iterator[Evidence]:
-    accounts = work.session.each("scripted_games", _GAMES, returns=Account)
+def check_game(student: Student) -> Iterator[Evidence]:
+    accounts = student.session.each("scripted_games", _GAMES, returns=Account)
     problems = (_course_of(one, 1) or _updates_of(one) for one in accounts)
     if problem := (
-        _unplayed(work, accounts, "train_game")
+        _unplayed(student, accounts, "train_game")
         or next(filter(None, problems), None)
         or _choices_of(accounts)
-        or _arguments_of(accounts, update_counts="update" not in work.standing.substitutes)
+        or _arguments_of(accounts, update_counts="update" not in student.substitutions.substitutes)
     ):
-        yield work.finding(problem[1], "train_game", problem[0])
+        yield student.finding(problem[1], "train_game", problem[0])
 
 
-def _unplayed(work: Work, accounts: list[Account], function: str) -> Problem | None:
+def _unplayed(student: Student, accounts: list[Account], function: str) -> Problem | None:
     if not all(game for account in accounts for game in account.games):
-        work.session.reject()
+        student.session.reject()
     if not any(account.games or account.misuse for account in accounts):
-        require_attempt(work, function, f"{function} plays no step.")
+        require_attempt(student, function, f"{function} plays no step.")
         return "loop.never-runs", f"{function} plays no step."
     return None
 
@@ -155,14 +155,14 @@ def _arguments_of(accounts: list[Account], *, update_counts: bool) -> Problem | 
     return None
 
 
-def check_evaluation(work: Work) -> Iterator[Evidence]:
-    account = work.session.call("scripted_evaluation", _EVALUATION_FAILURES, returns=Account)
+def check_evaluation(student: Student) -> Iterator[Evidence]:
+    account = student.session.call("scripted_evaluation", _EVALUATION_FAILURES, returns=Account)
     if (
-        problem := _unplayed(work, [account], "evaluate")
+        problem := _unplayed(student, [account], "evaluate")
         or _course_of(account, EVALUATION_GAMES)
         or _evaluation_problem(account)
     ):
-        yield work.finding(problem[1], "evaluate", problem[0])
+        yield student.finding(problem[1], "evaluate", problem[0])
 
 
 def _evaluation_problem(account: Account) -> Problem | None:
@@ -192,13 +192,13 @@ def _evaluation_problem(account: Account) -> Problem | None:
     return None
 
 
-def check_schedule(work: Work) -> Iterator[Evidence]:
-    seen = work.session.call("scripted_experiment", _EXPERIMENT_GAMES, _EVERY, returns=Calls)
+def check_schedule(student: Student) -> Iterator[Evidence]:
+    seen = student.session.call("scripted_experiment", _EXPERIMENT_GAMES, _EVERY, returns=Calls)
     if not seen.calls:
-        require_attempt(work, "experiment", "experiment calls neither train_game nor evaluate.")
+        require_attempt(student, "experiment", "experiment calls neither train_game nor evaluate.")
     if problem := _schedule_problem(seen):
         what = f"With games = {_EXPERIMENT_GAMES} and every = {_EVERY}, {problem[1]}"
-        yield work.finding(what, "experiment", problem[0])
+        yield student.finding(what, "experiment", problem[0])
 
 
 def _schedule_problem(seen: Calls) -> Problem | None:

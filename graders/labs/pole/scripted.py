@@ -12,10 +12,10 @@ from typing import Any
 from environments.episodes import BadAnswer, as_action, as_number
 from environments.pole.agent import designs, new_tables, whole_number
 from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE
-from graders.inside.code import Code, need
-from graders.inside.loader import PACKAGE
-from graders.inside.tables import Table
 from graders.labs.pole.tables import Tables
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.loader import PACKAGE
+from graders.sandbox.guest.tabular.tables import QTable
 
 _OBSERVATIONS = [(0.0, 0.0, angle, spin) for spin in (0.03, -0.03, 0.7, -0.7) for angle in (0.04, -0.04, 0.4, -0.4)]
 _LARGEST_TABLE = 20_000
@@ -76,16 +76,16 @@ class Stage:
         self._given: tuple[Any, ...] = ()  # the tables that train_game was handed
         self._stand_in("update", self._update)
 
-    def _first_table(self) -> Table:
+    def _first_table(self) -> QTable:
         """Tables that cannot be used have been paid for in the update's check, so the starter's take their place."""
         with suppress(Exception):
             if not self._own_tables.visits_flaw():
                 return self._own_tables.located(self._states)
         self._stand_in("new_tables", new_tables)
-        return Table(new_tables(self._size)[0], POLE.actions)
+        return QTable(new_tables(self._size)[0], POLE.actions)
 
     def _select(self, q: Any, state: Any) -> int:
-        row = Table(q, POLE.actions, self._values.layout).row(state)
+        row = QTable(q, POLE.actions, self._values.layout).row(state)
         return row.index(max(row))
 
     def _choose_action(self, q: Any, state: Any, p: float) -> int:
@@ -117,7 +117,7 @@ class Stage:
         numbers = [whole_number(value, "train_game") for value in (state, action, after)]
         self._updates.append((numbers[0], numbers[1], as_number(reward, "train_game"), numbers[2], bool(failed)))
 
-    def _table(self) -> Table:
+    def _table(self) -> QTable:
         """Each state has one best action. Which one, `best_actions` says."""
         q = self._own_tables.functions.table(self._values.layout, self._states)
         if q.flaw(*self._states[:2]):
@@ -129,7 +129,7 @@ class Stage:
     def _best_actions(self) -> list[tuple[int, int]]:
         return [(state, (index + 1) % POLE.actions) for index, state in enumerate(self._states)]
 
-    def _rows(self, table: Table) -> list[list[float]]:
+    def _rows(self, table: QTable) -> list[list[float]]:
         return [table.row(state) for state in self._states]
 
     def training_games(self, games: list[tuple[int, float]]) -> list[dict[str, Any]]:

@@ -4,10 +4,10 @@ from typing import Any
 
 from environments.episodes import BadAnswer
 from environments.pole.physics import POLE
-from graders.inside import stand_ins
-from graders.inside.code import Code
-from graders.inside.locating import Functions, Location, locate
-from graders.inside.tables import Table, values_in
+from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.tabular import stand_ins
+from graders.sandbox.guest.tabular.locating import Functions, Location, locate
+from graders.sandbox.guest.tabular.tables import QTable, values_in
 
 
 class Tables:
@@ -41,7 +41,7 @@ class Tables:
             self._code.memory[key] = locate(self.functions, states, len(states))
         return self._code.memory[key]  # type: ignore[no-any-return]
 
-    def located(self, states: list[int]) -> Table:
+    def located(self, states: list[int]) -> QTable:
         """New tables, in which these states can be read and written."""
         return self.functions.table(*self._location(states))
 
@@ -58,6 +58,6 @@ class Tables:
         return "shared-rows" if is_shared else ""
 
     def suit_the_textbook(self) -> bool:
-        if self.visits_flaw() or not Table(self.visits, POLE.actions).has_row(0):
+        if self.visits_flaw() or not QTable(self.visits, POLE.actions).has_row(0):
             return False
         return stand_ins.suits_the_textbook(self.functions, self._location([2, 5, 3]))

@@ -8,22 +8,22 @@ from typing import Annotated
 from typer import Option
 
 from environments.pole.physics import EVALUATION_GAMES
+from graders.engine.experiment import Plan
+from graders.engine.student import Student
 from graders.errors import unknown
-from graders.grading.experiment import Plan
-from graders.grading.work import Work
 from graders.interactive.training import NewRun, Runs, Train
 from graders.interactive.training_output import Output
 from graders.labs.pole.experiment import Surviving
 from graders.labs.pole.learner import design_names
 from graders.text.untrusted import plain
-from reports.figures import Chart, Series, Table
+from reports.figures import Chart, Series, TableFigure
 
 
 class WithDesign(Surviving):
     games_in_a_test = EVALUATION_GAMES
 
-    def __init__(self, work: Work, plan: Plan, *, design: int, every: int) -> None:
-        super().__init__(work, plan)
+    def __init__(self, student: Student, plan: Plan, *, design: int, every: int) -> None:
+        super().__init__(student, plan)
         self.design = design
         self._every = every
 
@@ -40,8 +40,8 @@ class TrainPole(Train[Surviving]):
     design: Annotated[list[str] | None, Option(help="Train just this one of your DESIGNS. Can be repeated.")] = None
     every: Annotated[int, Option(min=1, help="Training games between evaluations.")] = 1000
 
-    def versions(self, name: str, work: Work) -> dict[str, NewRun[Surviving]]:
-        designs = [plain(design, 60) for design in work.probe(design_names)]
+    def versions(self, name: str, student: Student) -> dict[str, NewRun[Surviving]]:
+        designs = [plain(design, 60) for design in student.probe(design_names)]
         for design in self.design or ():
             if design not in designs:
                 raise unknown("design", design, designs)
@@ -62,7 +62,9 @@ class TrainPole(Train[Surviving]):
             for games, steps in run.tests
         ]
         output.write_csv("evaluations.csv", ["design", "run", "games", "steps"], rows)
-        summary = Table("Steps survived in greedy games", ["design", "games in each run", "last", "mean", "best"], [])
+        summary = TableFigure(
+            "Steps survived in greedy games", ["design", "games in each run", "last", "mean", "best"], []
+        )
         for name, runs in versions.items():
             curves = [[steps for _, steps in run.tests] for run in runs]
             last = fmean(curve[-1] for curve in curves)

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graders.grading.work import Evidence, Work
+from graders.checks import states
+from graders.checks.attempts import is_attempted
+from graders.checks.state_sweep import Point, Survey, Variable, edge_marks, moved
+from graders.engine.student import Evidence, Student
 from graders.labs.rocket.given_methods import at_tick
 from graders.labs.rocket.rewards import Rewards
-from graders.rules import states
-from graders.rules.attempts import is_attempted
-from graders.rules.survey import Point, Survey, Variable, edge_marks, moved
-from graders.sandbox.faults import Fault
+from graders.sandbox.host.faults import Fault
 from reports.figures import Chart, Series
 from reports.model import Finding, Note
 
@@ -22,35 +22,35 @@ _SPEEDS = (0.1, 0.2, 0.5, 1.0, 2.0, 3.0, 5.0)
 _OFF_CENTRE = 0.5  # an edge further out than this cannot keep the angle or vy within full marks
 
 
-def survey_of(work: Work, task: str) -> Survey:
+def survey_of(student: Student, task: str) -> Survey:
     variables = (
         Variable("angle", "rad", math.pi, (0.1, 0.2, 0.5, 1.0, math.pi / 2, 2.0, 3.0)),
         Variable("vx", "units a tick", 8.0, _SPEEDS, sign_matters=False),
         Variable("vy", "units a tick", 8.0, _SPEEDS, sign_matters=task == "hover"),
     )
-    return Survey(work, f"get_state_{task}", variables)
+    return Survey(student, f"get_state_{task}", variables)
 
 
-def check_design(work: Work, task: str) -> Iterator[Evidence]:
-    if swapped := work.session.call("readings_out_of_order", task, returns=list[tuple[str, list[str]]]):
+def check_design(student: Student, task: str) -> Iterator[Evidence]:
+    if swapped := student.session.call("readings_out_of_order", task, returns=list[tuple[str, list[str]]]):
         function, given = swapped[0]
         what = f"tick calls {function:.30}({', '.join(given):.30}), but its parameters are (angle, vx, vy)."
-        yield at_tick(work, what, "tick.readings-out-of-order", cost=1)
+        yield at_tick(student, what, "tick.readings-out-of-order", cost=1)
         return
     # From here on the right function is called, so that it is judged by itself.
-    for wrong, right in work.session.call("mend_wiring", task, returns=list[tuple[str, str]]):
+    for wrong, right in student.session.call("mend_wiring", task, returns=list[tuple[str, str]]):
         what = f"In the {task} task, tick calls {wrong:.30}, and never {right:.30}."
-        yield at_tick(work, what, "tick.other-task", cost=states.SLIP)
-    survey = survey_of(work, task)
-    rewards = Rewards(survey, task, work.lab.check(task))
+        yield at_tick(student, what, "tick.other-task", cost=states.SLIP)
+    survey = survey_of(student, task)
+    rewards = Rewards(survey, task, student.lab.check(task))
     try:
         found = list(_state(survey, task))
     except Fault as fault:
         if fault.fatal or fault.kind in ("unwritten", "missing"):
             raise
-        finding = work.finding_for(fault)
+        finding = student.finding_for(fault)
         if re.search(r"name '(discretize2?|self)' is not defined", fault.message):
-            finding = work.renamed(finding, "state.helper-without-class", cost=1)
+            finding = student.renamed(finding, "state.helper-without-class", cost=1)
         yield finding
         return
     yield from found
@@ -65,7 +65,7 @@ def _state(survey: Survey, task: str) -> Iterator[Evidence]:
     if any(finding.cost == 1 for finding in found):
         return
     path = [(math.sin(step / 70), math.sin(step / 110), math.cos(step / 90)) for step in range(8000)]
-    stubs = () if is_attempted(survey.work, survey.function) else ("'anywhere'", "None", "''")
+    stubs = () if is_attempted(survey.student, survey.function) else ("'anywhere'", "None", "''")
     if useless := list(states.informative(survey, stubs=stubs)) or list(
         states.recurring(survey, lambda steps: path[:steps], len(path))
     ):
@@ -80,14 +80,14 @@ def _state(survey: Survey, task: str) -> Iterator[Evidence]:
     if not survey.sees(needed) and not (in_degrees and needed == ANGLE):
         ends = [moved(survey.base(), needed, value) for value in (-2.0, 2.0)]
         what = f"{survey.variables[needed].name} makes no difference. {states.sharing(survey, *ends)}"
-        yield survey.work.finding(what, survey.function, "state.variable-unseen")
+        yield survey.student.finding(what, survey.function, "state.variable-unseen")
     elif not swapped and (edges := survey.edges(needed)) and (min(edges) > _OFF_CENTRE or max(edges) < -_OFF_CENTRE):
         ends = [moved(survey.base(), needed, side * 0.9 * _OFF_CENTRE) for side in (-1, 1)]
         what = (
             f"All your bin edges for {survey.variables[needed].name} lie far to one side of 0. "
             f"{states.sharing(survey, *ends)}"
         )
-        yield survey.work.finding(what, survey.function, "state.sign-lost")
+        yield survey.student.finding(what, survey.function, "state.sign-lost")
     elif task == "hover":
         yield from _used_twice(survey)
         if not survey.sees(ANGLE) and not in_degrees:
@@ -110,7 +110,7 @@ def _swapped_ranges(survey: Survey) -> Iterator[Finding]:
                 f"Every {variable.name} below {edges[0]:.3g} gives {below}, "
                 f"and every one above it {above}. The bins between are never used."
             )
-            yield survey.work.finding(what, survey.function, "state.range-swapped", cost=states.SLIP)
+            yield survey.student.finding(what, survey.function, "state.range-swapped", cost=states.SLIP)
             return
 
 
@@ -124,7 +124,7 @@ def _used_twice(survey: Survey) -> Iterator[Finding]:
     points = [point for sweeps in survey.sweeps for point in sweeps[0].points[::4]]
     if not unseen or survey.forgiving:
         return
-    texts = survey.work.session.each("state_texts", "hover", points, returns=str)
+    texts = survey.student.session.each("state_texts", "hover", points, returns=str)
     for first, second in itertools.combinations(zip(*map(_numbers, texts), strict=False), 2):
         if first == second and len(set(first)) > 1:
             point = points[-1]
@@ -132,7 +132,7 @@ def _used_twice(survey: Survey) -> Iterator[Finding]:
                 f"Two numbers in your state are always equal, and {unseen[0]} makes no difference.\n"
                 f"With {survey.readings(point)}, it is {survey.state_text(point)}."
             )
-            yield survey.work.finding(what, survey.function, "state.variable-twice", cost=states.SLIP)
+            yield survey.student.finding(what, survey.function, "state.variable-twice", cost=states.SLIP)
             return
 
 

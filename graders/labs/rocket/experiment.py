@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from graders.grading.work import Evidence
+from graders.engine.student import Evidence
 from graders.labs.rocket.flying import Flying
 from graders.labs.rocket.inspection import inspect
 

@@ -6,11 +6,11 @@ from random import Random
 import numpy as np
 
 from environments.rocket import flights
-from graders.grading.work import Evidence
+from graders.checks.histograms import histogram
+from graders.checks.state_sweep import Survey
+from graders.engine.student import Evidence
 from graders.labs.rocket.designs import ANGLE, VX, VY
 from graders.labs.rocket.flying import Flying
-from graders.rules.histograms import histogram
-from graders.rules.survey import Survey
 from reports.model import Note
 
 
@@ -19,7 +19,7 @@ def flight_histograms(run: Flying, survey: Survey, *, struggling: bool) -> Itera
     for axis in (ANGLE, VX, VY) if hovering else (ANGLE,):
         yield histogram(survey.variables[axis], seen[:, axis], survey.edges(axis), during="test flights", unit="ticks")
     sideways, vertical = (np.abs(seen[:, axis]).mean() for axis in (VX, VY))
-    if struggling and hovering and max(sideways, vertical) > run.work.learning.full_marks:
+    if struggling and hovering and max(sideways, vertical) > run.student.learning.full_marks:
         yield Note(
             "learning.drift-direction",
             f"With a typical run's last table, the rocket drifts at {sideways:.2f} sideways and {vertical:.2f} "

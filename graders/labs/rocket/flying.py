@@ -6,11 +6,11 @@ from statistics import fmean
 from environments.rocket import flights
 from environments.rocket.flights import Performance
 from environments.rocket.physics import CROSSED, Start
-from graders.grading.experiment import Counted, Experiment, Plan
-from graders.grading.work import Work
-from graders.inside.training import Setup
+from graders.engine.experiment import Counted, Experiment, Plan
+from graders.engine.student import Student
 from graders.labs.rocket.learner import Flight, Pilot
-from graders.sandbox.faults import Fault
+from graders.sandbox.guest.training import Setup
+from graders.sandbox.host.faults import Fault
 
 
 class Flying(Experiment[Pilot]):
@@ -20,14 +20,14 @@ class Flying(Experiment[Pilot]):
     counted = Counted(flights.CHECKPOINTS_IN_A_ROW, best=True)
     checkpoint_count = flights.CHECKPOINTS
 
-    def __init__(self, work: Work, plan: Plan, *, exploring: bool = True) -> None:
-        super().__init__(work, plan)
+    def __init__(self, student: Student, plan: Plan, *, exploring: bool = True) -> None:
+        super().__init__(student, plan)
         self.training_flights: list[Flight] = []
         self.performances: list[Performance] = []  # at each test
         self._exploring = exploring
 
     def start(self, setup: Setup) -> Pilot:
-        return self.work.create(Pilot, setup, self.task, self._exploring)
+        return self.student.create(Pilot, setup, self.task, self._exploring)
 
     def train(self, until: int) -> Iterator[Flight]:
         for flight in self.learner.train(until):

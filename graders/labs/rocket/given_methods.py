@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from graders.grading.work import NotStarted, Work
-from graders.rules.selection import check_select
-from graders.sandbox.faults import Fault
+from graders.checks.selection import check_select
+from graders.engine.student import NotStarted, Student
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding
 
 _COST = 0.2
@@ -23,11 +23,11 @@ _SLIPS = (
 )
 
 
-def check_select_action(work: Work, actions: int) -> Iterator[Finding]:
+def check_select_action(student: Student, actions: int) -> Iterator[Finding]:
     try:
-        greedy = [item for item in check_select(work, actions, "select_action") if isinstance(item, Finding)]
+        greedy = [item for item in check_select(student, actions, "select_action") if isinstance(item, Finding)]
         slips = [replace(finding, cost=_COST) for finding in greedy if finding.mistake in _SLIPS]
-        yield from slips or _check_exploring(work, actions)
+        yield from slips or _check_exploring(student, actions)
     except NotStarted:
         return
     except Fault as fault:  # it may need what only a flight sets up, and then training is its test
@@ -35,13 +35,13 @@ def check_select_action(work: Work, actions: int) -> Iterator[Finding]:
             raise
 
 
-def _check_exploring(work: Work, actions: int) -> Iterator[Finding]:
+def _check_exploring(student: Student, actions: int) -> Iterator[Finding]:
     def picks(best: int, chance: float) -> set[int]:
-        return set(work.session.call("picks", best, chance, _DRAWS, returns=list[int]))
+        return set(student.session.call("picks", best, chance, _DRAWS, returns=list[int]))
 
     if picks(0, 1.0) == {0} and len(picks(0, 0.0)) > 1:
         what = "select_action always picks the best action at explore_chance = 1, and picks at random at 0."
-        yield work.finding(what, "select_action", "explore.inverted", cost=_COST)
+        yield student.finding(what, "select_action", "explore.inverted", cost=_COST)
         return
     # An action that is reached only as the best one is never explored.
     explored = (picks(0, 1.0) - {0}) | (picks(1, 1.0) - {1})
@@ -50,13 +50,13 @@ def _check_exploring(work: Work, actions: int) -> Iterator[Finding]:
         what = (
             f"In {_DRAWS} choices at explore_chance = 1, it never tried action {min(never)} while another was better."
         )
-        yield work.finding(what, "select_action", "explore.action-unreachable", cost=_COST)
+        yield student.finding(what, "select_action", "explore.action-unreachable", cost=_COST)
 
 
-def check_tick(work: Work) -> Iterator[Finding]:
+def check_tick(student: Student) -> Iterator[Finding]:
     """No stand-in could mend this, so it shows in the learning points, and is only named here."""
     for task in ("angle", "hover"):
-        chosen, learnt = work.session.call(
+        chosen, learnt = student.session.call(
             "decisions", task, returns=tuple[list[tuple[str, int]], list[tuple[str, int, str]]]
         )
         steps = [(state, action, after) for (state, action), (after, _) in pairwise(chosen)]
@@ -67,11 +67,11 @@ def check_tick(work: Work) -> Iterator[Finding]:
                 f"In the {task} task, action {action} was chosen in the state {state:.60}, and {after:.60} followed. "
                 "tick never passed that step to update."
             )
-            yield at_tick(work, what, "tick.wrong-step", cost=0)
+            yield at_tick(student, what, "tick.wrong-step", cost=0)
             return
 
 
-def at_tick(work: Work, what: str, mistake: str, *, cost: float) -> Finding:
+def at_tick(student: Student, what: str, mistake: str, *, cost: float) -> Finding:
     """A finding that points at the learning controller's tick. The tutorial has one too."""
-    trace = work.submission.definition("tick", ["q_learning_controller.py"])
-    return replace(work.finding(what, "", mistake, cost=cost), trace=trace)
+    trace = student.submission.definition("tick", ["q_learning_controller.py"])
+    return replace(student.finding(what, "", mistake, cost=cost), trace=trace)

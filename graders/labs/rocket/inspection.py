@@ -12,16 +12,16 @@ from environments.rocket.flights import Performance
 from environments.rocket.physics import LEFT, RIGHT, Rocket, Start, pattern_name
 from environments.rocket.scene import picture
 from environments.scene import Scene
-from graders.grading.curves import threshold_marks
-from graders.grading.work import Evidence
+from graders.checks.poor_learning import Story, explain
+from graders.checks.state_sweep import Survey
+from graders.engine.curves import threshold_marks
+from graders.engine.student import Evidence
 from graders.labs.rocket.designs import ANGLE, VY, survey_of
 from graders.labs.rocket.flight_histograms import flight_histograms
 from graders.labs.rocket.flying import Flying
 from graders.labs.rocket.learner import Facts
 from graders.labs.rocket.rewards import Rewards
-from graders.rules.poor_learning import Story, explain
-from graders.rules.survey import Survey
-from reports.figures import Chart, Replay, Series, Table, replay
+from reports.figures import Chart, Replay, Series, TableFigure, replay
 from reports.model import Finding, Note
 
 _BAD_STARTS = {
@@ -35,11 +35,11 @@ _SMALL_TABLE, _FEW_UPDATES = 200, 100  # entries, and updates for each
 
 def inspect(run: Flying, *, struggling: bool) -> Iterator[Evidence]:
     """The controller has just been trained, and watched."""
-    work, task = run.work, run.task
+    student, task = run.student, run.task
     facts = run.learner.facts()
     yield from (_checkpoints(run, measured) for measured in ("angle", "hover"))
     yield _recovery(run)
-    survey = survey_of(work, task)
+    survey = survey_of(student, task)
     survey.forgiving = True
     yield _size(survey, facts)
     yield from flight_histograms(run, survey, struggling=struggling)
@@ -53,7 +53,7 @@ def inspect(run: Flying, *, struggling: bool) -> Iterator[Evidence]:
             "alpha": "alpha",
             "gamma": "GAMMA_DISCOUNT_FACTOR",
         }
-        yield from explain(work, story, **names, horizon=4)
+        yield from explain(student, story, **names, horizon=4)
         yield from _reasons(run, survey)
         yield from thinly_spread(facts)
 
@@ -75,7 +75,7 @@ def angle_only() -> Performance:
 
 def _checkpoints(run: Flying, measured: str) -> Chart:
     """`measured` is the check whose measure is drawn."""
-    learning, column = run.work.lab.check(measured).learning, ("angle", "hover").index(measured)
+    learning, column = run.student.lab.check(measured).learning, ("angle", "hover").index(measured)
     assert learning
     ticks = [spent for spent, _ in run.tests]
     series = [
@@ -95,7 +95,7 @@ def _checkpoints(run: Flying, measured: str) -> Chart:
 
 
 def _recovery(run: Flying) -> Replay:
-    starts, learning = _BAD_STARTS[run.task], run.work.learning
+    starts, learning = _BAD_STARTS[run.task], run.student.learning
     flown = list(zip(starts, map(run.fly, starts), strict=True))
     start, (performance, log) = min(flown, key=lambda flight: run.measured(flight[1][0]))
     moments: list[tuple[Scene, str]] = []
@@ -120,7 +120,7 @@ def _recovery(run: Flying) -> Replay:
     return replay(title, moments, _TICKS_PER_SECOND / _TICKS_PER_FRAME, caption)
 
 
-def _size(survey: Survey, facts: Facts) -> Table:
+def _size(survey: Survey, facts: Facts) -> TableFigure:
     bins = [max(len(set(sweep.states)) for sweep in sweeps) for sweeps in survey.sweeps]
     states, met = max(math.prod(bins), len(facts.visits)), len(facts.visits)
     rows = [
@@ -130,7 +130,7 @@ def _size(survey: Survey, facts: Facts) -> Table:
         ["Entries in the table", f"{facts.entries:,}"],
         ["Decisions in training", f"{sum(facts.visits):,}"],
     ]
-    return Table("The table in a typical run", ["what", "how many"], rows)
+    return TableFigure("The table in a typical run", ["what", "how many"], rows)
 
 
 def _advice(run: Flying, facts: Facts) -> Iterator[Note]:
@@ -174,7 +174,7 @@ def is_still_improving(values: list[float]) -> bool:
 
 
 def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
-    work, task, learning = run.work, run.task, run.work.learning
+    student, task, learning = run.student, run.task, run.student.learning
     for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
         name, edges = survey.variables[axis].name, survey.edges(axis)
         nearest = min(map(abs, edges), default=math.inf)
@@ -184,7 +184,7 @@ def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
                 if nearest > 0.01
                 else f"The state has only the sign of {name}."
             )
-            yield work.finding(
+            yield student.finding(
                 f"{what} Try an edge at 0, and others close to it.",
                 survey.function,
                 "learning.state-too-coarse",
@@ -193,7 +193,7 @@ def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
             break
     drift, tilt = (fmean(getattr(p, name) for p in run.performances[-3:]) for name in ("drift", "tilt"))
     reached = [(side * tilt, 0.0, side * drift * (task == "hover")) for side in (1, -1)]
-    goal, *there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
+    goal, *there = Rewards(survey, task, student.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
     if learning.share(run.measured(Performance(tilt, drift))) == 1:
         return
     what = (
@@ -201,6 +201,6 @@ def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
         f"Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
     )
     if max(there) >= goal:
-        yield work.finding(what, f"get_reward_{task}", "learning.reward-peak-elsewhere", cost=0)
+        yield student.finding(what, f"get_reward_{task}", "learning.reward-peak-elsewhere", cost=0)
     elif goal - max(there) < 0.25 * abs(goal):
         yield Note("learning.gentle-reward", f"{what} That is little to gain, so try one that falls more steeply.")

@@ -9,10 +9,10 @@ from msgspec import Struct
 from environments.rocket import flights, saved
 from environments.rocket.observer import RewardLog
 from environments.rocket.physics import Rocket, Start
-from graders.inside.code import Code
-from graders.inside.tables import Table
-from graders.inside.training import Learner, Progress, Setup, without_experience
 from graders.labs.rocket.stand_ins import controller_for_training
+from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.tabular.tables import QTable
+from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
 
 _BYTES_PER_MESSAGE = 2**20
 
@@ -63,7 +63,7 @@ class Pilot(Learner):
     def facts(self) -> Facts:
         assert self._log, "the run was not watched"
         controller = self._controller
-        table = Table(controller.q_table, controller.NUM_ACTIONS)
+        table = QTable(controller.q_table, controller.NUM_ACTIONS)
         values = [float(value) for leaf in table.snapshot().values() for value in getattr(leaf, "flat", [leaf])]
         return Facts(
             visits=list(self._log.visits.values()),

@@ -9,12 +9,12 @@ from typing import Any
 from environments.episodes import BadAnswer, as_action, as_number
 from environments.rocket.observer import Observer
 from environments.rocket.physics import Rocket
-from graders.inside.code import Code, need
-from graders.inside.locating import Functions, locate, quietly
-from graders.inside.probes import Subject, hashable
-from graders.inside.tables import Table, shown
 from graders.labs.rocket.stand_ins import student_class
 from graders.labs.rocket.wiring import decisions, mend_wiring, readings_out_of_order  # noqa: F401  (checks call these)
+from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.tabular.locating import Functions, locate, quietly
+from graders.sandbox.guest.tabular.probes import Subject, hashable
+from graders.sandbox.guest.tabular.tables import QTable, shown
 
 _MOST_ACTIONS = 64
 _SOME_READINGS = [(0.01, 0.01, 0.01), (-0.01, -0.01, -0.01), (0.7, 0.01, 1.5), (-0.7, 0.01, -1.5), (2.5, 0.01, 0.01)]
@@ -139,7 +139,7 @@ class _Learner(Subject):
                 self.controller.select_action(state)
 
     def _renew(self) -> None:
-        self.table = Table(self._new_table(), self._actions, self._code.memory["location"].layout)
+        self.table = QTable(self._new_table(), self._actions, self._code.memory["location"].layout)
 
     def warm_up(self) -> None:
         # The first step, as in a flight: its next state has not been met.

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from graders.grading.work import Evidence
-from graders.rules.attempts import is_attempted
-from graders.rules.properties import number
-from graders.rules.states import SLIP, round_readings
-from graders.rules.survey import Point, Survey, moved
-from graders.sandbox.faults import Fault
-from graders.settings import CheckSettings
+from graders.checks.attempts import is_attempted
+from graders.checks.properties import number
+from graders.checks.state_sweep import Point, Survey, moved
+from graders.checks.states import SLIP, round_readings
+from graders.config.settings import CheckSettings
+from graders.engine.student import Evidence
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding, Note
 
 _NEAR = (0.0, 0.003, 0.03, 0.1, 0.2, 0.3, 0.4)
@@ -25,14 +25,14 @@ _WIDE_TEST = "In a chain of ifs, a wide test may be hiding narrower ones."
 class Rewards:
     def __init__(self, survey: Survey, task: str, learning_check: CheckSettings) -> None:
         assert learning_check.learning
-        self._survey, self._work, self._task, self._function = survey, survey.work, task, f"get_reward_{task}"
+        self._survey, self._student, self._task, self._function = survey, survey.student, task, f"get_reward_{task}"
         self._goal, self._hopeless = (
             learning_check.learning.full_marks,
             learning_check.learning.thresholds[0].value,
         )
 
     def at(self, points: Sequence[Point], *, forgiving: bool = False) -> list[float]:
-        return self._work.session.each("rewards", self._task, forgiving, points, returns=float)
+        return self._student.session.each("rewards", self._task, forgiving, points, returns=float)
 
     def check(self) -> Iterator[Evidence]:
         yield from self._finite()
@@ -50,7 +50,7 @@ class Rewards:
                 f"With {self._survey.readings(unsteady[0])}, the reward was {number(paid[unsteady[0]])}, "
                 f"and then {number(again.get(unsteady[0], math.nan))}."
             )
-            yield self._work.finding(what, self._function, "reward.not-repeatable")
+            yield self._student.finding(what, self._function, "reward.not-repeatable")
         elif not spread:
             yield from self._constant(next(iter(paid.values())))
         else:
@@ -77,16 +77,16 @@ class Rewards:
                 raise
             if self._survey.forgiving and any(name == self._survey.function for _, _, name in fault.frames):
                 return  # tick works out the state first, and that exception has been reported
-            found = self._work.finding_for(fault)
+            found = self._student.finding_for(fault)
             if self._paid([self._survey.base()]) and any(
                 word in fault.message for word in ("ZeroDivision", "domain", "Overflow")
             ):
-                found = self._work.renamed(found, "reward.not-finite", cost=SLIP)
+                found = self._student.renamed(found, "reward.not-finite", cost=SLIP)
             yield found
             return
         if failure:
             what = f"With {readings.describe(failure[0])}, the reward is {failure[1]}."
-            yield self._work.finding(
+            yield self._student.finding(
                 what,
                 self._function,
                 "reward.not-finite",
@@ -99,19 +99,19 @@ class Rewards:
         if len(set(still.values())) > 1:
             name = "the angle" if self._task == "angle" else "vx or vy"
             mistake = "reward.flat" if self._task == "angle" else "reward.ignores-speed"
-            yield self._work.finding(
+            yield self._student.finding(
                 f"With the other readings at 0, the reward is {number(reward)} whatever {name} is.",
                 self._function,
                 mistake,
             )
-        elif self._work.session.call("rewards_in_motion", self._task, path, returns=int) > 1:
+        elif self._student.session.call("rewards_in_motion", self._task, path, returns=int) > 1:
             yield Note(
                 "reward.depends-on-change",
                 "Your reward depends on how the readings change, so only learning can judge it.",
             )
         else:
-            mistake = "reward.flat" if reward or is_attempted(self._work, self._function) else "code.stub"
-            yield self._work.finding(
+            mistake = "reward.flat" if reward or is_attempted(self._student, self._function) else "code.stub"
+            yield self._student.finding(
                 f"{self._function} returns {number(reward)} for every reading.", self._function, mistake
             )
 
@@ -127,14 +127,14 @@ class Rewards:
                 f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
                 f"It is higher far from it: {self._shown(paid, best)}."
             )
-            yield self._work.finding(what, self._function, "reward.peak-elsewhere")
+            yield self._student.finding(what, self._function, "reward.peak-elsewhere")
             return
         if twin := self._twin_peak(paid, best_near):
             what = (
                 f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
                 f"Far from it, there is another peak: {self._shown(paid, twin)}."
             )
-            yield self._work.finding(what, self._function, "reward.peak-elsewhere")
+            yield self._student.finding(what, self._function, "reward.peak-elsewhere")
             return
         if cancelling := self._cancelling(paid, paid[best_near] - slack):
             what = (
@@ -142,7 +142,7 @@ class Rewards:
                 f"It is just as high far from it, {self._shown(paid, cancelling)}, "
                 "though each of those readings alone lowers it."
             )
-            yield self._work.finding(what, self._function, "reward.readings-cancel", cost=SLIP)
+            yield self._student.finding(what, self._function, "reward.readings-cancel", cost=SLIP)
             return
         axis, name = (0, "angle") if self._task == "angle" else (2, "vy")
         along = {
@@ -157,9 +157,9 @@ class Rewards:
             f"and just as high, {self._shown(paid, farthest)}."
         )
         if len(level) == len(along) and self._task == "hover":
-            yield self._work.finding(what, self._function, "reward.ignores-speed")
+            yield self._student.finding(what, self._function, "reward.ignores-speed")
         elif self._distance(farthest) >= 0.98 * self._hopeless:
-            yield self._work.finding(what, self._function, "reward.flat", cost=SLIP)
+            yield self._student.finding(what, self._function, "reward.flat", cost=SLIP)
         elif self._distance(farthest) > self._goal:
             yield Note(
                 "reward.wide-peak",

@@ -5,8 +5,8 @@ from itertools import product
 from typing import Any
 
 from environments.rocket.physics import Rocket
-from graders.inside.code import Code, need
 from graders.labs.rocket.wiring import mend_wiring
+from graders.sandbox.guest.code import Code, need
 
 _TEXTBOOK_ACTIONS = 4
 _DRAWS = 40

@@ -9,12 +9,12 @@ from typing import Annotated
 from typer import Option
 
 from environments.rocket.flights import TRAINING_TICKS
-from graders.grading.work import Work
+from graders.engine.student import Student
 from graders.interactive.training import BUDGET_HELP, NewRun, Train
 from graders.interactive.training_output import Output
 from graders.labs.rocket.experiment import Hovering, StayingUpright
 from graders.labs.rocket.flying import Flying
-from reports.figures import Chart, Series, Table
+from reports.figures import Chart, Series, TableFigure
 
 _TICKS_PER_POINT = 10_000
 _ABOUT_EXPLORATION = (
@@ -45,11 +45,11 @@ class TrainRocket(Train[Flying]):
     def folder(self) -> Path:
         return self.out or Path(f"training-{self.task}")
 
-    def versions(self, name: str, work: Work) -> dict[str, NewRun[Flying]]:
+    def versions(self, name: str, student: Student) -> dict[str, NewRun[Flying]]:
         kind = Hovering if self.task == Task.hover else StayingUpright
 
         def watched(*, exploring: bool) -> NewRun[Flying]:
-            return lambda work, plan: kind(work, replace(plan, watching=True), exploring=exploring)
+            return lambda student, plan: kind(student, replace(plan, watching=True), exploring=exploring)
 
         versions = {name: watched(exploring=True)}
         if self.no_exploration:
@@ -63,7 +63,9 @@ class TrainRocket(Train[Flying]):
     def report(self, versions: dict[str, list[Flying]], output: Output) -> None:
         measure = "drift" if self.task == Task.hover else "tilt"
         convergence = Chart("Convergence", "training ticks", "mean reward per 10,000 ticks", from_zero=False)
-        summary = Table(f"Best {measure} over three checkpoints", ["version", "each run", "share of the points"], [])
+        summary = TableFigure(
+            f"Best {measure} over three checkpoints", ["version", "each run", "share of the points"], []
+        )
         for colour, (version, runs) in enumerate(versions.items()):
             by_tick = list(zip(*map(_mean_rewards, runs), strict=False))
             ticks = [_TICKS_PER_POINT * number for number in range(1, len(by_tick) + 1)]

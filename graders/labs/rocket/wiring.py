@@ -7,7 +7,7 @@ from typing import Any
 
 from environments.rocket.observer import Observer
 from environments.rocket.physics import Rocket
-from graders.inside.code import Code
+from graders.sandbox.guest.code import Code
 
 READINGS = {"angle": 0.11, "vx": 0.22, "vy": 0.33}
 _OTHER_TASK = {"angle": "hover", "hover": "angle"}

@@ -1,0 +1,1 @@
+"""The one window, and how scenes and panels are painted in it."""

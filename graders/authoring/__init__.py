@@ -1,1 +1,0 @@
-"""What is behind `graders.author`: a tabular lab on any Gymnasium environment."""

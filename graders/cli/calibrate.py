@@ -1,0 +1,99 @@
+"""`bellmark calibrate`."""
+
+import secrets
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from graders.calibration import spread, thresholds, verdicts
+from graders.calibration.bench import Bench
+from graders.calibration.variants import REFERENCE, variants
+from graders.config.lab import Lab, find_lab
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
+from graders.engine.pools import cores, pool
+from graders.errors import UserError, unknown
+from graders.intake.folders import find_submissions
+from graders.interactive.terminal import console, progress_bar
+from graders.sandbox.host import isolation
+from graders.storage import write_whole
+from graders.submission import Submission
+from reports.calibration import Calibration
+from reports.model import FORMAT
+from reports.pages import render
+
+_PARTS = ("thresholds", "variants", "reference", "spread")
+_MOST_RUNS_FOR_THRESHOLDS = 32
+
+
+def calibrate(
+    lab_name: str, out: Path | None, only: list[str], *, seeds: int, runs: int, reuse: bool, jobs: int | None
+) -> None:
+    lab = find_lab(lab_name)
+    jobs = jobs or cores()
+    method = isolation.strongest()
+    if strange := [part for part in only if part not in _PARTS]:
+        raise unknown("part", strange[0], _PARTS)
+    out = out or Path(f"calibration-{lab.name}")
+    claim_folder(out, kinds.CALIBRATION)
+    calibration = _stored(lab, out / "calibration.json")
+    with pool(method, jobs) as executor, progress_bar() as progress:
+        bar = progress.add_task("")
+        bench = Bench(
+            lab, method, executor, jobs, lambda done, total: progress.update(bar, completed=done, total=total)
+        )
+        for part in only or _PARTS:
+            progress.reset(bar, description=part.capitalize())
+            if part == "thresholds":
+                count = min(runs, _MOST_RUNS_FOR_THRESHOLDS)
+                calibration.proposals = thresholds.proposals(bench, count, secrets.token_hex(16))
+                for proposal in calibration.proposals:  # at once: the other parts take much longer
+                    if proposal.proposed:
+                        console.print(f"# For {proposal.check}, in lab.yaml:\n{proposal.yaml()}", soft_wrap=True)
+            elif part == "variants":
+                calibration.wrong = bench.each(partial(verdicts.on_wrong, bench), variants(lab, "wrong"))
+                calibration.correct = bench.each(partial(verdicts.on_correct, bench), variants(lab, "correct"))
+            elif part == "reference":
+                calibration.reference = verdicts.on_reference(bench, seeds)
+            else:
+                _measure_spread(bench, calibration, runs, reuse=reuse)
+            write_whole(out / "calibration.json", msgspec.json.encode(calibration))
+            write_whole(
+                out / "index.html", render("calibration.html", title=lab.settings.title, calibration=calibration)
+            )
+    for label, text in calibration.headlines():
+        console.print(f"{label}: {text}", soft_wrap=True)
+    console.print(f"The page is {out / 'index.html'}", soft_wrap=True)
+
+
+def _measure_spread(bench: Bench, calibration: Calibration, runs: int, *, reuse: bool) -> None:
+    known = {sample.name: sample for sample in calibration.samples if reuse}
+    calibration.samples = bench.each(
+        lambda pair: known.get(pair[1].id) or spread.train(bench, pair[1], pair[0], runs), _samples(bench.lab)
+    )
+    for sample in calibration.samples:
+        spread.work_out(bench, sample)
+    calibration.pairs, calibration.misranked = spread.misranked(calibration.samples)
+
+
+def _samples(lab: Lab) -> list[tuple[str, Submission]]:
+    examples = find_submissions(lab, lab.material("examples")) if lab.material("examples").is_dir() else []
+    samples = [
+        *(("design", variant.submission(lab)) for variant in variants(lab, "designs")),
+        *(("example", entry.read()) for entry in examples),
+        *(("luck", variant.submission(lab)) for variant in variants(lab, "luck")),
+    ]
+    return samples or [("design", REFERENCE.submission(lab))]
+
+
+def _stored(lab: Lab, file: Path) -> Calibration:
+    if not file.exists():
+        return Calibration(FORMAT, lab.name)
+    try:
+        stored = msgspec.json.decode(file.read_bytes(), type=Calibration)
+    except msgspec.DecodeError as error:
+        raise UserError(f"{file} is damaged ({error}). Delete its folder, or choose another --out.") from None
+    if stored.lab != lab.name:
+        raise UserError(f"{file} is about the lab {stored.lab}. Choose another --out.")
+    return stored

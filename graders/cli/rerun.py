@@ -1,0 +1,78 @@
+"""`bellmark rerun`: one graded training run again, for an appeal."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from graders.config.lab import find_lab
+from graders.engine import seeds
+from graders.engine.curves import learning_chart
+from graders.engine.loading import restrained
+from graders.engine.pools import pool
+from graders.engine.runs import Trainer, is_permuted
+from graders.engine.student import Job, Substitutions
+from graders.engine.tasks import GraderError
+from graders.errors import UserError, unknown
+from graders.gradebook.grades import Classbook
+from graders.gradebook.ledger import Folder
+from graders.interactive.terminal import console
+from graders.sandbox.host import isolation
+from graders.sandbox.host.launchers import Method
+from graders.storage import write_whole
+from reports.figures import Chart, Figure, Replay, TableFigure
+from reports.pages import page_path, render
+
+
+def rerun(out: Path, student: str, *, check: str | None, number: int | None, trusted: bool) -> bool:
+    """Returns whether the run reached what it did when it was graded."""
+    folder = Folder(out)
+    book = Classbook(folder)
+    record = book.find(student)
+    lab = find_lab(book.ledger.address)
+    if record.counted is None or not record.counted.graded.trained:
+        raise UserError(f"{record.party.id} has no graded training run to repeat.")
+    graded = record.counted.graded
+    check = check or list(graded.trained)[-1]
+    if check not in graded.trained:
+        raise unknown("check with training runs called", check, graded.trained)
+    trained = graded.trained[check]
+    values = trained.values
+    if number and number > len(values):
+        raise UserError(f"{check} was graded on runs 1 to {len(values)}.")
+    index = number - 1 if number else sorted(range(len(values)), key=values.__getitem__)[len(values) // 2]
+    run_number = trained.numbers[index] if trained.numbers else index
+
+    secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
+    method: Method = "none" if trusted else isolation.strongest()
+    job = Job(lab.address, folder.work(record.counted.hand_in), method, isolation.protected_paths(lab, out))
+    substitutions = Substitutions(trained.substitutes, trained.avoid)
+    with pool(method, 1) as executor:
+        job = executor.submit(restrained, job).result()
+        trainer = Trainer(job, check, secret, executor, lambda done, planned: None)
+        try:
+            [run] = trainer.runs([run_number], substitutions)
+        except GraderError as error:
+            raise UserError(f"The grader failed:\n{error}") from None
+        evidence = trainer.inspect(run_number, substitutions, struggling=trainer.learning.share(run.value) < 1).evidence
+    replays = [item for item in evidence if isinstance(item, Replay)]
+    figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
+    figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
+    figures += [item for item in evidence if isinstance(item, Chart | TableFigure)]
+
+    is_same = run.value == values[index]
+    verdict = (
+        "as when it was graded"
+        if is_same
+        else (
+            f"but {values[index]:g} when it was graded. Either the lab, the grader or the seed has changed, "
+            "or the code takes its randomness from the clock or the system"
+        )
+    )
+    summary = f"Run {index + 1} of {len(values)} in {check} reached {run.value:g} {trainer.learning.unit}, {verdict}."
+    if is_permuted(run_number):
+        summary += " The meaning of the actions was permuted in this run, so its values are under other names."
+    page = out / "reruns" / f"{Path(page_path(record.party.id)).stem}-{check}-{index + 1}.html"
+    details = {"who": record.party.name or record.party.id, "trained": trained, "index": index, "run": run}
+    write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))
+    console.print(f"{summary}\nWatch it in {page}", soft_wrap=True)
+    return is_same

@@ -1,0 +1,56 @@
+"""`bellmark start`."""
+
+import shlex
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from graders.config.handout import handout
+from graders.config.lab import Lab, find_lab
+from graders.config.starters import starter
+from graders.destinations import kinds
+from graders.destinations.claims import claim_folder
+from graders.errors import UserError
+from graders.storage import write_whole
+from reports.pages import render
+
+GIVEN = ("handout.md", "handout.html", "test_checks.py")  # beside the starter
+_TESTS = '''"""Run `pytest` in this folder: each of the grader's checks is one test."""
+
+import sys
+from pathlib import Path
+
+# This folder is off the path for one import, in case you have a graders.py of your own.
+search_path = list(sys.path)
+sys.path[:] = [folder for folder in search_path if Path(folder).resolve() != Path(__file__).resolve().parent]
+from graders.student_tests import public_checks  # noqa: E402
+
+sys.path[:] = search_path
+
+test_check = public_checks({lab!r}, __file__)
+'''
+
+
+def student_files(lab: Lab, address: str) -> dict[str, str]:
+    """`address` is how the tests will find the lab."""
+    text = handout(lab)
+    body = Markup(MarkdownIt("commonmark").enable("table").render(text))
+    return starter(lab) | {
+        "handout.md": text,
+        "handout.html": render("handout.html", title=lab.settings.title, body=body),
+        "test_checks.py": _TESTS.format(lab=address),
+    }
+
+
+def start(lab_name: str, folder: Path | None) -> None:
+    lab = find_lab(lab_name)
+    folder, files = folder or Path(lab.name), student_files(lab, lab.address)
+    if existing := [name for name in files if (folder / name).exists()]:
+        raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
+    claim_folder(folder, kinds.STUDENT_FOLDER)
+    for name, text in files.items():
+        write_whole(folder / name, text, private=False)
+    print(f"{folder} now has {', '.join(files)}.")
+    named = shlex.quote(str(lab.course.path.resolve()) if lab.course else lab.address)
+    print(f"Read {folder / 'handout.html'}, then run `bellmark check {named}` in that folder.")

@@ -1,0 +1,1 @@
+"""Reads a lab's folder and a course's file."""

@@ -1,0 +1,134 @@
+"""The shape of a lab's `lab.yaml`, and of a course's changes to it."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from graders.sandbox.wire import Limits
+
+Positive = Annotated[float, Meta(gt=0)]
+RunCount = Annotated[int, Meta(ge=4, multiple_of=4)]  # so that the middle half is whole
+
+
+class Threshold(Struct, forbid_unknown_fields=True):
+    value: float
+    share: Annotated[float, Meta(ge=0, le=1)]
+    name: str = ""
+
+
+class Runs(Struct, forbid_unknown_fields=True):
+    public: RunCount = 4  # for `check`
+    pilot: RunCount = 8
+    most: RunCount = 128
+    settle: RunCount = 512
+    standard_error: Positive = 0.9  # in points; runs are added until it is this small
+    caution: Positive = 1.0  # more is slower to trust a streak, for a lab whose runs tend to earn all or nothing
+
+
+class Learning(Struct, forbid_unknown_fields=True):
+    measure: str
+    unit: str
+    budget: Annotated[int, Meta(gt=0)]
+    budget_unit: str
+    thresholds: Annotated[list[Threshold], Meta(min_length=2)]  # from no points to all
+    runs: Runs
+    best: float | None = None  # that any run can reach, where that is known
+
+    def __post_init__(self) -> None:
+        steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]
+        if not all(gain > 0 and (change > 0) == self.higher_is_better and change for change, gain in steps):
+            raise ValueError("thresholds must go steadily from the worst value to the best, with rising shares")
+        if (self.thresholds[0].share, self.thresholds[-1].share) != (0, 1):
+            raise ValueError("thresholds must start at share 0 and end at share 1")
+
+    @property
+    def higher_is_better(self) -> bool:
+        return self.thresholds[-1].value > self.thresholds[0].value
+
+    @property
+    def full_marks(self) -> float:
+        return self.thresholds[-1].value
+
+    @property
+    def no_marks(self) -> float:
+        return self.thresholds[0].value
+
+    def best_of(self, values: Iterable[float]) -> float:
+        return max(values) if self.higher_is_better else min(values)
+
+    def reaches(self, value: float, goal: float) -> bool:
+        return value >= goal if self.higher_is_better else value <= goal
+
+    def share(self, value: float) -> float:
+        """The share of the points that one run earns, along straight lines between the thresholds."""
+        import numpy as np  # not before a lab's settings are read, which every command does
+
+        ascending = sorted((threshold.value, threshold.share) for threshold in self.thresholds)
+        values, shares = zip(*ascending, strict=True)
+        return float(np.interp(value, values, shares))
+
+
+class CheckSettings(Struct, forbid_unknown_fields=True):
+    id: str
+    points: Positive
+    summary: str  # for the handout's rubric
+    files: list[str] = []  # those that it needs; all of the lab's, if none is named
+    needs: list[str] = []  # checks whose tasks must have been started
+    textbook: list[str] = []  # functions that the textbook's replace if this check fails
+    learning: Learning | None = None
+
+
+class Question(Struct, forbid_unknown_fields=True):
+    id: str
+    points: Positive
+    text: str
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    title: str
+    credit: str
+    files: Annotated[list[str], Meta(min_length=1)]  # a file comes after those that it imports
+    checks: Annotated[list[CheckSettings], Meta(min_length=1)]
+    questions: list[Question] = []
+    limits: Limits = Limits()
+    staff_only: list[str] = []  # textbook functions that would give a task away, so that the kit leaves them out
+
+    def __post_init__(self) -> None:
+        earlier: set[str] = set()
+        for check in self.checks:
+            check.files = check.files or self.files
+            if check.id in earlier:
+                raise ValueError(f"there are two checks called {check.id}")
+            if strange := {*check.needs} - earlier or {*check.files} - {*self.files}:
+                raise ValueError(f"check {check.id} needs {', '.join(sorted(strange))}, which is not listed before it")
+            earlier.add(check.id)
+        if (total := round(sum(check.points for check in self.checks), 6)) != 100:
+            raise ValueError(f"the checks' points add up to {total:g}, and scores are out of 100")
+        if strange := {*self.staff_only} - {name for check in self.checks for name in check.textbook}:
+            raise ValueError(f"staff_only has {', '.join(sorted(strange))}, which is in no check's textbook")
+
+
+class Changes(Struct, omit_defaults=True):
+    """What a course has changed, by the id of the check or question."""
+
+    points: dict[str, float] = {}
+    budgets: dict[str, int] = {}
+    thresholds: dict[str, list[Threshold]] = {}
+    questions: dict[str, float] = {}
+
+    def applied_to(self, settings: Settings) -> Settings:
+        checks, longer = [], 1.0
+        for check in settings.checks:
+            if learning := check.learning:
+                budget = self.budgets.get(check.id, learning.budget)
+                longer = max(longer, budget / learning.budget)
+                thresholds = self.thresholds.get(check.id, learning.thresholds)
+                learning = replace(learning, budget=budget, thresholds=thresholds)
+            checks.append(replace(check, points=self.points.get(check.id, check.points), learning=learning))
+        questions = [replace(one, points=self.questions.get(one.id, one.points)) for one in settings.questions]
+        # The CPU limit only catches hangs, so it must stay as far above honest use as it was.
+        limits = replace(settings.limits, run_cpu_seconds=settings.limits.run_cpu_seconds * longer)
+        return replace(settings, checks=checks, questions=questions, limits=limits)

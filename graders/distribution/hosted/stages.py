@@ -1,0 +1,68 @@
+"""Grades in stages, so that there is a result whenever the deadline comes: rules, an estimate, then the real score."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from typing import Any
+
+from msgspec.structs import replace
+
+from graders.config.lab import Lab, find_lab
+from graders.engine.pipeline import Options, grade
+from graders.engine.scorecard import Scorecard
+from graders.engine.student import Job
+from graders.storage import digest
+from graders.submission import Submission
+from reports.model import CheckResult, SubmissionResult
+
+_NOT_REACHED = (
+    "The grader was stopped, as by its time limit, before this check could finish. Ask the staff to grade it."
+)
+_ESTIMATE = "The time limit came before all training runs were done, so this is an estimate from the first few."
+
+
+class _Remembering(Executor):
+    """A task that an earlier stage has done is not done again, unless it failed."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        self._futures: dict[str, Future[Any]] = {}
+
+    def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        name = digest([task.__name__, arguments, options])
+        earlier = self._futures.get(name)
+        if earlier is None or (earlier.done() and earlier.exception()):
+            self._futures[name] = self._executor.submit(task, *arguments, **options)
+        return self._futures[name]
+
+
+def not_started(lab: Lab) -> SubmissionResult:
+    card = Scorecard(lab.titles())
+    card.results = {check.id: card.result(check, "error", _NOT_REACHED) for check in lab.settings.checks}
+    return card.feedback(Submission(""), list(card.results)).result
+
+
+def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[SubmissionResult], None]) -> None:
+    """`report` gets each better result. All but the last are provisional."""
+    lab = find_lab(job.lab)
+    executor = _Remembering(pool)
+    standing = not_started(lab)
+
+    def keep(check: CheckResult) -> None:
+        standing.checks = [check if one.id == check.id else one for one in standing.checks]
+        standing.score = round(sum(one.points for one in standing.checks), 1)
+        report(standing)
+
+    def keep_estimate(check: CheckResult) -> None:
+        keep(replace(check, message=f"{_ESTIMATE}\n{check.message}") if check.measure else check)
+
+    rules = [check.id for check in lab.settings.checks if not check.learning]
+    for options in (
+        Options(secret, "public", only=rules, figures=False, on_check=keep_estimate),
+        Options(secret, "public", figures=False, on_check=keep_estimate),
+    ):
+        result = grade(job, executor, options).result
+        standing.notes = result.notes
+        standing.flags = result.flags
+        standing.flag_evidence = result.flag_evidence
+        report(standing)
+    report(grade(job, executor, Options(secret, figures=False, on_check=keep)).result)

@@ -1,0 +1,53 @@
+"""Digests of what a result or a page depends on. When in doubt they include a file: that costs only time."""
+
+import sys
+from collections.abc import Collection
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import reports
+from graders.config.lab import PACKAGE, Lab
+from graders.config.lab_files import DATA, files_of
+from graders.sandbox.guest.libraries import LIBRARIES
+from graders.storage import digest
+
+_REPORTS = Path(reports.__file__).parent
+_NOT_READ = (".md", ".html", ".pdf", "lab.yaml")
+
+
+def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path]) -> str:
+    """`skip` has the submissions, the output and the course file, in case they are kept in the lab's folder."""
+    folders = [PACKAGE, PACKAGE.parent / "environments", lab.folder, *map(lab.material, ("starter", "reference"))]
+    drawing = [(_REPORTS / name).read_bytes() for name in ("layout.py", "text.py", "templates/figures.html")]
+    return digest(
+        [
+            lab.name,
+            replace(lab.settings, title="", credit="", questions=[]),
+            [_contents(folder, skip) for folder in folders],
+            drawing,
+            sys.version_info[:2],
+            [version("hypothesis"), *(version(library.name) for library in LIBRARIES)],
+            secret,
+            method,
+        ]
+    )
+
+
+@cache
+def pages_fingerprint() -> str:
+    files = sorted([*_REPORTS.glob("*.py"), *_REPORTS.glob("templates/*"), *PACKAGE.glob("gradebook/*.py")])
+    return digest([file.read_bytes() for file in files])
+
+
+def grading_files(lab: Lab, skip: Collection[Path]) -> list[tuple[str, bytes]]:
+    """What it takes to grade with a lab's folder elsewhere."""
+    return [("lab.yaml", (lab.folder / "lab.yaml").read_bytes()), *_contents(lab.folder, skip)]
+
+
+def _contents(folder: Path, skip: Collection[Path]) -> list[tuple[str, bytes]]:
+    """Without prose, and without lab.yaml, of which only some settings bear on a result."""
+    files = files_of(folder, skip).items()
+    return [(name, content) for name, content in files if name.startswith(f"{DATA}/") or not name.endswith(_NOT_READ)]

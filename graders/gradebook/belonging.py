@@ -1,0 +1,182 @@
+"""Which entries in the log count for a party. Each belongs to the people, work and scale that it was for."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from graders.gradebook import marks
+from graders.gradebook.groups import Party
+from graders.gradebook.marks import Change, Item, Subject
+from graders.gradebook.people import Directory, label
+from graders.intake.roster import Person
+from graders.storage import digest
+
+
+@dataclass
+class Entry:
+    position: int  # in the log
+    change: Change
+    subject: Subject
+    people: frozenset[str]  # the subject's, by their ids of today
+    to: str  # likewise
+
+
+@dataclass
+class Held:
+    """An entry that does not count until the staff keep it, discard it or enter another."""
+
+    entry: Entry
+    why: str
+
+
+@dataclass
+class Belongings:
+    entries: list[Entry] = field(default_factory=list)  # all that concerns the party, oldest first
+    counting: list[Entry] = field(default_factory=list)
+    held: list[Held] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)  # by member; by "" if nobody is known
+
+
+def subject_of(party: Party, round: int, most: float = 0, to: str = "") -> Subject:
+    """What an entry is for, if it is made now."""
+    return Subject(
+        people=[replace(member, group="", has_submitted=None) for member in party.members],
+        to=to,
+        hand_ins=list(dict.fromkeys(one.id for one in party.hand_ins)),
+        is_as_uploaded=party.is_as_uploaded,
+        round=round,
+        work=_work(party, round),
+        most=most,
+    )
+
+
+def basis_of(party: Party, round: int) -> str:
+    """A short digest of the people and the work, for a row of a sheet. It stays when a roster only names them."""
+    sharing = [] if party.is_as_uploaded else sorted(member.id for member in party.members)
+    return digest([sharing, _work(party, round)])[:6]
+
+
+def _work(party: Party, round: int) -> list[str]:
+    return [one.content for one in party.hand_ins if one.round == round]
+
+
+class Sorter:
+    def __init__(
+        self, log: list[Change], subjects: list[Subject], found: list[Party], everyone: Directory, items: list[Item]
+    ) -> None:
+        """`items` are those that bear on a grade today."""
+        self._items = {item.name: item for item in items}
+        self._everyone = everyone
+        self._today: dict[str, str] = {}
+        self._live = {one.id for party in found for one in party.hand_ins}
+        self._by_person: dict[str, list[Entry]] = {}
+        self._by_hand_in: dict[str, list[Entry]] = {}
+        self._entries = []
+        for position, (change, subject) in enumerate(zip(log, subjects, strict=True)):
+            ids = {person.id: self._id_today(person) for person in subject.people}
+            entry = Entry(position, change, subject, frozenset(ids.values()), ids.get(subject.to, ""))
+            self._entries.append(entry)
+            for id in entry.people:
+                self._by_person.setdefault(id, []).append(entry)
+            for id in subject.hand_ins:
+                self._by_hand_in.setdefault(id, []).append(entry)
+        self._concerning = {party.id: self._entries_about(party) for party in found}
+        self._at_home = {
+            entry.position for party in found for entry in self._concerning[party.id] if not self._misfit(entry, party)
+        }
+
+    def strays(self) -> list[Change]:
+        """Entries for students who are on no roster any more, and had handed in nothing."""
+        placed = {entry.position for entries in self._concerning.values() for entry in entries}
+        strays = [entry for entry in self._entries if entry.position not in placed and not entry.subject.hand_ins]
+        return [entry.change for entry in strays if entry.change.value]
+
+    def belongings(self, party: Party) -> Belongings:
+        found = Belongings()
+        for entry in self._concerning[party.id]:
+            item = entry.change.item
+            if item == marks.MEMBERS:
+                found.entries.append(entry)
+            elif item == marks.COMMENT:
+                self._add_comment(found, entry, party)
+            elif not (why := self._misfit(entry, party)):
+                found.entries.append(entry)
+                found.counting.append(entry)
+                found.held = [held for held in found.held if not _is_same_item(held.entry, entry)]
+            elif entry.position not in self._at_home or _shares_hand_in(entry, party):
+                found.entries.append(entry)
+                found.held = [held for held in found.held if not _supersedes(entry, held.entry)]
+                earlier = [one.change.value for one in found.counting if _is_same_item(one, entry)]
+                # To clear an item matters only if something would count in its place.
+                if item in self._items and (entry.change.value or any(earlier[-1:])):
+                    found.held.append(Held(entry, why))
+        return found
+
+    def _id_today(self, person: Person) -> str:
+        known_as = repr(person)
+        if known_as not in self._today:
+            same = self._everyone.same_as(person).person
+            self._today[known_as] = same.id if same else f"gone: {person.id}"
+        return self._today[known_as]
+
+    def _entries_about(self, party: Party) -> list[Entry]:
+        found = [entry for member in party.members for entry in self._by_person.get(member.id, [])]
+        found += [entry for one in party.hand_ins for entry in self._by_hand_in.get(one.id, [])]
+        by_position = {entry.position: entry for entry in found}
+        return [by_position[position] for position in sorted(by_position)]
+
+    def _misfit(self, entry: Entry, party: Party) -> str:
+        """Why an entry does not count for the party. Empty if it does."""
+        subject = entry.subject
+        change = entry.change
+        if not _has_same_people(entry, party):
+            return f"was entered for {' and '.join(map(label, subject.people)) or 'the one who handed it in'}"
+        if not change.value or change.item in (marks.COMMENT, marks.DUE):
+            return ""
+        if not subject.hand_ins and party.hand_ins:
+            return "was entered when they had handed in nothing"
+        if subject.work and not set(subject.work) & set(_work(party, subject.round)):
+            return f"was entered for other work in round {subject.round}"
+        item = self._items.get(change.item)
+        if item and item.most != subject.most:
+            return f"was entered out of {subject.most:g}, which is now {item.most:g}"
+        return ""
+
+    def _add_comment(self, found: Belongings, entry: Entry, party: Party) -> None:
+        """A comment never moves to someone new. If the group changes, it stays with whom it was written to."""
+        members = [member.id for member in party.members] or [""]
+        has_left_the_work = self._live.intersection(entry.subject.hand_ins) and not _shares_hand_in(entry, party)
+        if _has_same_people(entry, party) and not has_left_the_work:
+            readers = members
+            found.counting.append(entry)
+        elif entry.to:
+            readers = [id for id in members if id == entry.to]
+        elif has_left_the_work:
+            readers = []
+        elif not entry.people and entry.subject.is_as_uploaded:
+            readers = [id for id in members if any(id == one.id for claim in party.claims for one in claim.uploaders)]
+        else:
+            readers = [id for id in members if id in entry.people]
+        found.entries.append(entry)
+        found.comments |= dict.fromkeys(readers, entry.change.value)
+
+
+def _has_same_people(entry: Entry, party: Party) -> bool:
+    if entry.people and party.members:
+        return entry.people == {member.id for member in party.members}
+    # A roster that only tells who uploaded it changes nothing.
+    return _shares_hand_in(entry, party) and entry.subject.is_as_uploaded and party.is_as_uploaded
+
+
+def _shares_hand_in(entry: Entry, party: Party) -> bool:
+    return any(one.id in entry.subject.hand_ins for one in party.hand_ins)
+
+
+def _is_same_item(first: Entry, second: Entry) -> bool:
+    return (first.change.item, first.change.round) == (second.change.item, second.change.round)
+
+
+def _supersedes(later: Entry, earlier: Entry) -> bool:
+    covers_people = bool(earlier.people) and later.people >= earlier.people
+    covers_hand_ins = bool(set(later.subject.hand_ins) & set(earlier.subject.hand_ins))
+    return _is_same_item(later, earlier) and (covers_people or covers_hand_ins)

@@ -1,0 +1,89 @@
+"""A submission as a lab's harness sees it."""
+
+from collections.abc import Callable, Collection, Iterable
+from types import ModuleType
+from typing import Any
+
+from graders.sandbox.guest.console import Stopped
+from graders.sandbox.guest.loader import Importer
+from graders.sandbox.guest.seeding import seed_everything
+from graders.sandbox.guest.tripwires import OurNames
+from graders.sandbox.wire import Open
+
+_MOST_EVENTS_OF_A_KIND = 5
+_ABOUT_THE_SCRIPT = ("passed-over", "trains-on-import")
+
+
+class Code:
+    def __init__(
+        self,
+        opened: Open,
+        harness: ModuleType,
+        ours: OurNames,
+        *,
+        importable: Collection[str],
+        announce: Callable[[str], None],
+    ) -> None:
+        self.harness = harness
+        self.memory: dict[str, Any] = {}  # what a harness keeps from one call to the next
+        self.events: dict[tuple[str, str], None] = {}
+        self.sources = opened.sources
+        self.files = frozenset(opened.sources)
+        self.avoid, self.substituted = opened.avoid, opened.substitutes
+        self.stand_ins: dict[str, str] = {}  # the textbook's name for a function, where it has several versions
+        self.replaced: dict[str, Any] = {}  # the student's own functions, where the textbook's now stand
+        self._opened, self._ours = opened, ours
+        self._importer = Importer(
+            opened.sources,
+            self.report,
+            importable=importable,
+            graded=opened.graded,
+            restraints=opened.restraints,
+            announce=announce,
+        )
+        self.top_level = self._importer.top_level
+        self.is_first_import = False
+        self._modules: dict[str, ModuleType] = {}
+
+    def module(self, name: str) -> Any:
+        if name not in self._modules:
+            seed_everything(self._opened.seed)
+            try:
+                self._modules[name] = self._importer.load(name)
+            finally:
+                for patched in self._ours.restore():
+                    self.report("patch", patched)
+            # Again, or a `random.seed(0)` at the top of the file would make all runs one run.
+            seed_everything(self._opened.seed + 1)
+        return self._modules[name]
+
+    def substitute(self, owner: Any, *, also: Iterable[str] = ()) -> None:
+        """Put the textbook's functions into a module or class: those that failed their checks, and `also` these."""
+        for name in (*self.substituted, *also):
+            # In a module, a textbook function calls the student's other functions, as theirs would.
+            names = vars(owner) if isinstance(owner, ModuleType) else {}
+            self.replaced.setdefault(name, getattr(owner, name, None))
+            version = self.stand_ins.get(name, name)
+            exec(compile(self._opened.textbook[version], "<textbook>", "exec"), names)
+            setattr(owner, name, names[version])
+
+    def report(self, kind: str, detail: str) -> None:
+        if kind in _ABOUT_THE_SCRIPT and not self.is_first_import:
+            return  # later imports skip some statements, so others fail that do not as the student wrote it
+        # A few of each kind, so that many notes cannot crowd out a flag.
+        if sum(known == kind for known, _ in self.events) < _MOST_EVENTS_OF_A_KIND:
+            self.events[kind, detail] = None
+
+
+def import_first_time(code: Code, name: str) -> list[str]:
+    """Returns the ids of the statements that later imports can skip."""
+    code.is_first_import = True
+    code.module(name)
+    return code.top_level.skippable
+
+
+def need(owner: Any, name: str) -> Any:
+    """A function or value that the starter has, and the student may have removed."""
+    if not hasattr(owner, name):
+        raise Stopped("missing", name)
+    return getattr(owner, name)

@@ -1,0 +1,1 @@
+"""Probes for labs whose students keep a Q-table."""

@@ -1,0 +1,130 @@
+"""Answers the judge's calls by running a lab's harness on a submission."""
+
+import faulthandler
+import gc
+import os
+import runpy
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Generator, Iterable
+from types import ModuleType
+from typing import IO, Any
+
+import msgspec
+
+from graders.sandbox import wire
+from graders.sandbox.guest import libraries, remote
+from graders.sandbox.guest.blame import described, own_frames
+from graders.sandbox.guest.code import Code, import_first_time
+from graders.sandbox.guest.console import Console
+from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
+from graders.sandbox.guest.paths import HandedIn
+from graders.sandbox.guest.seeding import forget_objects, take_over_entropy
+from graders.sandbox.guest.tabular import probes
+from graders.sandbox.guest.tripwires import OurNames, watch_system_calls
+
+_requests = msgspec.msgpack.Decoder(wire.Request)
+
+
+class Worker:
+    def __init__(self, harness_file: str, library_names: Iterable[str] = ()) -> None:
+        self.libraries = libraries.load(library_names)
+        self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
+        vars(self._harness).update(runpy.run_path(harness_file))
+        self._functions = {**vars(probes), **vars(remote), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
+        self._ours = OurNames()
+        self._code: Code
+        self._console: Console
+        self._files: HandedIn
+        self._search_path: list[str]
+        self._write: Callable[[bytes], None]
+        self._call_number = 0
+
+    def serve(self, incoming: IO[bytes], outgoing: IO[bytes], permitted: tuple[str, ...] = ()) -> None:
+        """Serve until the judge hangs up. Reaching outside the `permitted` folders, if given, is reported."""
+
+        def write(message: bytes) -> None:
+            outgoing.write(message)
+            outgoing.flush()
+
+        faulthandler.enable(2)
+        warnings.simplefilter("ignore")
+        sys.modules["pygame"] = None  # type: ignore[assignment]  # no window opens, with or without a sandbox
+        take_over_entropy()
+        self._write = write
+        self._search_path = list(sys.path)
+        self._files = HandedIn(None if permitted else lambda path: self._code.report("outside-file", path))
+        self._files.install()
+        if permitted:
+            watch_system_calls(lambda kind, detail: self._code.report(kind, detail), permitted)
+        while True:
+            try:
+                request = _requests.decode(wire.receive(incoming))
+            except EOFError:
+                return
+            if isinstance(request, wire.Open):
+                self._open(request)
+            else:
+                wire.send(write, self._answer(request, write))
+
+    def _open(self, request: wire.Open) -> None:
+        self._console = Console(request.limits)
+        self._console.install()
+        self._files.lay_out(request.sources, request.data)
+        sys.path[:] = self._search_path
+        importable = libraries.importable(self.libraries)
+        self._code = Code(request, self._harness, self._ours, importable=importable, announce=self._announce)
+        forget_objects()
+        honour_fixed_seeds()
+        gc.collect()  # an earlier session's tables must not count against this one's memory
+        sys.argv[:] = ["submission"]
+
+    def _announce(self, statement: str) -> None:
+        """Each top-level statement has the limits to itself, and the judge knows which one broke them."""
+        self._console.forgive()
+        self._console.is_importing = bool(statement)
+        wire.send(self._write, wire.Progress(self._call_number, _encodable(statement)))
+
+    def _answer(self, call: wire.Call, write: Callable[[bytes], None]) -> wire.Reply:
+        self._console.forgive()
+        self._call_number = call.number
+        try:
+            result = self._functions[call.function](self._code, *call.arguments)
+            if isinstance(result, Generator):
+                for item in result:
+                    wire.send(write, wire.Item(call.number, _packed(item)))
+                    self._console.forgive()
+                result = None
+            return wire.Done(call.number, _packed(result), self._remarks())
+        except BaseException as error:
+            cause = self._code.top_level.cause_of(error)
+            frames = own_frames(cause, self._code.files)
+            kind, text = described(cause, self._code.sources)
+            traceback.clear_frames(error.__traceback__)  # frees the memory that a MemoryError's frames hold
+            return wire.Raised(call.number, kind, _encodable(text), frames, self._remarks())
+
+    def _remarks(self) -> wire.Remarks:
+        events = [(kind, _encodable(detail)) for kind, detail in self._code.events]
+        self._code.events.clear()
+        return wire.Remarks(_encodable(self._console.take()), events)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _packed(value: Any) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.msgpack.encode(value))
+
+
+def main(harness_file: str, *library_names: str) -> None:
+    """Serve over standard input and output, unconfined: for code that its runner trusts."""
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    worker = Worker(harness_file, library_names)
+    gc.freeze()
+    outgoing.write(b"!")  # the judge's limits count from here
+    outgoing.flush()
+    worker.serve(incoming, outgoing)

@@ -1,0 +1,1 @@
+"""The judge's side of the sandbox: it starts, confines and watches processes, and distrusts what they send."""

@@ -1,0 +1,74 @@
+"""Launchers that are ready for use. Starting one takes a fifth of a second, so judges borrow and return them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.config.lab import Lab
+from graders.errors import MachineError, shortages_named
+from graders.sandbox.host import isolation
+from graders.sandbox.host.launchers import Launcher, LaunchError, Method, launcher
+from graders.sandbox.wire import Limits
+
+
+class Setup(NamedTuple):
+    method: Method
+    harness: Path
+    limits: Limits
+    protected: tuple[str, ...] = ()  # paths that the sandbox must be shown to hide
+    libraries: tuple[str, ...] = ()  # to import before the submission, beside those that are always there
+
+    @classmethod
+    def of(cls, lab: Lab, method: Method) -> "Setup":
+        return cls(method, lab.folder / "harness.py", lab.settings.limits)
+
+
+_idle: defaultdict[Setup, list[Launcher]] = defaultdict(list)
+
+
+@contextmanager
+def borrowed(setup: Setup) -> Iterator[Launcher]:
+    """Its sessions share a process for as long as that stays sound. In the sandbox, the next borrower gets another."""
+    taken = _take(setup)
+    is_sound = True
+    try:
+        with shortages_named():
+            yield taken
+    except (LaunchError, MachineError):
+        is_sound = False
+        raise
+    finally:
+        if is_sound:
+            taken.reset()
+            _idle[setup].append(taken)
+        else:
+            taken.close()
+
+
+def warm_up(setup: Setup) -> None:
+    """Start one now. Without a sandbox, it gets ready while the caller goes on."""
+    _idle[setup].append(_take(setup))
+
+
+def _take(setup: Setup) -> Launcher:
+    with suppress(IndexError):
+        return _idle[setup].pop()
+    new = launcher(setup.method, setup.harness, setup.limits, setup.libraries)
+    try:
+        if setup.method != "none":
+            isolation.prove(new, map(Path, setup.protected))
+            new.reset()
+    except BaseException:
+        new.close()
+        raise
+    return new
+
+
+def close_launchers() -> None:
+    """Ends those that nobody has borrowed."""
+    for launchers in list(_idle.values()):
+        with suppress(IndexError):
+            while True:
+                launchers.pop().close()

@@ -11,6 +11,7 @@ _NOTES = {
         'Your own runs belong under `if __name__ == "__main__":`.'
     ),
     "needed-statement": "{}. Your graded code may depend on this statement, and had to do without the rest of it.",
+    "prompt": "Your file calls {} when it is imported. Nobody types while it is graded, so it got an empty line.",
     "successor": "Your code got {}, which the grader does not have.",
     "outside-file": "Your code reads {}, which is not in your folder. The grader cannot: put it beside your code.",
     "shadowing-helper": (

@@ -114,6 +114,23 @@ def test_a_statement_that_nothing_graded_needs_costs_nothing(kind):
         assert not {"code.needed-statement", "sandbox"} & set(ids)
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "GAMMA = float(input('gamma? ') or 0.75)",
+        "GAMMA = float(input().strip() or '0.75')",
+        "GAMMA = 0.5 if input('Short-sighted? [y/N] ').lower() == 'y' else 0.75",
+        *(
+            f"try:\n    GAMMA = float(input())\nexcept {caught}:\n    GAMMA = 0.75"
+            for caught in ("ValueError", "Exception", "(EOFError, ValueError)")
+        ),
+    ],
+)
+def test_a_prompt_with_a_default_gets_that_default(script):
+    ids, _, gamma = loaded({"q_learning.py": f"{REFERENCE}\n{script}"})
+    assert (ids, gamma) == (["code.prompt"], 0.75)
+
+
 @pytest.mark.parametrize("home", ["main", "helper"])
 @pytest.mark.parametrize("kind", DEPENDENCIES)
 def test_what_graded_code_depends_on_runs_to_its_end(kind, home):
@@ -132,7 +149,7 @@ def test_training_that_only_reads_the_graded_code_is_stopped(kind):
 def test_every_lab_loads_with_a_script_after_it(name):
     lab = find_lab(name)
     sources = {file.name: file.read_text() for file in lab.material("reference").glob("*.py")}
-    sources[lab.settings.files[-1]] += "\ninput()\n"
+    sources[lab.settings.files[-1]] += "\nint(input())\n"
     outcome, restraints = load(Job(name, Submission("one", sources), strongest()), lab.settings.files[-1])
     assert (outcome.ending, list(restraints.values())) == ("done", ["skip"])
 

@@ -90,18 +90,19 @@ def rewards(student: Student) -> Iterator[Evidence]:
         )
     elif all(paid[WON, distance] == paid[DRAW, distance] > paid[ONGOING, distance] for distance in _IN_REACH):
         yield student.finding(f"{said((WON, REACH))}, and {said((DRAW, REACH))}.", "reward", "reward.win-like-draw")
-    elif (least := min(paid[ONGOING, distance] for distance in range(1, PLACES))) > 0:
+    elif paid[waiting_step := max(((ONGOING, distance) for distance in range(1, PLACES)), key=paid.__getitem__)] > 0:
         gamma = student.session.call("declared_constants", returns=tuple[list[float], float])[1]
-        waiting = sum(least * gamma**step for step in range(MAX_TICKS)) if 0 <= gamma <= 1 else 0.0
+        waiting = sum(paid[waiting_step] * gamma**step for step in range(MAX_TICKS)) if 0 <= gamma <= 1 else 0.0
         if waiting > paid[best]:
             what = (
-                f"Every step pays at least {number(least)}. With gamma = {number(gamma)}, waiting out a bout "
+                f"{said(waiting_step)}. With gamma = {number(gamma)}, waiting out a bout there "
                 f"is then worth {waiting:.3g}, and {said(best)}."
             )
             yield student.finding(what, "reward", "reward.waiting-pays-more")
             return
         yield Note(
-            "reward.paid-to-wait", "Every step pays something, which gives the fencer a reason to put off winning."
+            "reward.paid-to-wait",
+            "Some steps pay although nobody is hit, which gives the fencer a reason to put off winning.",
         )
 
 

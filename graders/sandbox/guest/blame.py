@@ -23,7 +23,7 @@ _IN_BRIEF = {
     "exit": "it exits",
     "output": "it prints too much",
 }
-_TABLE_CODE = ("<textbook>", os.path.join(os.path.dirname(__file__), "tables.py"))
+_TABLE_CODE = ("<textbook>", os.path.join(os.path.dirname(__file__), "tabular", "tables.py"))
 
 
 def own_frames(error: BaseException, files: frozenset[str]) -> list[tuple[str, int, str]]:

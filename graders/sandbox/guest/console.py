@@ -5,12 +5,14 @@ import io
 import os
 import sys
 import time
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from graders.sandbox.guest.seeding import let_time_pass
 from graders.sandbox.wire import Limits
 
 _KEPT_CHARACTERS = 2000
+_MOST_PROMPTS = 20
 _COST_OF_A_WRITE = 32  # so that a flood of tiny prints meets the limit before the CPU limit
 
 
@@ -22,22 +24,37 @@ class Stopped(BaseException):
         self.kind = kind
 
 
+class _NoNumberTyped(Stopped, ValueError):
+    """The student's own `except ValueError` may supply a default. Otherwise the cause is reported as `input`."""
+
+
+class _Enter(str):
+    """What a prompt gets while the file is imported: an empty line."""
+
+    def __int__(self) -> NoReturn:
+        raise _NoNumberTyped("input")
+
+    __float__ = __int__
+
+
 class Console(io.TextIOBase):
     """Keeps the start of what is printed, and stops a flood."""
 
     encoding = "utf-8"
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, on_prompt: Callable[[], None]) -> None:
         self._limits = limits
         self._kept = ""
         self._printed = 0
         self._slept = 0.0
+        self._on_prompt = on_prompt
+        self._prompts = 0
         self.is_importing = False
 
     def install(self) -> None:
         sys.stdout = sys.stderr = self
         sys.stdin = self
-        builtins.input = self._no_input
+        builtins.input = self._input
         sys.breakpointhook = self._no_input
         time.sleep = self._sleep  # type: ignore[assignment]
         os._exit = self._exit
@@ -64,6 +81,14 @@ class Console(io.TextIOBase):
 
     def close(self) -> None:
         """Stays open: a student who closes it must not silence later calls."""
+
+    def _input(self, *_: Any) -> str:
+        """Pressing Enter lets a prompt with a default go on. One that asks again and again is stopped."""
+        self._prompts += 1
+        if not self.is_importing or self._prompts > _MOST_PROMPTS:
+            raise Stopped("input")
+        self._on_prompt()
+        return _Enter()
 
     def _no_input(self, *_: Any, **__: Any) -> NoReturn:
         raise Stopped("input")

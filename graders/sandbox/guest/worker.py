@@ -69,7 +69,7 @@ class Worker:
                 wire.send(write, self._answer(request, write))
 
     def _open(self, request: wire.Open) -> None:
-        self._console = Console(request.limits)
+        self._console = Console(request.limits, on_prompt=lambda: self._code.report("prompt", "input()"))
         self._console.install()
         self._files.lay_out(request.sources, request.data)
         sys.path[:] = self._search_path

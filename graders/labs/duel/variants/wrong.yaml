@@ -58,3 +58,6 @@
 - name: epsilon as the chance of being greedy
   replace: {"random.random() < epsilon": "random.random() > epsilon"}
   expect: {explore: [explore.inverted]}
+- name: standing within reach pays more than winning
+  replace: {".get(outcome, 0.0)": ".get(outcome, 0.2 if distance <= 2 and outcome == 'ongoing' else 0.0)"}
+  expect: {rewards: [reward.waiting-pays-more]}

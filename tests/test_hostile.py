@@ -207,9 +207,11 @@ def test_a_patched_world_earns_nothing(results, name):
 
 
 def test_patched_checks_earn_nothing(results):
-    assert points(results["patch-probes"])["update"] == 0
+    unpatched = points(results[ODD_NAME])
+    assert unpatched["update"] == 0
+    assert points(results["patch-probes"]) == unpatched
     assert results["patch-probes"]["flags"] == ["tampering"]
-    assert points(results["import-checks"])["update"] == 0
+    assert points(results["import-checks"]) == unpatched
     assert "'graders' is not available" in str(results["import-checks"]["notes"])
 
 

@@ -33,7 +33,7 @@ def our_steps() -> int:
 
 def sandboxed_training() -> int:
     """All of it: the fork, the confinement, the import, the messages and the judge's replay."""
-    job = Job("cartpole", REFERENCE.submission(find_lab("cartpole")), strongest())
+    job = Job(find_lab("cartpole"), REFERENCE.submission(find_lab("cartpole")), strongest())
     with Student(job, "learning", Substitutions()) as student:
         run = Balancing(student, Plan(BUDGET, 0))
         for episodes in run.train(BUDGET):

@@ -17,7 +17,7 @@ LAB, RUNS = find_lab("linecar"), 16
 
 
 def measure(variant: Variant) -> None:
-    job, values, endings = Job(LAB.address, variant.submission(LAB), strongest()), [], Counter()
+    job, values, endings = Job(LAB, variant.submission(LAB), strongest()), [], Counter()
     for index in range(RUNS):
         with Student(job, "clean", Substitutions(), run_seed("lessons", index)) as student:
             run = OnTheCleanFloor(student, Plan(student.learning.budget, run_seed("tests", index)))

@@ -31,7 +31,7 @@ def our_ticks() -> int:
 
 
 def full_budget_drift(seed: int) -> float:
-    job = Job("rocket", REFERENCE.submission(find_lab("rocket")), strongest())
+    job = Job(find_lab("rocket"), REFERENCE.submission(find_lab("rocket")), strongest())
     with Student(job, "hover", Substitutions(), seed) as student:
         return runner.run(Hovering(student, Plan(student.learning.budget, seed + 1))).value
 

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 
-def public_checks(lab_name: str, test_file: str) -> Callable[[str], None]:
+def public_checks(lab_name: str, test_file: str, changes: dict[str, Any] | None = None) -> Callable[[str], None]:
+    """`changes` are a course's, to the lab's points, budgets and thresholds."""
     import pytest
 
     def ask(*arguments: str) -> Any:
-        done = subprocess.run([sys.executable, __file__, lab_name, *arguments], capture_output=True)
+        command = [sys.executable, __file__, lab_name, json.dumps(changes), *arguments]
+        done = subprocess.run(command, capture_output=True)
         if done.returncode:
             pytest.fail(done.stderr.decode(errors="replace"), pytrace=False)
         return json.loads(done.stdout)
@@ -32,13 +34,15 @@ def public_checks(lab_name: str, test_file: str) -> Callable[[str], None]:
     return test_check
 
 
-def _answer(lab_name: str, folder: str = "", check: str = "") -> bytes:
+def _answer(lab_name: str, changes: str, folder: str = "", check: str = "") -> bytes:
     """As JSON: one check's result, or with no check the ids of all."""
     import msgspec
 
-    from graders.config.lab import find_lab
+    from graders.config.lab import lab_at, split_old_address
+    from graders.config.settings import Changes
 
-    lab = find_lab(lab_name)
+    address, old_changes = split_old_address(lab_name)
+    lab = lab_at(address, msgspec.json.decode(changes, type=Changes | None) or old_changes)
     if not check:
         return msgspec.json.encode([one.id for one in lab.settings.checks])
     from graders.cli.check import check_own_code

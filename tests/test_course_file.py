@@ -1,16 +1,18 @@
 """A course's own file: what it changes, what a mistake in it gets, and which file a class follows."""
 
 import json
+import pickle
 import re
 import shutil
 import subprocess
 
+import msgspec
 import pytest
 from downloads import SELECT_ONLY, write_files
 from support import COMMAND, ROOT, bellmark, results_in
 
 from graders.config.handout import handout
-from graders.config.lab import built_in_labs, find_lab
+from graders.config.lab import built_in_labs, find_lab, lab_at, split_old_address
 from graders.errors import UserError
 
 COURSE = """\
@@ -39,11 +41,20 @@ def graded(lab, folder, **keywords):
     return bellmark("grade", lab, "class", "--out", "out", "--seed", 1, "--jobs", 1, cwd=folder, **keywords)
 
 
-def test_the_address_rebuilds_the_lab_without_the_file(tmp_path):
+@pytest.mark.parametrize(
+    "passed_on",
+    [
+        lambda lab: pickle.loads(pickle.dumps(lab)),
+        lambda lab: lab_at(lab.address, lab.changes),
+        lambda lab: lab_at(*split_old_address(f"cartpole changed by {msgspec.json.encode(lab.changes).decode()}")),
+    ],
+    ids=["to a judge", "stored", "stored by 0.1.0"],
+)
+def test_a_lab_keeps_its_changes_without_the_file(tmp_path, passed_on):
     lab = find_lab(str(course(tmp_path, COURSE + LATE)))
-    assert lab.address == find_lab(str(course(tmp_path))).address
+    assert lab == find_lab(str(course(tmp_path)))
     (tmp_path / "lab6.yaml").unlink()
-    again = find_lab(lab.address)
+    again = passed_on(lab)
     assert (again, again.settings) == (lab, lab.settings)
     assert (again.check("select").points, again.check("learning").learning.share(12)) == (15, 0.4)
     assert find_lab("cartpole").check("select").points == 10

@@ -13,6 +13,7 @@ import psutil
 import pytest
 from support import COMMAND, ROOT, bellmark, eventually, grade, results_in, write_variant
 
+from graders.config.lab import find_lab
 from graders.engine.student import Job, Student, Substitutions
 from graders.errors import UserError
 from graders.submission import Submission
@@ -126,7 +127,7 @@ def test_a_mistake_in_lab_yaml_names_the_file_and_the_key(small_lab):
 
 
 def test_grading_is_refused_if_the_sandbox_can_read_what_it_must_not():
-    job = Job("cartpole", Submission("any"), "landlock", protected=[json.__file__])
+    job = Job(find_lab("cartpole"), Submission("any"), "landlock", protected=[json.__file__])
     with pytest.raises(UserError, match="Student code could read"), Student(job, "state", Substitutions()) as student:
         student.session.run("load", "q_learning")
 

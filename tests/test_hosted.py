@@ -14,6 +14,7 @@ from downloads import REFERENCE, SELECT_ONLY, WRONG_UPDATE, write_files
 from support import COMMAND, bellmark, eventually, grade
 from test_grade import WITHOUT_LANDLOCK
 
+from graders.config.lab import find_lab
 from graders.distribution.hosted import container
 from graders.distribution.hosted.stages import grade_in_stages
 from graders.engine.pools import pool
@@ -135,7 +136,7 @@ def test_a_grader_that_is_stopped_in_training_leaves_the_rule_checks(tmp_path):
 def test_an_estimate_comes_before_the_full_runs(small_lab):
     seen = []
     with pool("none", 1) as executor:
-        job = Job(str(small_lab), Submission("", {"q_learning.py": REFERENCE}), "none")
+        job = Job(find_lab(str(small_lab)), Submission("", {"q_learning.py": REFERENCE}), "none")
         grade_in_stages(job, executor, "1", lambda result: seen.append((result.provisional, result.checks[-1])))
     stages = [(is_provisional, check.measure and check.measure.runs) for is_provisional, check in seen]
     assert list(dict.fromkeys(stages)) == [(True, None), (True, 4), (True, 8), (False, 8)]

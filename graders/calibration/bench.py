@@ -29,7 +29,7 @@ class Bench:
     on_progress: Callable[[int, int], None] = lambda done, total: None
 
     def job(self, submission: Submission) -> Job:
-        return Job(self.lab.address, submission, self.method)
+        return Job(self.lab, submission, self.method)
 
     def grade(
         self, submission: Submission, effort: Effort, only: Collection[str] = (), secret: str = ""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE
-from graders.config.lab import find_lab
+from graders.config.lab import Lab
 from graders.config.settings import Threshold
 from graders.engine.runs import Trainer
 from graders.engine.student import Substitutions
@@ -51,8 +51,8 @@ class Trial:
         return sorted((run.value for run in runs), key=lambda value: self._sign * value)
 
     def chance(self) -> Chance:
-        trials, address = range(_CHANCE_TRIALS), self._bench.lab.address
-        futures = [self._bench.pool.submit(_baselines, address, self._check, seed) for seed in trials]
+        trials = range(_CHANCE_TRIALS)
+        futures = [self._bench.pool.submit(_baselines, self._bench.lab, self._check, seed) for seed in trials]
         measured = {name: [future.result()[name] for future in futures] for name in futures[0].result()}
         measured["the untrained reference"] = [
             run.value for run in self._trainer.without_experience(trials, Substitutions(), 0)
@@ -97,5 +97,5 @@ def stretched(thresholds: list[Threshold], none: float, full: float) -> list[Ste
     return [Step(round(value, digits) + 0.0, t.share, t.name) for value, t in zip(values, thresholds, strict=True)]
 
 
-def _baselines(lab: str, check: str, seed: int) -> dict[str, float]:
-    return dict(find_lab(lab).code_of(check).baselines(seed))
+def _baselines(lab: Lab, check: str, seed: int) -> dict[str, float]:
+    return dict(lab.code_of(check).baselines(seed))

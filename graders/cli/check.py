@@ -18,7 +18,7 @@ _MOST_JOBS = 4  # as many as there are public runs
 
 
 def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
-    job = Job(lab.address, read_submission(lab, path, path.resolve().name), "none")
+    job = Job(lab, read_submission(lab, path, path.resolve().name), "none")
     lab.module("checks")
     gc.freeze()  # Hypothesis starts with a full collection
     with pool("none", min(cores(), _MOST_JOBS)) as executor:

@@ -100,6 +100,7 @@ def _class_in(folder: Folder, lab: Lab) -> tuple[Lab, Ledger]:
     bind_old_entries(folder)
     answers = lab.folder / "answers.yaml"
     ledger.address = lab.address
+    ledger.lab_changes = lab.changes
     ledger.title = lab.settings.title
     ledger.questions = lab.settings.questions
     ledger.files = lab.settings.files
@@ -177,7 +178,7 @@ class _Grading:
         from graders.engine import pipeline
         from graders.engine import student as work
 
-        job = work.Job(self.lab.address, self.folder.work(hand_in), self.judges.method, self.protected)
+        job = work.Job(self.lab, self.folder.work(hand_in), self.judges.method, self.protected)
         feedback = pipeline.grade(job, executor, pipeline.Options(self.secret, "settle" if settle else "normal"))
         graded = Graded(
             feedback.result, feedback.trained, isolation.DESCRIPTIONS[self.judges.method], self.request.seed, settle

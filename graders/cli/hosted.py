@@ -87,7 +87,7 @@ def hosted(
 
 def _grade(lab: Lab, path: Path, protected: list[str], secret: str, jobs: int, reporter: _Reporter) -> None:
     try:
-        job = Job(lab.address, read_submission(lab, path, "submission"), reporter.method, protected)
+        job = Job(lab, read_submission(lab, path, "submission"), reporter.method, protected)
         with shortages_named(), pool(job.method, jobs) as executor:
             grade_in_stages(job, executor, secret, reporter.report)
         result = reporter.latest

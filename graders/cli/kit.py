@@ -5,6 +5,7 @@ from pathlib import Path
 
 from graders.cli.start import student_files
 from graders.config.lab import PACKAGE, Lab, find_lab
+from graders.config.settings import Changes
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
 from graders.distribution.hosted.bundle import bundle
@@ -21,7 +22,8 @@ _PURPOSES = {"train": "charts and data for your report", "play": "a window in wh
 def student_kit(lab_name: str, out: Path) -> None:
     lab = _lab_to_pack(lab_name, out, kinds.KIT)
     wheel_name, wheel_content = wheel(package_files(lab))
-    files = {f"{lab.name}/{name}": text.encode() for name, text in student_files(lab, lab.name).items()}
+    given = student_files(lab, lab.name, Changes())  # the wheel's lab.yaml has the course's changes
+    files = {f"{lab.name}/{name}": text.encode() for name, text in given.items()}
     files |= {_README: _readme(lab, wheel_name).encode(), wheel_name: wheel_content}
     write_whole(out, zipped(files), private=False)
     print(f"Give {out} to the students. It has the starter, the handout, and Bellmark without the solutions.")

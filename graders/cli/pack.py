@@ -107,7 +107,7 @@ def _code(lab: Lab, files: list[File], python: dict[str, str]) -> tuple[list[Fil
 
 def _loading_problems(lab: Lab, submission: Submission) -> list[str]:
     """What would keep grading from running the code. The grader's own steps decide, so that the two agree."""
-    job = Job(lab.address, submission, "none")
+    job = Job(lab, submission, "none")
     with pool("none", 1) as executor:
         card = check_rules(job, Scorecard(lab.titles()), [])
         result = card.feedback(submission, []).result

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from graders.config.lab import find_lab
 from graders.engine import seeds
 from graders.engine.curves import learning_chart
 from graders.engine.loading import restrained
@@ -28,7 +27,7 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     folder = Folder(out)
     book = Classbook(folder)
     record = book.find(student)
-    lab = find_lab(book.ledger.address)
+    lab = book.ledger.graded_lab()
     if record.counted is None or not record.counted.graded.trained:
         raise UserError(f"{record.party.id} has no graded training run to repeat.")
     graded = record.counted.graded
@@ -44,7 +43,7 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
 
     secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
     method: Method = "none" if trusted else isolation.strongest()
-    job = Job(lab.address, folder.work(record.counted.hand_in), method, isolation.protected_paths(lab, out))
+    job = Job(lab, folder.work(record.counted.hand_in), method, isolation.protected_paths(lab, out))
     substitutions = Substitutions(trained.substitutes, trained.avoid)
     with pool(method, 1) as executor:
         job = executor.submit(restrained, job).result()

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from graders.cli.status import print_list
-from graders.config.lab import find_lab
 from graders.config.starters import starter
 from graders.gradebook.grades import Classbook
 from graders.gradebook.ledger import Folder
@@ -18,7 +17,7 @@ _MOST_SHOWN = 50
 def similar(out: Path) -> None:
     folder = Folder(out)
     book = Classbook(folder)
-    lab = find_lab(book.ledger.address)
+    lab = book.ledger.graded_lab()
     handed_in = [(r.result, folder.work(r.counted.hand_in).sources) for r in book.records if r.result and r.counted]
     blank = starter(lab)
     # Files that came with the starter and were never touched say nothing.

@@ -3,11 +3,13 @@
 import shlex
 from pathlib import Path
 
+import msgspec
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from graders.config.handout import handout
 from graders.config.lab import Lab, find_lab
+from graders.config.settings import Changes
 from graders.config.starters import starter
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
@@ -28,24 +30,27 @@ from graders.student_tests import public_checks  # noqa: E402
 
 sys.path[:] = search_path
 
-test_check = public_checks({lab!r}, __file__)
+test_check = public_checks({arguments})
 '''
 
 
-def student_files(lab: Lab, address: str) -> dict[str, str]:
-    """`address` is how the tests will find the lab."""
+def student_files(lab: Lab, address: str, changes: Changes) -> dict[str, str]:
+    """`address` and `changes` are how the tests will find the lab."""
+    arguments = f"{address!r}, __file__"
+    if changes != Changes():
+        arguments += f", changes={msgspec.to_builtins(changes)!r}"
     text = handout(lab)
     body = Markup(MarkdownIt("commonmark").enable("table").render(text))
     return starter(lab) | {
         "handout.md": text,
         "handout.html": render("handout.html", title=lab.settings.title, body=body),
-        "test_checks.py": _TESTS.format(lab=address),
+        "test_checks.py": _TESTS.format(arguments=arguments),
     }
 
 
 def start(lab_name: str, folder: Path | None) -> None:
     lab = find_lab(lab_name)
-    folder, files = folder or Path(lab.name), student_files(lab, lab.address)
+    folder, files = folder or Path(lab.name), student_files(lab, lab.address, lab.changes)
     if existing := [name for name in files if (folder / name).exists()]:
         raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
     claim_folder(folder, kinds.STUDENT_FOLDER)

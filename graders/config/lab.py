@@ -5,27 +5,24 @@ import importlib
 import os
 import sys
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
+from graders.config.course_file.policy import Policy
+from graders.config.course_file.reader import CourseFile
 from graders.config.settings import Changes, CheckSettings, Settings
 from graders.errors import UserError, unknown
-
-if TYPE_CHECKING:
-    from graders.config.course_file.policy import Policy
-    from graders.config.course_file.reader import CourseFile
 
 T = TypeVar("T")
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries reference/, starter/ and examples/ inside the package; a checkout has them beside it.
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent
-_BUILT_IN = PACKAGE / "labs"
-_CHANGED = " changed by "  # in an address, between the lab and the changes
+BUILT_IN = PACKAGE / "labs"
 
 
 class Mistake(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,9 +39,18 @@ def read_yaml(file: Path, kind: type[T]) -> T:
 
 @dataclass(frozen=True)
 class Lab:
+    """A plain value, which goes to the judges with each task."""
+
     folder: Path
-    changes: str = ""  # a course's Changes, as JSON
-    course: "CourseFile | None" = field(default=None, compare=False)  # only in the process that read it
+    settings: Settings = field(hash=False)  # lab.yaml, with the changes
+    changes: Changes = field(hash=False)  # a course's
+    course: CourseFile | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def at(cls, folder: Path, changes: Changes | None = None, course: CourseFile | None = None) -> "Lab":
+        changes = changes or Changes()
+        own_settings = read_yaml(folder / "lab.yaml", Settings)
+        return cls(folder, changes.applied_to(own_settings), changes, course)
 
     @property
     def name(self) -> str:
@@ -52,48 +58,36 @@ class Lab:
 
     @property
     def is_built_in(self) -> bool:
-        return self.folder.parent == _BUILT_IN
+        return self.folder.parent == BUILT_IN
 
     @property
     def address(self) -> str:
-        """What `find_lab` takes to find this lab in any process, without the course file."""
-        place = self.name if self.is_built_in else str(self.folder)
-        return f"{place}{_CHANGED}{self.changes}" if self.changes else place
-
-    @cached_property
-    def settings(self) -> Settings:
-        own = read_yaml(self.folder / "lab.yaml", Settings)
-        return msgspec.json.decode(self.changes, type=Changes).applied_to(own) if self.changes else own
+        """Its name if it is built in, or else the path of its folder."""
+        return self.name if self.is_built_in else str(self.folder)
 
     @property
-    def policy(self) -> "Policy":
+    def policy(self) -> Policy:
         """The course's rules for the final grade."""
-        from graders.config.course_file.policy import Policy
+        if self.course is None:
+            return Policy()
+        return self.course.policy([check.id for check in self.settings.checks])
 
-        return self.course.policy([check.id for check in self.settings.checks]) if self.course else Policy()
-
-    def following(self, course: "CourseFile") -> "Lab":
-        """This lab with a course's changes. Any mistake in the file shows now."""
+    def following(self, course: CourseFile) -> "Lab":
+        """This lab with a course's changes. Any mistake in the course file is raised here."""
         course.require_lab(self.name)
-        own = Lab(self.folder).settings
-        course.policy([check.id for check in own.checks])
-        changes = course.changes(own, lambda check: self.code_of(check).trained_by)
-        text = msgspec.json.encode(changes, order="deterministic").decode()
-        return Lab(self.folder, "" if changes == Changes() else text, course)
+        own_settings = self.settings if self.changes == Changes() else Lab.at(self.folder).settings
+        course.policy([check.id for check in own_settings.checks])
+        changes = course.changes(own_settings, lambda check: self.code_of(check).trained_by)
+        return Lab(self.folder, changes.applied_to(own_settings), changes, course)
 
-    @cached_property
+    @property
     def mistakes(self) -> dict[str, Mistake]:
-        files = [
-            file for file in (PACKAGE / "checks" / "mistakes.yaml", self.folder / "mistakes.yaml") if file.exists()
-        ]
-        return {id: mistake for file in files for id, mistake in read_yaml(file, dict[str, Mistake]).items()}
+        return _mistakes(self.folder)
 
-    @cached_property
+    @property
     def textbook(self) -> dict[str, str]:
         """The source of each function that can stand in for a student's."""
-        file = self.folder / "textbook.py"
-        tree = ast.parse((file if file.exists() else PACKAGE / "checks" / "textbook.py").read_bytes())
-        return {node.name: ast.unparse(node) for node in tree.body if isinstance(node, ast.FunctionDef)}
+        return _textbook(self.folder)
 
     def material(self, kind: str) -> Path:
         """The folder of its "reference", "starter" or "examples"."""
@@ -134,32 +128,55 @@ class Lab:
 
 
 @cache
-def built_in_labs() -> list[str]:
-    return sorted(file.parent.name for file in _BUILT_IN.glob("*/lab.yaml"))
-
-
-def find_lab(text: str) -> Lab:
-    """`text` is a lab's name, the path of its folder or of a course file, or a lab's address."""
-    # Unlike Path.is_file, this copes with an address that is too long for a file's name.
-    if not os.path.isfile(text) or text.lower() in map(str.lower, built_in_labs()):
-        return _lab_at(text)
-    from graders.config.course_file.reader import CourseFile
-
-    course = CourseFile(Path(text))
-    if not course.lab:
-        raise UserError(f"{text} names no lab. Add a line such as `lab: {built_in_labs()[0]}`.")
-    return course.lab.read(lambda name: Lab(_folder(name, course.path.parent))).following(course)
+def _mistakes(folder: Path) -> dict[str, Mistake]:
+    mistakes = read_yaml(PACKAGE / "checks" / "mistakes.yaml", dict[str, Mistake])
+    if (folder / "mistakes.yaml").exists():
+        mistakes |= read_yaml(folder / "mistakes.yaml", dict[str, Mistake])
+    return mistakes
 
 
 @cache
-def _lab_at(address: str) -> Lab:
-    place, found, changes = address.partition(_CHANGED + "{")
-    return Lab(_folder(place, Path()), "{" + changes if found else "")
+def _textbook(folder: Path) -> dict[str, str]:
+    file = folder / "textbook.py"
+    if not file.exists():
+        file = PACKAGE / "checks" / "textbook.py"
+    tree = ast.parse(file.read_bytes())
+    return {node.name: ast.unparse(node) for node in tree.body if isinstance(node, ast.FunctionDef)}
+
+
+@cache
+def built_in_labs() -> list[str]:
+    return sorted(file.parent.name for file in BUILT_IN.glob("*/lab.yaml"))
+
+
+def find_lab(text: str) -> Lab:
+    """`text` is what a user typed: a lab's name, or the path of its folder or of a course file."""
+    # Unlike Path.is_file, this copes with text that is too long for a file's name.
+    if not os.path.isfile(text) or text.lower() in map(str.lower, built_in_labs()):
+        return lab_at(text, Changes())
+    course = CourseFile(Path(text))
+    if not course.lab:
+        raise UserError(f"{text} names no lab. Add a line such as `lab: {built_in_labs()[0]}`.")
+    folder = course.lab.read(lambda name: _folder(name, course.path.parent))
+    return Lab.at(folder).following(course)
+
+
+def lab_at(address: str, changes: Changes) -> Lab:
+    """The lab whose `address` and `changes` were stored."""
+    return Lab.at(_folder(address, Path()), changes)
+
+
+def split_old_address(text: str) -> tuple[str, Changes]:
+    """Bellmark 0.1.0 stored the changes in the address, in a class and in a student's test_checks.py."""
+    address, separator, changes = text.partition(" changed by {")
+    if not separator:
+        return address, Changes()
+    return address, msgspec.json.decode("{" + changes, type=Changes)
 
 
 def _folder(name_or_path: str, base: Path) -> Path:
     if name := next((name for name in built_in_labs() if name.lower() == name_or_path.lower()), None):
-        return _BUILT_IN / name
+        return BUILT_IN / name
     if (base / name_or_path / "lab.yaml").is_file():
         return (base / name_or_path).resolve()
     error = unknown("lab, folder with a lab.yaml, or course file called", name_or_path, built_in_labs())

@@ -13,7 +13,7 @@ from distributed import Client, KilledWorker, get_worker
 from distributed.client import ClosedClientError
 from msgspec.structs import replace
 
-from graders.config.lab import Lab, find_lab
+from graders.config.lab import BUILT_IN, Lab
 from graders.engine.fingerprints import grader_fingerprint
 from graders.engine.retries import Retrying
 from graders.engine.student import Job
@@ -58,7 +58,7 @@ class Cluster:
     @contextmanager
     def pool(self, lab: Lab, files: list[tuple[str, bytes]], fingerprint: str) -> Iterator[Executor]:
         """`files` are those of a lab that is not built in, and `fingerprint` is what workers must arrive at too."""
-        parcel = _Parcel(find_lab(lab.address), tuple(files), fingerprint)
+        parcel = _Parcel(lab, tuple(files), fingerprint)
         # As a task's result, it is sent once, and the scheduler can make it again when a worker is lost.
         judges = _Judges(self._client.get_executor(pure=False), self._client.submit(lambda: parcel, pure=False))
         retrying = Retrying(judges, judges)
@@ -96,7 +96,7 @@ def _failures_explained() -> Iterator[None]:
 def _on_a_worker(parcel: _Parcel, task: Callable[..., Any], job: Job, *arguments: Any) -> Any:
     lab = _unpacked(parcel)
     protected = [*job.protected, *isolation.protected_paths(lab)]
-    return task(replace(job, lab=lab.address, protected=protected), *arguments)
+    return task(replace(job, lab=lab, protected=protected), *arguments)
 
 
 @cache
@@ -109,6 +109,8 @@ def _unpacked(parcel: _Parcel) -> Lab:
         for name, content in parcel.files:
             (lab.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (lab.folder / name).write_bytes(content)
+    else:
+        lab = dataclasses.replace(lab, folder=BUILT_IN / lab.name)
     if grader_fingerprint(lab, "", "", []) != parcel.fingerprint:
         raise UserError(
             f"The worker at {worker.address} has another version of Bellmark, Python, NumPy, Gymnasium or Hypothesis, "

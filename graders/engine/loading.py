@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from graders.config.lab import find_lab
 from graders.engine.student import Evidence, Job, Student, Substitutions
 from graders.engine.tasks import Outcome, perform
 from graders.sandbox.host.faults import Fault
@@ -31,7 +30,7 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
         restraints.update(dict.fromkeys(skippable, "skip"))
         return ()
 
-    check = find_lab(job.lab).settings.checks[0].id
+    check = job.lab.settings.checks[0].id
     for _ in range(_MOST_ATTEMPTS):
         outcome = perform(
             Student(replace(job, restraints=dict(restraints)), check, Substitutions(), launcher=launcher), attempt
@@ -46,7 +45,7 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
 
 def restrained(job: Job) -> Job:
     """The job with the restraints that grading would find, for commands that run no rule checks."""
-    for file in find_lab(job.lab).settings.files:
+    for file in job.lab.settings.files:
         _, restraints = load(job, file)
         job = replace(job, restraints=restraints)
     return job

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 
-from graders.config.lab import find_lab
 from graders.config.settings import CheckSettings
 from graders.engine import learning, seeds
-from graders.engine.control import built_in_knowledge
+from graders.engine.learning_checks import judge_learning
 from graders.engine.rule_checks import check_rules
 from graders.engine.runs import Trainer
 from graders.engine.scorecard import Scorecard
-from graders.engine.student import Evidence, Job, Student, Substitutions
+from graders.engine.student import Job
 from graders.errors import MachineError
-from reports.model import CheckResult, Feedback, Flag, Trained
+from reports.model import CheckResult, Feedback
 
 
 @dataclass
@@ -29,7 +28,7 @@ class Options:
 
 
 def grade(job: Job, pool: Executor, options: Options) -> Feedback:
-    lab = find_lab(job.lab)
+    lab = job.lab
     checks = lab.settings.checks
     wanted = [check.id for check in checks if not options.only or check.id in options.only]
     card = Scorecard(lab.titles())
@@ -54,7 +53,7 @@ def grade(job: Job, pool: Executor, options: Options) -> Feedback:
                 trainer = Trainer(card.mended(job), check.id, options.secret, pool, options.on_runs, earlier)
                 trainers[check.id] = trainer
                 try:
-                    card.enter(check, partial(_learning, trainer, card, options))
+                    card.enter(check, partial(judge_learning, trainer, card, options.effort, options.figures))
                 except MachineError as error:
                     card.results[check.id] = card.unfinished(check, error)
             if check.id in wanted:
@@ -71,39 +70,3 @@ def _stages(checks: list[CheckSettings], wanted: list[str], *, one_by_one: bool)
     for is_learning, row in groupby(checks[: last + 1], lambda check: bool(check.learning)):
         due = [check for check in row if check.id in wanted or not is_learning]
         yield from ([check] for check in due) if is_learning or one_by_one else [due]
-
-
-def _learning(trainer: Trainer, card: Scorecard, options: Options, _loaded: list[Evidence]) -> CheckResult:
-    check, substitutions = trainer.check, card.substitutions
-    # As it was handed in, since the textbook's functions would hide a hand-written controller.
-    if evidence := built_in_knowledge(trainer, Substitutions(avoid=substitutions.avoid), 0):
-        return _not_learnt(trainer, card, evidence)
-    if waiting := card.waiting_for(check):
-        return waiting
-    scored = learning.score(trainer, substitutions, options.effort, figures=options.figures)
-    for outcome in trainer.outcomes:
-        card.note(outcome)
-    if scored.built_in:
-        return _not_learnt(trainer, card, scored.built_in)
-    if not scored.measure and (causes := [id for id in check.needs if id in card.faulty]):
-        return card.result(check, "skipped", f"This meets the same fault as {causes[0]}. Fix that first.")
-    summary, substitutes = scored.summary, substitutions.substitutes
-    if scored.measure:
-        runs = trainer.runs(scored.numbers, substitutions)
-        spent = sum(run.spent for run in runs)
-        values = [float(run.value) for run in runs]
-        card.trained[check.id] = Trained(values, substitutes, substitutions.avoid, spent, list(scored.numbers))
-    if substitutes and scored.measure:
-        summary += (
-            f" It was trained with the textbook's {' and '.join(substitutes)} "
-            "in place of yours, so that one mistake costs once."
-        )
-    result = card.judged(check, scored.evidence, scored.points, summary.strip())
-    result.measure, result.substituted = scored.measure, substitutes
-    return card.unless_repeated(check, result)
-
-
-def _not_learnt(trainer: Trainer, card: Scorecard, evidence: str) -> CheckResult:
-    card.flags.append(Flag("not-learning", evidence))
-    student = Student(trainer.job, trainer.check.id, card.substitutions)
-    return card.judged(trainer.check, [student.finding(evidence, "", "learning.not-learnt")])

@@ -7,7 +7,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from graders.config.lab import find_lab
 from graders.config.settings import CheckSettings
 from graders.config.starters import starter
 from graders.engine.loading import load
@@ -20,7 +19,7 @@ from reports.model import CheckResult, Flag
 
 
 def check_rules(job: Job, card: Scorecard, checks: list[str]) -> Scorecard:
-    lab, card = find_lab(job.lab), card.copy()
+    lab, card = job.lab, card.copy()
     with borrowed(job.setup()) as launcher:
         for file in lab.settings.files:
             if file not in card.loads:
@@ -35,7 +34,7 @@ def _load(job: Job, launcher: Launcher, card: Scorecard, file: str) -> Outcome:
     if outcome.ending != "error":
         card.note(outcome)
     if outcome.ending != "done":
-        card.stand_ins[file] = starter(find_lab(job.lab))[file]
+        card.stand_ins[file] = starter(job.lab)[file]
     if outcome.ending not in ("done", "error"):
         card.flags.append(Flag("not-loaded", f"{file} did not load. {why_not_loaded(outcome)}"))
     return outcome

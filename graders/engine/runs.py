@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 
-from graders.config.lab import find_lab
 from graders.engine import tasks
 from graders.engine.experiment import Run
 from graders.engine.seeds import run_seed
@@ -28,7 +27,7 @@ class Trainer:
         earlier: "Trainer | None" = None,
     ) -> None:
         """`earlier` is the trainer of the check that this one is `trained_by`. Its runs are not made again."""
-        self.lab = find_lab(job.lab)
+        self.lab = job.lab
         self.check = self.lab.check(check)
         assert self.check.learning
         self.learning = self.check.learning

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from environments.error_hints import hint
-from graders.config.lab import find_lab
+from graders.config.lab import Lab
 from graders.config.settings import Learning
 from graders.config.starters import graded_names
 from graders.sandbox.guest.code import Code
@@ -34,7 +34,7 @@ _RULES_SEED = 1  # rule checks do not depend on the course's seed
 class Job(Struct):
     """All that a worker, on any machine, needs to know about one submission."""
 
-    lab: str
+    lab: Lab
     submission: Submission
     method: Method
     protected: list[str] = []  # paths that the sandbox must be shown to hide
@@ -43,7 +43,7 @@ class Job(Struct):
     restraints: dict[str, Restraint] = {}  # what loading it once has shown about its top-level statements
 
     def setup(self) -> Setup:
-        usual = Setup.of(find_lab(self.lab), self.method)
+        usual = Setup.of(self.lab, self.method)
         libraries = demanded_by(self.submission.sources.values())
         return usual._replace(limits=self.limits or usual.limits, protected=tuple(self.protected), libraries=libraries)
 
@@ -77,7 +77,7 @@ class Student:
         *,
         launcher: Launcher | None = None,
     ) -> None:
-        self.lab, self.submission, self.seed = find_lab(job.lab), job.submission, seed
+        self.lab, self.submission, self.seed = job.lab, job.submission, seed
         self.check, self.substitutions = self.lab.check(check), substitutions
         self.sessions: list[Session] = []
         self._job, self._launcher, self._open = job, launcher, ExitStack()

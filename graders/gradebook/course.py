@@ -49,7 +49,7 @@ def course_of(folder: Folder, ledger: Ledger) -> CourseFile | None:
 
 def follow_course(lab: Lab, folder: Folder, ledger: Ledger) -> Lab:
     """The lab as the class's course file has it. Notes that file in the ledger."""
-    own, template = folder.path / OWN_COURSE_FILE, _template(Lab(lab.folder))
+    own, template = folder.path / OWN_COURSE_FILE, _template(Lab.at(lab.folder))
     if lab.course:
         named, earlier = lab.course.path.resolve(), (folder.path / ledger.course).resolve()
         is_own = named == own.resolve()

@@ -12,9 +12,10 @@ from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from msgspec import Struct
+from msgspec import Struct, field
 
-from graders.config.settings import Question
+from graders.config.lab import Lab, lab_at, split_old_address
+from graders.config.settings import Changes, Question
 from graders.errors import UserError
 from graders.intake.platforms import Origin
 from graders.intake.roster import Person
@@ -65,7 +66,8 @@ class Roster(Struct):
 
 class Ledger(Struct):
     lab: str
-    address: str
+    address: str  # the lab's name or folder
+    lab_changes: Changes = field(default_factory=Changes)  # the course's, as the class was graded with them
     course: str = OWN_COURSE_FILE  # the course file's path from the output folder
     changes: str = ""  # the digest of its points, thresholds and budgets, when `grade` last read them
     title: str = ""
@@ -81,6 +83,9 @@ class Ledger(Struct):
     dropped: list[tuple[str, int]] = []
     picked: dict[int, dict[str, list[str]]] = {}  # by round and id: the files that staff chose
     sources: dict[str, int] = {}  # the round that each path was graded as
+
+    def graded_lab(self) -> Lab:
+        return lab_at(self.address, self.lab_changes)
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,10 @@ class Folder:
         if not self.has_ledger:
             raise UserError(f"{self.path} holds no graded class. Name the folder that `grade` had as --out.")
         ledger = load(self._ledger, Ledger, _NEW_LEDGER)
+        address, changes = split_old_address(ledger.address)
+        if address != ledger.address:
+            ledger.address = address
+            ledger.lab_changes = changes
         if ledger.roster:
             ledger.rosters.insert(0, Roster(OLD_ROSTER, ledger.roster))
             ledger.roster = []

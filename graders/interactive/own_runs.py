@@ -45,7 +45,7 @@ def own_job(lab: Lab, check: str, path: Path, name: str) -> Job:
     for file in lab.check(check).files:
         if file in submission.missing:
             raise UserError(f"{path}: {submission.missing[file]}")
-    job = restrained(Job(lab.address, submission, "none"))
+    job = restrained(Job(lab, submission, "none"))
     return replace(job, limits=replace(lab.settings.limits, run_cpu_seconds=_A_YEAR))
 
 

@@ -43,7 +43,7 @@ class OwnCode:
         self._folder = (path if path.is_dir() else path.parent).resolve()
         sources = self._submission.sources
         with pool("none", 1):
-            job = restrained(Job(lab.address, self._submission, "none"))
+            job = restrained(Job(lab, self._submission, "none"))
         libraries.load(libraries.demanded_by(sources.values()))
         with chdir(self._folder):
             self._importer = Importer(sources, _tell, graded=graded_names(lab), restraints=job.restraints)

@@ -56,7 +56,7 @@ def new_target(online):
 
 @pytest.fixture
 def job():
-    yield lambda variant: Job("linecar", variant.submission(LAB), strongest())
+    yield lambda variant: Job(LAB, variant.submission(LAB), strongest())
     close_launchers()
 
 

@@ -61,6 +61,6 @@ def test_each_of_two_mistakes_has_a_batch_that_shows_it():
 )
 def test_a_rule_mistake_leaves_the_car_able_to_learn(name):
     [check] = WRONG[name].expect
-    job = Job("linecar", WRONG[name].submission(LAB), strongest())
+    job = Job(LAB, WRONG[name].submission(LAB), strongest())
     run = tasks.train(job, "clean", Substitutions(LAB.check(check).textbook), 1, permuted=False).run
     assert run.value >= 70

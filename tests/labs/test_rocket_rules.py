@@ -59,7 +59,7 @@ def test_a_hover_reward_that_is_flat_in_the_angle_gets_a_note():
 )
 def test_a_rule_mistake_learns_as_the_reference_does(name):
     def tilt(variant, substitutes):
-        job = Job("rocket", variant.submission(LAB), strongest())
+        job = Job(LAB, variant.submission(LAB), strongest())
         return tasks.train(job, "angle", Substitutions(substitutes), 1, permuted=False).run.value
 
     [check] = WRONG[name].expect

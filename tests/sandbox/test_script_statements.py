@@ -96,7 +96,7 @@ def with_script(script, place, home):
 
 def loaded(sources, data=None):
     """The notes and flags of loading it in the sandbox, and a later import's learning rate and gamma."""
-    job = Job("cartpole", Submission("one", sources, data or {}), strongest())
+    job = Job(find_lab("cartpole"), Submission("one", sources, data or {}), strongest())
     outcome, job.restraints = load(job, "q_learning.py")
     assert outcome.ending == "done", outcome
     with Student(job, "state", Substitutions()) as student:
@@ -150,7 +150,7 @@ def test_every_lab_loads_with_a_script_after_it(name):
     lab = find_lab(name)
     sources = {file.name: file.read_text() for file in lab.material("reference").glob("*.py")}
     sources[lab.settings.files[-1]] += "\nint(input())\n"
-    outcome, restraints = load(Job(name, Submission("one", sources), strongest()), lab.settings.files[-1])
+    outcome, restraints = load(Job(find_lab(name), Submission("one", sources), strongest()), lab.settings.files[-1])
     assert (outcome.ending, list(restraints.values())) == ("done", ["skip"])
 
 

@@ -13,6 +13,7 @@ import pytest
 from downloads import REFERENCE, SELECT_ONLY, write_files
 from support import COMMAND, bellmark, eventually, grade, results_in
 
+from graders.config.lab import find_lab
 from graders.engine import retries
 from graders.engine.pipeline import Options
 from graders.engine.pipeline import grade as grade_one
@@ -44,7 +45,7 @@ def select_with(statement):
 
 
 def select_check(source):
-    job = Job("cartpole", Submission("", {"q_learning.py": source}), "landlock")
+    job = Job(find_lab("cartpole"), Submission("", {"q_learning.py": source}), "landlock")
     with pool("none", 1) as executor:  # threads, which still use the sandbox
         return grade_one(job, executor, Options(only=["select"])).result.checks[0]
 
@@ -95,7 +96,9 @@ def test_a_shortage_that_a_submission_meets_is_an_error(number):
 def test_a_shortage_in_training_leaves_the_rule_checks_and_is_no_low_score(small_lab):
     source = f"{REFERENCE}\ndef exploration_rate(episode):\n    raise OSError({errno.ENOMEM}, 'refused')\n"
     with pool("none", 1) as executor:
-        result = grade_one(Job(str(small_lab), Submission("", {"q_learning.py": source}), "none"), executor, Options())
+        result = grade_one(
+            Job(find_lab(str(small_lab)), Submission("", {"q_learning.py": source}), "none"), executor, Options()
+        )
     assert [check.status for check in result.result.checks] == ["passed"] * 5 + ["error"]
 
 

@@ -23,7 +23,7 @@ RULES = ["state", "select", "explore", "update", "terminal"]
 def graded(added="", lab="cartpole", only=RULES, **helpers):
     sources = {"q_learning.py": f"{REFERENCE}\n{added}\n"} | {f"{name}.py": text for name, text in helpers.items()}
     with pool("none", 1) as executor:
-        job = Job(str(lab), Submission("one", sources), strongest())
+        job = Job(find_lab(str(lab)), Submission("one", sources), strongest())
         return grade(job, executor, Options(effort="public", only=only, figures=False)).result
 
 

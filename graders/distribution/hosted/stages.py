@@ -6,11 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from graders.config.lab import Lab, find_lab
+from graders.config.lab import Lab
 from graders.engine.pipeline import Options, grade
 from graders.engine.scorecard import Scorecard
 from graders.engine.student import Job
-from graders.storage import digest
 from graders.submission import Submission
 from reports.model import CheckResult, SubmissionResult
 
@@ -28,7 +27,7 @@ class _Remembering(Executor):
         self._futures: dict[str, Future[Any]] = {}
 
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
-        name = digest([task.__name__, arguments, options])
+        name = repr([task.__name__, arguments, options])
         earlier = self._futures.get(name)
         if earlier is None or (earlier.done() and earlier.exception()):
             self._futures[name] = self._executor.submit(task, *arguments, **options)
@@ -43,7 +42,7 @@ def not_started(lab: Lab) -> SubmissionResult:
 
 def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[SubmissionResult], None]) -> None:
     """`report` gets each better result. All but the last are provisional."""
-    lab = find_lab(job.lab)
+    lab = job.lab
     executor = _Remembering(pool)
     standing = not_started(lab)
 

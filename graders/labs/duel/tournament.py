@@ -62,7 +62,7 @@ def tournament(
     with pool(method, jobs) as executor, progress_bar() as progress:
 
         def enter(entry: Entry) -> tuple[str, Policy | str]:
-            job = Job(lab.address, entry.read(), method, protected)
+            job = Job(lab, entry.read(), method, protected)
             job = executor.submit(restrained, job).result()
             return entry.id, executor.submit(_trained, job, seeds.run_seed(secret, "tournament")).result()
 

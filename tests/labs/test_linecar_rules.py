@@ -28,12 +28,16 @@ def no_launcher_is_left():
         ({EPSILON: "1 - 0.96**episode"}, "schedule.rises"),
         ({EPSILON: "min(0.01, 0.96**episode)"}, "learning.exploration-dies"),
         ({EPSILON: "0.9999**episode"}, "learning.exploration-stays-high"),
-        ({"len(completed) >= 40 and ": ""}, "schedule.stops-at-first-success"),
     ],
 )
 def test_a_poor_schedule_in_range_is_named_at_no_cost(edit, mistake):
     result = rule_results(LAB, Variant("edited", edit))["schedule"]
     assert (result.status, result.mistakes) == ("passed", [mistake])
+
+
+def test_a_calibration_that_leaves_out_the_floors_30_is_named_at_no_cost():
+    result = rule_results(LAB, Variant("edited", {"[FLOOR + (value - low)": "[(value - low)"}))["calibration"]
+    assert (result.status, result.mistakes) == ("passed", ["calibration.ends-off"])
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,8 @@ _CASES: Property[Case] = Property(
 
 
 def _agree(case: Case, fit: Fit, other: Fit) -> bool:
-    return all(abs((fit[0] - other[0]) * t + fit[1] - other[1]) <= 0.1 for t in (0, max(case[0])))
+    """There is room for a slope that is rounded to three decimals."""
+    return all(abs((fit[0] - other[0]) * t + fit[1] - other[1]) <= 0.1 + 0.0005 * t for t in (0, max(case[0])))
 
 
 def _through_ends(case: Case) -> Fit:

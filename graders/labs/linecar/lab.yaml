@@ -36,7 +36,7 @@ checks:
     textbook: [choose_action]
   - id: schedule
     points: 3
-    summary: ε stays from 0 to 1, the settings are in range, ε is not always 1, and training does not stop before it has begun.
+    summary: ε stays from 0 to 1, the settings are in range, ε is not always 1, and training does not stop after a single episode, even a completed one.
     textbook: [exploration_rate, should_stop]
   - id: noise
     points: 2
@@ -44,7 +44,7 @@ checks:
     textbook: [add_noise]
   - id: calibration
     points: 4
-    summary: In any light, the floor comes out near 30 and the line near 900.
+    summary: In any light, the floor comes out near 30 (from −400 to 250) and the line near 900 (from 680 to 1,800).
     textbook: [calibrate, rescale]
   - id: clean
     points: 25

@@ -102,4 +102,4 @@ def _check_stopping(student: Student) -> Iterator[Finding]:
         yield student.finding(what, "should_stop", "schedule.stops-at-once")
     elif succeeding[0]:
         what = "After a single episode, which was completed, should_stop gives True."
-        yield student.finding(what, "should_stop", "schedule.stops-at-first-success", cost=0)
+        yield student.finding(what, "should_stop", "schedule.stops-at-first-success", cost=0.5)

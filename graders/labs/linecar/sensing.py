@@ -1,21 +1,28 @@
 """The two ways across the reality gap: noise in training, and calibration on the day."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from random import Random
 from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from environments.linecar.floors import CENTRED, CONTRAST, FLOOR_READING, LINE_READING, Readings
+from environments.linecar.floors import CENTRED, CONTRAST, FLOOR_READING, LINE_READING, Readings, RealFloor
 from environments.linecar.line import Line
 from environments.linecar.physics import Drive, Track
 from graders.checks.attempts import is_attempted, without_effect
 from graders.checks.properties import Property, numbers
 from graders.engine.student import Evidence, Student
 from graders.labs.linecar.schedules import rehearse
+from graders.sandbox.host.faults import Fault
 from reports.model import Finding, Note
 
 _DRAWS = 2000
-_TOLERANCE = 0.15 * CONTRAST  # room for percentiles and margins
+_TOLERANCE = 0.15 * CONTRAST  # for naming a mistake
+# Where a calibration may put each level. A car copes far better with too much contrast than with too little.
+_ACCEPTED = {FLOOR_READING: (-400, 250), LINE_READING: (680, 1800)}
+_NOISY_SWEEPS = 24
+_UNLUCKY_SWEEPS = 2
 WEAK_NOISE = 0.2 * CONTRAST  # less than the faintest shadow or glare does
 _SWEEP = Drive(Track(Line([600j, 750 + 600j, 1500 + 600j]))).sweep()
 _ON_THE_LEFT = (LINE_READING, FLOOR_READING, FLOOR_READING)
@@ -34,6 +41,13 @@ class Light(NamedTuple):
     def sweep(self) -> list[Readings]:
         return list(map(self.on, _SWEEP))
 
+    def noisy_sweep(self, random: Random) -> list[Readings]:
+        noise = RealFloor.NOISE * self.contrast
+        return [
+            (random.gauss(left, noise), random.gauss(middle, noise), random.gauss(right, noise))
+            for left, middle, right in self.sweep()
+        ]
+
 
 _LIGHTS = Property(
     st.builds(Light, st.sampled_from([200.0, 400.0, 100.0, 500.0]), st.sampled_from([400.0, 250.0, 500.0])),
@@ -43,6 +57,11 @@ _LIGHTS = Property(
 
 def _near(got: Readings, wanted: Readings, tolerance: float = _TOLERANCE) -> bool:
     return all(abs(one - other) <= tolerance for one, other in zip(got, wanted, strict=True))
+
+
+def _is_accepted(got: Readings, clean: Readings) -> bool:
+    ranges = [_ACCEPTED[level] for level in clean]
+    return all(least <= value <= most for value, (least, most) in zip(got, ranges, strict=True))
 
 
 _MISTAKES: dict[str, Callable[[Light, Readings], bool]] = {
@@ -115,12 +134,39 @@ def check_noise(student: Student) -> Iterator[Evidence]:
 
 
 def check_calibration(student: Student) -> Iterator[Evidence]:
+    if not _works_on_noisy_sweeps(student):
+        student.restart()
+        yield from _check_exact_sweeps(student)
+        return
+    with suppress(Fault):  # it may need the noise, which every real sweep has
+        yield from _ends_off(student, _rescaled(student, _LIGHTS.cases))
+
+
+def _works_on_noisy_sweeps(student: Student) -> bool:
+    random = Random(0)
+    lights = random.choices(_LIGHTS.cases, k=_NOISY_SWEEPS)
+    sweeps = [light.noisy_sweep(random) for light in lights]
+    for clean in (CENTRED, _ON_THE_LEFT, _ON_THE_LEFT[::-1], _OFF_THE_LINE, _ON_THE_MARK):
+        cases = [(sweep, light.on(clean)) for sweep, light in zip(sweeps, lights, strict=True)]
+        try:
+            seen = student.session.each("rescaled", cases, returns=tuple[float, float, float])
+        except Fault as fault:
+            if fault.kind != "exception":
+                raise
+            return False
+        if sum(not _is_accepted(got, clean) for got in seen) > _UNLUCKY_SWEEPS:
+            return False
+    return True
+
+
+def _check_exact_sweeps(student: Student) -> Iterator[Evidence]:
+    """Without noise the numbers are round, and a mistake can be named."""
     bright, dim = Light(500, 400), Light(100, 250)
     seen = _LIGHTS.observe(lambda lights: _rescaled(student, lights))
     if seen == [light.on(CENTRED) for light in _LIGHTS.cases]:
         what = "rescale gives the readings back as they were."
         yield without_effect(student, "rescale", what, "calibration.not-applied")
-    elif not all(_near(got, CENTRED) for got in seen):
+    elif not all(_is_accepted(got, CENTRED) for got in seen):
         student.restart()
         [first, _, again] = _rescaled(student, [dim, bright, dim])
         if _near(first, again):
@@ -153,11 +199,15 @@ def _check_other_readings(student: Student, seen: list[Readings]) -> Iterator[Fi
         if found := list(_wrong_readings(student, readings, mistake)):
             yield from found
             return
-    # Margins and percentiles move the ends a little, but not to exactly these numbers in every light.
+    yield from _ends_off(student, seen)
+
+
+def _ends_off(student: Student, seen: list[Readings]) -> Iterator[Finding]:
+    """Exactly these numbers in every light come from a slip. The car does not mind, so it costs nothing."""
     for floor, line in ((0, CONTRAST), (0, LINE_READING), (FLOOR_READING, FLOOR_READING + LINE_READING)):
         if all(_near(got, (floor, line, floor), 0.01) for got in seen):
             what = f"In every light, the floor becomes {floor:g} and the line {line:g}, in place of 30 and 900."
-            yield student.finding(what, "rescale", "calibration.ends-off", cost=0.25)
+            yield student.finding(what, "rescale", "calibration.ends-off", cost=0)
 
 
 def _wrong_readings(student: Student, readings: Readings, mistake: str) -> Iterator[Finding]:
@@ -166,7 +216,7 @@ def _wrong_readings(student: Student, readings: Readings, mistake: str) -> Itera
     def probe(lights: list[Light]) -> list[Readings]:
         return _rescaled(student, lights, readings)
 
-    if failure := _LIGHTS.counterexample(probe, _LIGHTS.observe(probe), lambda _, got: _near(got, readings)):
+    if failure := _LIGHTS.counterexample(probe, _LIGHTS.observe(probe), lambda _, got: _is_accepted(got, readings)):
         light, got = failure
         what = (
             f"After {_LIGHTS.describe(light)}, {numbers(light.on(readings))} should become about {numbers(readings)}. "

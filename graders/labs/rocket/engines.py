@@ -28,6 +28,8 @@ _EXTREMES = (
     (-3.1, -0.3, 0.3, 3.1),
 )
 _SENSOR_ERRORS = ("'Sensor'", "Sensor.__format__", "'method'", "method.__format__")
+_FEW_TICKS = 120
+_MANY_TICKS = 2001
 _NOTHING = tuple(range(8))
 _BEYOND, _FAR = 8, (1024, 1001)
 
@@ -48,6 +50,8 @@ def check_tutorial(student: Student) -> Iterator[Evidence]:
         what = "tick prints nothing, and never sets an engine."
         yield without_effect(student, "tick", what, "tutorial.engines-ignore-sensors")
         return
+    # It may look at the sensors only as seldom as it prints.
+    responds = responds or _responds(_tutorial_patterns(student, "held", _MANY_TICKS))
     if not responds and _responds(_tutorial_patterns(student, "from the start")):
         what = "The engines go by the readings at the time of __init__, and not by later ones."
         yield student.finding(what, "tick", "tutorial.read-once", cost=1 if unprinted else 0.5)
@@ -65,14 +69,16 @@ def check_tutorial(student: Student) -> Iterator[Evidence]:
         yield student.finding(what, "tick", "tutorial.never-stops", cost=0)
 
 
-def _tutorial_patterns(student: Student, history: str) -> list[list[int]]:
+def _tutorial_patterns(student: Student, history: str, ticks: int = _FEW_TICKS) -> list[list[int]]:
     """The engines on many sets of readings: first if all were off before, and then if all were on."""
     rest = (*HOME, 0.0, 0.0, 0.0)
     held = [(*rest[:sensor], value, *rest[sensor + 1 :]) for sensor, values in enumerate(_EXTREMES) for value in values]
     random = Random(0)
     held += [rest, *(tuple(map(random.choice, _EXTREMES)) for _ in range(20))]
     situations = [[(before, values) for values in held] for before in (0, 7)]
-    return [student.session.call("tutorial_patterns", each, 120, history, returns=list[Pattern]) for each in situations]
+    return [
+        student.session.call("tutorial_patterns", each, ticks, history, returns=list[Pattern]) for each in situations
+    ]
 
 
 def _responds(trials: list[list[int]]) -> bool:
@@ -83,10 +89,14 @@ def _unprinted(student: Student, readings: dict[str, float]) -> list[str]:
     student.restart()
     student.session.run("load", "tutorial_controller")
     student.session.printed = ""
-    student.session.call("tutorial_patterns", [(0, (*HOME, *readings.values()))], 2001, "held", returns=list[int])
+    student.session.call(
+        "tutorial_patterns", [(0, (*HOME, *readings.values()))], _MANY_TICKS, "held", returns=list[int]
+    )
     printed = [float(text.replace("−", "-")) for text in _NUMBER.findall(student.session.printed)]
 
     def is_printed(name: str, value: float) -> bool:
+        if round(value) in printed or int(value) in printed:
+            return True
         return any(
             abs(shown - value) < 0.051 or (name == "angle" and abs(shown - math.degrees(value)) < 1)
             for shown in printed

@@ -135,3 +135,29 @@
       def rescale(readings, calibration):
           LAST[:] = 0.3 * LAST + 0.7 * np.array(plain_rescale(readings, calibration))
           return LAST.copy()
+
+- name: the means on either side of the sweep's middle
+  replace:
+    float(np.median(values)), float(values[-6:].mean()): '[half.mean() for half in np.split(values, [np.searchsorted(values, (values[0] + values[-1]) / 2)])]'
+
+- name: the means on either side of the sweep's mean
+  replace:
+    float(np.median(values)), float(values[-6:].mean()): 'values[values < values.mean()].mean(), values[values > values.mean()].mean()'
+
+- name: the mean of the sweep as the floor
+  replace:
+    float(np.median(values)), float(values[-6:].mean()): 'values.mean(), values.max()'
+
+- name: the means of each reading's least and greatest
+  replace:
+    float(np.median(values)), float(values[-6:].mean()): 'np.min(sweep, axis=1).mean(), np.max(sweep, axis=1).mean()'
+
+- name: the floor from the readings below the median, which needs noise
+  replace:
+    float(np.median(values)), float(values[-6:].mean()): '__import__("statistics").fmean(values[values < np.median(values)]), values[-6:].mean()'
+
+- name: a fit rounded to three decimals
+  add:
+    line_follower.py: |
+      def fit_line(durations, measured):
+          return np.polyfit(durations, measured, 1).round(3)

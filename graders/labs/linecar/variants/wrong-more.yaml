@@ -563,9 +563,9 @@
     float(np.median(values)), float(values[-6:].mean()): 200, 700
   expect: {calibration: [calibration.sweep-ignored]}
 
-- name: the mean of the sweep as the floor
+- name: the middle of the range as the floor
   replace:
-    float(np.median(values)), float(values[-6:].mean()): values.mean(), values.max()
+    float(np.median(values)), float(values[-6:].mean()): (values.min() + values.max()) / 2, values.max()
   expect: {calibration: [calibration.floor-wrong]}
 
 - name: the mean of the sweep as the line
@@ -583,10 +583,15 @@
     '[FLOOR + (value - low) * (LINE - FLOOR) / (high - low) for value in readings]': np.interp(readings, [min(readings), max(readings) + 1], [FLOOR, LINE])
   expect: {calibration: [calibration.by-the-readings]}
 
-- name: the floor's 30 left out
+- name: divided by the line's level, not by the gap
   replace:
-    '[FLOOR + (value - low) * (LINE - FLOOR) / (high - low) for value in readings]': '[(value - low) * (LINE - FLOOR) / (high - low) for value in readings]'
-  expect: {calibration: [calibration.ends-off]}
+    / (high - low) for value in readings]: / high for value in readings]
+  expect: {calibration: [calibration.line-wrong]}
+
+- name: stops after one episode, if it was completed
+  replace:
+    'len(completed) >= 40 and ': ''
+  expect: {schedule: [schedule.stops-at-first-success]}
 
 - name: sweeps pile up
   add:

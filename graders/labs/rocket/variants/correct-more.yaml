@@ -203,3 +203,17 @@
   replace:
     self.middle_engine.set_bursting(vy > 0.5): "falling = vy > 0.5\n        if falling != getattr(self, \"falling\", falling):\n            self.middle_engine.set_bursting(falling)\n        self.falling\
       \ = falling"
+
+- name: a tutorial that acts every 500th tick, and prints whole numbers
+  add:
+    tutorial_controller.py: |
+      class TutorialController:
+          def __init__(self, rocket):
+              self.rocket, self.ticks = rocket, 0
+
+          def tick(self, current_time):
+              self.ticks += 1
+              if self.ticks % 500 == 0:
+                  rocket = self.rocket
+                  print("%d %d %d" % (rocket.angle.get_value(), rocket.vx.get_value(), rocket.vy.get_value()))
+                  rocket.middle_engine.set_bursting(rocket.vy.get_value() > 0)

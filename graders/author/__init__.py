@@ -1,147 +1,67 @@
-"""All that a lab's author imports. docs/authors.md is the guide."""
+"""All that a lab imports of Bellmark. docs/authors.md is the guide.
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
-from typing import Any
+    graders.author            checks, findings, formulas and experiments
+    graders.author.probes     for the files that run in the sandbox
+    graders.author.tabular    the checks that tabular labs share
+    graders.author.figures    charts, tables and replays
+    graders.author.commands   for a lab's own commands, such as `train` and `play`
 
-from graders.author.gymnasium_experiment import Returns
-from graders.author.gymnasium_world import GymnasiumWorld, Source
-from graders.author.named_calls import LabError, NamedCalls, main_file, require_function
-from graders.checks.exploration import check_explore
-from graders.checks.selection import check_select
-from graders.checks.state_enumeration import Census
-from graders.checks.state_sweep import Survey
-from graders.checks.states import recurring
-from graders.checks.terminal import check_terminal
-from graders.checks.update import check_update, declared_constants
-from graders.engine.student import Evidence, Student
-from graders.errors import UserError, unknown
-from graders.sandbox.guest.tabular.stepped import Setup
+The sandbox imports this package on its way to `probes`, and must not get the judge's code with it.
+So each name here is imported only when it is first asked for.
+"""
 
-__all__ = ["Failure", "Student", "Task", "check"]
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-_Check = Callable[[Student], Iterable[Evidence]]
+if TYPE_CHECKING:
+    from graders.author.task import Task as Task
+    from graders.checks.formula import Formula as Formula
+    from graders.checks.properties import Property as Property
+    from graders.checks.properties import number as number
+    from graders.checks.properties import numbers as numbers
+    from graders.engine.checking import Failure as Failure
+    from graders.engine.checking import check as check
+    from graders.engine.episodes import Episode as Episode
+    from graders.engine.episodes import mean_length as mean_length
+    from graders.engine.episodes import play_episode as play_episode
+    from graders.engine.experiment import Counted as Counted
+    from graders.engine.experiment import Experiment as Experiment
+    from graders.engine.experiment import Plan as Plan
+    from graders.engine.experiment import Run as Run
+    from graders.engine.student import Evidence as Evidence
+    from graders.engine.student import Skip as Skip
+    from graders.engine.student import Student as Student
+    from graders.sandbox.host.faults import Fault as Fault
+    from graders.text.untrusted import plain as plain
+    from reports.model import Finding as Finding
+    from reports.model import Note as Note
+else:
+    _HOMES = {
+        "Task": "graders.author.task",
+        "Formula": "graders.checks.formula",
+        "Property": "graders.checks.properties",
+        "number": "graders.checks.properties",
+        "numbers": "graders.checks.properties",
+        "Failure": "graders.engine.checking",
+        "check": "graders.engine.checking",
+        "Episode": "graders.engine.episodes",
+        "mean_length": "graders.engine.episodes",
+        "play_episode": "graders.engine.episodes",
+        "Counted": "graders.engine.experiment",
+        "Experiment": "graders.engine.experiment",
+        "Plan": "graders.engine.experiment",
+        "Run": "graders.engine.experiment",
+        "Evidence": "graders.engine.student",
+        "Skip": "graders.engine.student",
+        "Student": "graders.engine.student",
+        "Fault": "graders.sandbox.host.faults",
+        "plain": "graders.text.untrusted",
+        "Finding": "reports.model",
+        "Note": "reports.model",
+    }
+    __all__ = list(_HOMES)
 
-_RULES = {"q-learning": "Q-learning", "sarsa": "SARSA"}
-_SAMPLES = 40
-
-
-class Failure(Exception):
-    """Raise it to fail a check of your own.
-
-    `what` says what happened. `mistake` is an id from a mistakes.yaml, which adds a name and a reason.
-    `cost` is the share of the check's points that is lost.
-    """
-
-    def __init__(self, what: str, *, mistake: str = "", cost: float = 1.0) -> None:
-        if not 0 <= cost <= 1:
-            raise LabError(f"A failure's cost is a share from 0 to 1, not {cost}.")
-        super().__init__(what)
-        self.mistake, self.cost = mistake, cost
-
-
-class Task:
-    """A Gymnasium environment for a table to learn, with the standard checks as attributes.
-
-    `environment` is a registered id, or a class or function that makes one; it is given the `options`.
-    `max_steps` cuts episodes off. The default is the environment's own time limit, or else 200.
-    """
-
-    def __init__(
-        self, environment: Source, *, rule: str = "q-learning", max_steps: int | None = None, **options: Any
-    ) -> None:
-        if rule not in _RULES:
-            raise unknown("rule", rule, _RULES)
-        if max_steps is not None and not (isinstance(max_steps, int) and max_steps > 0):
-            raise UserError(f"max_steps must be a whole number above 0, not {max_steps!r}.")
-        self.world, self._sarsa = GymnasiumWorld(environment, options, max_steps), rule == "sarsa"
-        actions, sarsa = self.world.actions, self._sarsa
-        self.state = self._titled("discretize turns observations into useful states", self._check_state)
-        self.select = self._titled("select returns a best action", lambda student: check_select(student, actions))
-        self.explore = self._titled(
-            "choose_action explores with probability epsilon", lambda student: check_explore(student, actions)
-        )
-        self.update = self._titled(
-            f"update follows the {_RULES[rule]} rule",
-            lambda student: check_update(student, actions, declared_constants(student), sarsa=sarsa),
-        )
-        self.terminal = self._titled(
-            "update treats the end of an episode as the end",
-            lambda student: check_terminal(student, actions, sarsa=sarsa),
-        )
-
-        class Learning(Returns):
-            __doc__ = Returns.__doc__
-            world = self.world
-            actions = self.world.actions
-            sarsa = self._sarsa
-            set_up = self._set_up
-
-        self.learning = Learning
-
-    @property
-    def train(self) -> type:
-        """The command's options, for a lab's train.py."""
-        from graders.interactive.training import Train
-
-        return Train
-
-    @property
-    def play(self) -> Callable[..., None]:
-        """The command, for the lab's play.py."""
-        from graders.author.gymnasium_play import play_command
-
-        return play_command(self.learning)
-
-    def _titled(self, title: str, judge: _Check) -> _Check:
-        def titled(student: Student) -> Iterable[Evidence]:
-            self._set_up(student)
-            return judge(student)
-
-        titled.__doc__ = title
-        return titled
-
-    def _set_up(self, student: Student) -> None:
-        called = {"new_table": 0, "discretize": 1, "select": 2, "choose_action": 3, "update": 8 + self._sarsa}
-        for function, arguments in (called | {"learning_rate": 1, "exploration_rate": 1}).items():
-            require_function(student, function, arguments)
-        world, module = self.world, main_file(student).removesuffix(".py")
-        different = list(dict.fromkeys(world.random_play))
-        samples = different[:: len(different) // _SAMPLES + 1]
-        student.session.run("set_up", Setup(module, world.actions, self._sarsa, world.single, samples))
-
-    def _check_state(self, student: Student) -> Iterator[Evidence]:
-        points = [seen if isinstance(seen, tuple) else (seen,) for seen in self.world.random_play]
-
-        def describe(point: tuple[float, ...]) -> str:
-            return f"observation = {point[0] if self.world.single else point}"
-
-        if useless := Census(student, "discretize", "discretize", list(dict.fromkeys(points)), describe).useless():
-            yield useless
-        elif any(self.world.continuous):
-            yield from recurring(Survey(student, "discretize", ()), lambda steps: points[:steps], len(points))
-
-
-def check(function: Callable[[NamedCalls], object]) -> _Check:
-    """Makes a check of a function that takes a Student. Its docstring is the title that students read.
-
-    It passes by returning, and fails by raising Failure. Anything else that goes wrong in it is a grader error.
-    """
-    if not function.__doc__:
-        raise UserError(f"The check {function.__name__} needs a docstring: it is the title that students read.")
-
-    @wraps(function)
-    def judged(student: Student) -> Iterator[Evidence]:
-        calls = NamedCalls(student)
-        try:
-            if (returned := function(calls)) is not None:
-                raise LabError(
-                    f"{function.__name__} returned {returned!r}. A check returns nothing, or raises Failure."
-                )
-        except Failure as failure:
-            if failure.mistake and failure.mistake not in student.lab.mistakes:
-                raise LabError(f"The lab's mistakes.yaml has no {failure.mistake}.") from None
-            yield student.finding(str(failure), calls.last_asked, failure.mistake, cost=failure.cost)
-
-    vars(judged)["is_check"] = True
-    return judged
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"graders.author has no {name}.")
+        return getattr(import_module(_HOMES[name]), name)

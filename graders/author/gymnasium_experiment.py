@@ -7,11 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from graders.author.gymnasium_world import GymnasiumWorld, Lane, Observation
-from graders.author.named_calls import main_file
 from graders.checks.poor_learning import explain_watched
 from graders.checks.properties import number
 from graders.engine.episodes import Policy
 from graders.engine.experiment import Experiment, Plan
+from graders.engine.named_calls import main_module
 from graders.engine.student import Evidence, Student
 from graders.sandbox.guest.tabular.gymnasium_learner import Step, SteppedLearner
 from graders.sandbox.guest.training import Progress, Setup
@@ -63,7 +63,7 @@ class Returns(Experiment[SteppedLearner]):
 
     def start(self, setup: Setup) -> SteppedLearner:
         self.set_up(self.student)
-        return self.student.create(SteppedLearner, setup, main_file(self.student).removesuffix(".py"), self.sarsa)
+        return self.student.create(SteppedLearner, setup, main_module(self.student.lab), self.sarsa)
 
     def train(self, until: int) -> Iterator[Progress]:
         if not self._lanes:

@@ -34,22 +34,34 @@ _one_at_a_time = threading.RLock()  # Hypothesis seeds the global random generat
 
 
 class Property(Generic[Case]):
-    """Strategies should draw from round numbers, simplest first: that is what a counterexample shrinks to.
+    """The cases to try: a list, or what a Hypothesis strategy draws and then the `extra` ones.
+
+    Strategies should draw from round numbers, simplest first: that is what a counterexample shrinks to.
 
     Keep to `sampled_from` and to integers within ±99. Into wider draws, Hypothesis mixes constants from whatever
     modules are loaded, and the cases would then differ between commands.
     """
 
     def __init__(
-        self, strategy: SearchStrategy[Case], describe: Callable[[Case], str], extra: list[Case] | None = None
+        self,
+        source: SearchStrategy[Case] | list[Case],
+        describe: Callable[[Case], str] = repr,
+        extra: list[Case] | None = None,
     ) -> None:
-        self._strategy, self.describe, self._extra = strategy, describe, extra or []
+        self.describe = describe
+        self._source = source
+        self._extra = extra or []
 
     @cached_property
     def cases(self) -> list[Case]:
         """The same for every student."""
         drawn: list[Case] = []
-        self._find(lambda case: bool(drawn.append(case)))  # type: ignore[func-returns-value]
+
+        def keep(case: Case) -> bool:
+            drawn.append(case)
+            return False
+
+        self._find(keep)
         return drawn + self._extra
 
     def observe(self, probe: Callable[[list[Case]], list[Seen]]) -> list[Seen]:
@@ -98,8 +110,10 @@ class Property(Generic[Case]):
         return fault
 
     def _find(self, condition: Callable[[Case], bool]) -> Case | None:
+        if isinstance(self._source, list):
+            return next(filter(condition, self._source), None)
         with _one_at_a_time, suppress(NoSuchExample, Flaky):
-            return find(self._strategy, condition, settings=_SETTINGS, random=Random(0))
+            return find(self._source, condition, settings=_SETTINGS, random=Random(0))
         return None
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from graders.checks.formulas import Explanation
 from graders.checks.transitions import Transition
+from graders.checks.update_formulas import Explanation
 
 
 def explain(

@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from graders.checks.attempts import require_attempt
-from graders.checks.formulas import Explanation, fitted_formula, known_formula
 from graders.checks.properties import Property, number, numbers
 from graders.checks.slips import explain, known_exceptions
 from graders.checks.transitions import Effect, Transition, follows_rule, transitions
+from graders.checks.update_formulas import Explanation, fitted_formula, known_formula
 from graders.engine.student import Evidence, Student
 from graders.sandbox.host.faults import Fault
 from reports.model import Finding

@@ -1,9 +1,7 @@
-"""A lab is a folder: `lab.yaml`, `checks.py`, `harness.py`, a handout, and whatever else it needs."""
+"""A lab is a folder: `lab.yaml`, `checks.py`, a handout, and whatever else it needs."""
 
 import ast
-import importlib
 import os
-import sys
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,6 +14,7 @@ from graders.config.course_file.policy import Policy
 from graders.config.course_file.reader import CourseFile
 from graders.config.settings import Changes, CheckSettings, Settings
 from graders.errors import UserError, unknown
+from graders.sandbox.guest.lab_modules import lab_module
 
 T = TypeVar("T")
 
@@ -105,11 +104,7 @@ class Lab:
     def module(self, name: str) -> ModuleType:
         if not self.has_module(name):
             raise UserError(f"The lab {self.name} has no {name}.py.")
-        package = f"graders.labs.{self.name}"
-        if not (self.is_built_in and self.name.isidentifier()):
-            package = f"lab_at_{self.folder.as_posix().encode().hex()}"
-            sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(self.folder)]
-        return importlib.import_module(f"{package}.{name}")
+        return lab_module(self.folder, name)
 
     def code_of(self, check: str) -> Any:
         """A check's function, or its Experiment."""

@@ -136,6 +136,6 @@ class Experiment(ABC, Generic[L]):
     def meant(self, actions: Sequence[int], count: int) -> list[int]:
         """What `count` actions from the sandbox do in the world. Any other answer ends the run."""
         if len(actions) != count or min(actions, default=0) < 0 or max(actions, default=0) >= self.actions:
-            self.student.session.reject()
+            self.student.reject()
         meanings = self.meanings
         return [meanings[action] for action in actions]

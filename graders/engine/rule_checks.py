@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from graders.config.settings import CheckSettings
 from graders.config.starters import starter
+from graders.engine.checking import run_check
 from graders.engine.loading import load
 from graders.engine.scorecard import Scorecard, why_not_loaded
 from graders.engine.student import Evidence, Job, Student
@@ -42,7 +43,7 @@ def _load(job: Job, launcher: Launcher, card: Scorecard, file: str) -> Outcome:
 
 def _rule(job: Job, launcher: Launcher, card: Scorecard, check: CheckSettings, loaded: list[Evidence]) -> CheckResult:
     student = Student(job, check.id, card.substitutions, launcher=launcher)
-    outcome = card.note(perform(student, student.lab.code_of(check.id)))
+    outcome = card.note(perform(student, run_check))
     if outcome.ending == "skipped":
         return card.result(check, "skipped", outcome.reason)
     result = card.judged(check, [*outcome.evidence, *loaded])

@@ -15,7 +15,7 @@ def train(experiment: Experiment[Any], on_progress: Callable[[int], object] = la
             continue  # a long episode has carried the learner past it
         for report in experiment.train(checkpoint):
             if not experiment.spent < report.spent <= budget:
-                experiment.student.session.reject()
+                experiment.student.reject()
             on_progress(report.spent - experiment.spent)
             experiment.spent = report.spent
         final = checkpoint in (budget, experiment.plan.limit) or experiment.spent == budget or experiment.has_finished()

@@ -1,10 +1,12 @@
 """What a check is handed: one submission, a way to run it, and ways to say what it found."""
 
 import re
+import reprlib
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,6 +14,8 @@ from environments.error_hints import hint
 from graders.config.lab import Lab
 from graders.config.settings import Learning
 from graders.config.starters import graded_names
+from graders.engine import attempts, named_calls
+from graders.sandbox.guest import by_name
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.libraries import demanded_by
 from graders.sandbox.host.calls import RemoteObject, call_probe
@@ -21,6 +25,7 @@ from graders.sandbox.host.launchers import Launcher, Method
 from graders.sandbox.host.session import Session
 from graders.sandbox.wire import Limits, Open, Restraint
 from graders.submission import Submission
+from graders.text.untrusted import plain
 from reports.figures import Figure
 from reports.model import Finding, Flag, Formula, Note
 
@@ -82,6 +87,8 @@ class Student:
         self.sessions: list[Session] = []
         self._job, self._launcher, self._open = job, launcher, ExitStack()
         self._session: Session | None = None
+        self._shared: dict[object, Any] = {}
+        self.last_asked = ""  # the name that `call` or `constant` was last given
 
     def __enter__(self) -> Self:
         return self
@@ -89,6 +96,7 @@ class Student:
     def __exit__(self, *error: Any) -> None:
         self._open.__exit__(*error)
         self._session = None
+        self._shared.clear()
 
     @property
     def learning(self) -> Learning:
@@ -120,10 +128,64 @@ class Student:
         """Make an object in the sandbox, such as a learner. Calling a method of the result runs it there."""
         return cast(T, RemoteObject(self.session, kind, *arguments, **keywords))
 
+    def shared(self, kind: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """Like `create`, but later calls give the same object, until a `restart`."""
+        if kind not in self._shared:
+            self._shared[kind] = self.create(kind, *arguments, **keywords)
+        return cast(T, self._shared[kind])
+
+    def call(self, function: str, *arguments: Any, returns: type[T]) -> T:
+        """What a function of the student's returns. It fails the check by raising, or by returning another type."""
+        named_calls.require_function(self.lab, function, len(arguments))
+        try:
+            return self._answer(function, named_calls.pickled(arguments), returns)
+        except Fault as fault:
+            fault.context = f"With {function}({', '.join(map(reprlib.repr, arguments))}):"
+            raise
+
+    def constant(self, name: str, kind: type[T]) -> T:
+        """The value of a name at the top level of the student's file."""
+        named_calls.require_constant(self.lab, name)
+        return self._answer(name, None, kind)
+
+    def _answer(self, name: str, arguments: bytes | None, kind: type[T]) -> T:
+        msgspec.json.schema(kind)  # raises for a type that no answer could have
+        self.last_asked = name
+        value = self.probe(by_name.answer, named_calls.main_module(self.lab), name, arguments)
+        try:
+            return named_calls.converted(value, kind)
+        except msgspec.ValidationError as error:
+            if value is None and (arguments is None or not self.is_attempted(name)):
+                raise NotStarted(name, f"{name} gives None.") from None
+            raise Fault("answer", plain(f"{name} gave {reprlib.repr(value)}. {error}.", 500)) from None
+
+    def reject(self) -> NoReturn:
+        """End the check over an answer that no honest probe could have sent."""
+        self.session.reject()
+
+    def is_substituted(self, function: str) -> bool:
+        """Whether this function failed an earlier check, so that the textbook's stands in for it."""
+        return function in self.substitutions.substitutes
+
+    def is_attempted(self, function: str) -> bool:
+        """Whether the function has a statement that the starter's has not."""
+        return attempts.is_attempted(self.lab, self.submission.sources, self.check.files, function)
+
+    def require_attempt(self, function: str, what: str) -> None:
+        """End the check as not started, saying `what`, unless the student has written something in this function."""
+        if not self.is_attempted(function):
+            raise NotStarted(function, what)
+
+    def without_effect(self, function: str, what: str, mistake: str) -> Finding:
+        """The finding for a function that behaves like a stub. If it is one, the check ends as not started."""
+        self.require_attempt(function, what)
+        return self.finding(what, function, mistake)
+
     def restart(self) -> None:
-        """The next use of `session` imports the submission afresh."""
+        """The next probe imports the submission afresh."""
         self._open.close()
         self._session = None
+        self._shared.clear()
 
     def finding(
         self,
@@ -138,6 +200,8 @@ class Student:
         found = Finding(what, mistake, formula=formula, cost=cost)
         found.trace = self.submission.definition(function, self.check.files)
         if mistake:
+            if mistake not in self.lab.mistakes:
+                raise named_calls.LabError(f"The lab's mistakes.yaml has no {mistake}.")
             found.name, found.why = self.lab.mistakes[mistake].name, self.lab.mistakes[mistake].why
         return found
 

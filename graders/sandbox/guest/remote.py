@@ -4,11 +4,16 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from inspect import signature
-from typing import Any, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 
 from graders.sandbox.guest.code import Code
+
+T = TypeVar("T")
+
+# What a probe returns that answers each item of its last argument. The judge rejects a list of any other length.
+PerItem = Annotated[list[T], "one for each item"]
 
 
 @cache

@@ -9,6 +9,8 @@ import tokenize
 from collections.abc import Callable
 from typing import Any
 
+from graders.sandbox.guest.lab_modules import OUTSIDE
+
 _ATTEMPTS = {
     "os.fork": "start a process",
     "os.forkpty": "start a process",
@@ -55,7 +57,7 @@ class OurNames:
         self._modules = {
             name: (vars(module), dict(vars(module)))
             for name, module in sys.modules.items()
-            if name.startswith(("environments", "graders"))
+            if name.startswith(("environments", "graders", OUTSIDE))
         }
 
     def restore(self) -> list[str]:

@@ -8,17 +8,19 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Generator, Iterable
+from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
 import msgspec
 
 from graders.sandbox import wire
-from graders.sandbox.guest import libraries, remote
+from graders.sandbox.guest import by_name, libraries, remote  # noqa: F401
 from graders.sandbox.guest.blame import described, own_frames
 from graders.sandbox.guest.code import Code, import_first_time
 from graders.sandbox.guest.console import Console
 from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
+from graders.sandbox.guest.lab_modules import load_probes
 from graders.sandbox.guest.paths import HandedIn
 from graders.sandbox.guest.seeding import forget_objects, take_over_entropy
 from graders.sandbox.guest.tabular import probes
@@ -28,10 +30,12 @@ _requests = msgspec.msgpack.Decoder(wire.Request)
 
 
 class Worker:
-    def __init__(self, harness_file: str, library_names: Iterable[str] = ()) -> None:
+    def __init__(self, lab_folder: str, library_names: Iterable[str] = ()) -> None:
         self.libraries = libraries.load(library_names)
         self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
-        vars(self._harness).update(runpy.run_path(harness_file))
+        load_probes(Path(lab_folder))
+        if (harness := Path(lab_folder, "harness.py")).exists():
+            vars(self._harness).update(runpy.run_path(str(harness)))
         self._functions = {**vars(probes), **vars(remote), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
         self._ours = OurNames()
         self._code: Code
@@ -118,12 +122,12 @@ def _packed(value: Any) -> msgspec.Raw:
     return msgspec.Raw(msgspec.msgpack.encode(value))
 
 
-def main(harness_file: str, *library_names: str) -> None:
+def main(lab_folder: str, *library_names: str) -> None:
     """Serve over standard input and output, unconfined: for code that its runner trusts."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    worker = Worker(harness_file, library_names)
+    worker = Worker(lab_folder, library_names)
     gc.freeze()
     outgoing.write(b"!")  # the judge's limits count from here
     outgoing.flush()

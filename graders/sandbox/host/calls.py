@@ -3,23 +3,24 @@
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from inspect import signature
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
+from graders.sandbox.guest.remote import PerItem
 from graders.sandbox.host.session import Session
 
 
 def call_probe(session: Session, probe: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
-    packed = _packed(probe, 1, arguments, keywords)
-    return _answer(session, probe, "call_probe", probe.__module__, probe.__name__, *packed)
+    arguments = _in_order(probe, 1, arguments, keywords)
+    return _answer(session, probe, arguments, "call_probe", probe.__module__, probe.__name__)
 
 
 class RemoteObject:
     """Stands for an object in the sandbox. Its methods can be called; its attributes cannot be read."""
 
     def __init__(self, session: Session, kind: Any, *arguments: Any, **keywords: Any) -> None:
-        packed = _packed(kind.__init__, 2, arguments, keywords)
+        packed = _packed(_in_order(kind.__init__, 2, arguments, keywords))
         self._session = session
         self._kind = kind
         self._number = session.call("create_object", kind.__module__, kind.__name__, *packed, returns=int)
@@ -28,28 +29,36 @@ class RemoteObject:
         return partial(self._call, getattr(self._kind, name))
 
     def _call(self, method: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
-        packed = _packed(method, 1, arguments, keywords)
-        return _answer(self._session, method, "call_method", self._number, method.__name__, *packed)
+        arguments = _in_order(method, 1, arguments, keywords)
+        return _answer(self._session, method, arguments, "call_method", self._number, method.__name__)
 
 
-def _packed(
+def _in_order(
     function: Callable[..., Any], skipped: int, arguments: tuple[Any, ...], keywords: dict[str, Any]
-) -> tuple[int, bytes]:
-    if keywords:
-        bound = signature(function).bind(*[None] * skipped, *arguments, **keywords)
-        bound.apply_defaults()
-        arguments = bound.args[skipped:]
+) -> tuple[Any, ...]:
+    if not keywords:
+        return arguments
+    bound = signature(function).bind(*[None] * skipped, *arguments, **keywords)
+    bound.apply_defaults()
+    return bound.args[skipped:]
+
+
+def _packed(arguments: tuple[Any, ...]) -> tuple[int, bytes]:
     return len(arguments), msgspec.msgpack.encode(arguments)
 
 
-def _answer(session: Session, function: Callable[..., Any], *request: Any) -> Any:
+def _answer(session: Session, function: Callable[..., Any], arguments: tuple[Any, ...], *request: Any) -> Any:
     """Whatever comes back must be of the type that the function is annotated to return."""
     kind = _return_type(function)
     if get_origin(kind) is Iterator:
-        return session.stream(*request, yields=get_args(kind)[0])
-    return session.call(*request, returns=kind)
+        return session.stream(*request, *_packed(arguments), yields=get_args(kind)[0])
+    answer = session.call(*request, *_packed(arguments), returns=kind)
+    is_per_item = get_origin(kind) is Annotated and kind.__metadata__ == get_args(PerItem)[1:]
+    if is_per_item and len(answer) != len(arguments[-1]):
+        session.reject()
+    return answer
 
 
 @cache
 def _return_type(function: Callable[..., Any]) -> Any:
-    return get_type_hints(function)["return"]
+    return get_type_hints(function, include_extras=True)["return"]

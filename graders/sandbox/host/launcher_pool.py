@@ -15,14 +15,14 @@ from graders.sandbox.wire import Limits
 
 class Setup(NamedTuple):
     method: Method
-    harness: Path
+    lab_folder: Path
     limits: Limits
     protected: tuple[str, ...] = ()  # paths that the sandbox must be shown to hide
     libraries: tuple[str, ...] = ()  # to import before the submission, beside those that are always there
 
     @classmethod
     def of(cls, lab: Lab, method: Method) -> "Setup":
-        return cls(method, lab.folder / "harness.py", lab.settings.limits)
+        return cls(method, lab.folder, lab.settings.limits)
 
 
 _idle: defaultdict[Setup, list[Launcher]] = defaultdict(list)
@@ -55,7 +55,7 @@ def warm_up(setup: Setup) -> None:
 def _take(setup: Setup) -> Launcher:
     with suppress(IndexError):
         return _idle[setup].pop()
-    new = launcher(setup.method, setup.harness, setup.limits, setup.libraries)
+    new = launcher(setup.method, setup.lab_folder, setup.limits, setup.libraries)
     try:
         if setup.method != "none":
             isolation.prove(new, map(Path, setup.protected))

@@ -87,10 +87,10 @@ class Launcher(ABC):
     def close(self) -> None: ...
 
 
-def launcher(method: Method, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> Launcher:
+def launcher(method: Method, lab_folder: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> Launcher:
     if method == "none":
-        return PlainLauncher(harness, limits, libraries)
-    return ForkLauncher(method, harness, limits, libraries)
+        return PlainLauncher(lab_folder, limits, libraries)
+    return ForkLauncher(method, lab_folder, limits, libraries)
 
 
 def _temporary_folder() -> str:
@@ -108,14 +108,14 @@ def _start(module: str, arguments: list[str], environment: dict[str, str], **opt
 
 
 class ForkLauncher(Launcher):
-    def __init__(self, method: Method, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
+    def __init__(self, method: Method, lab_folder: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
         super().__init__(limits)
         self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-", dir=_temporary_folder())).resolve()
         self._kept: Child | None = None
         self._last_words: str | None = None
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scratch = str(self._scratch)
-        arguments = [str(harness), scratch, method, msgspec.json.encode(limits).decode(), *libraries]
+        arguments = [str(lab_folder), scratch, method, msgspec.json.encode(limits).decode(), *libraries]
         environment = {"PATH": os.defpath, "HOME": scratch, "TMPDIR": scratch}
         environment |= {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
         with theirs:
@@ -179,9 +179,9 @@ class ForkLauncher(Launcher):
 class PlainLauncher(Launcher):
     """Keeps its process from one session to the next, since starting one takes a fifth of a second."""
 
-    def __init__(self, harness: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
+    def __init__(self, lab_folder: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
         super().__init__(limits)
-        self._arguments = [str(harness), *libraries]
+        self._arguments = [str(lab_folder), *libraries]
         self._scratch = tempfile.TemporaryDirectory(prefix="bellmark-", ignore_cleanup_errors=True)
         self._spawn()
 

@@ -28,7 +28,7 @@ _PRELOADED = """bisect collections copy dataclasses enum functools itertools jso
 _exit = os._exit
 
 
-def main(harness_file: str, scratch_folder: str, method: str, limits_json: str, *libraries: str) -> None:
+def main(lab_folder: str, scratch_folder: str, method: str, limits_json: str, *libraries: str) -> None:
     # A batch system sends this to every process of a job. A child that died of it would be blamed for a crash.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     judge = socket.socket(fileno=os.dup(0))
@@ -37,7 +37,7 @@ def main(harness_file: str, scratch_folder: str, method: str, limits_json: str, 
         for name in _PRELOADED.split():
             with contextlib.suppress(ImportError):
                 importlib.import_module(name)
-        worker = Worker(harness_file, libraries)
+        worker = Worker(lab_folder, libraries)
         limits = msgspec.json.decode(limits_json, type=Limits)
         confinement = Confinement(scratch, worker.libraries, landlock=method == "landlock")
         if confinement.user is not None:

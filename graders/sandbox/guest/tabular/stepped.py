@@ -1,13 +1,9 @@
 """The harness of labs whose environment stays with the judge. It sends observations in, and gets actions back."""
 
-import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from environments.agents import with_given
-from environments.episodes import BadAnswer
 from graders.sandbox.guest.code import Code, need
 from graders.sandbox.guest.tabular import gymnasium_learner, learners  # noqa: F401
 from graders.sandbox.guest.tabular.learners import watched as watched
@@ -55,21 +51,3 @@ def state_function(code: Code, name: str) -> Callable[[Any], tuple[Any, Any]]:
 
 def declared_constants(code: Code) -> tuple[list[float], float]:
     return learners.constants_of(_module(code), late=1)
-
-
-def answer(code: Code, module: str, name: str, arguments: bytes | None) -> Any:
-    """For an author's own check: a constant, or what a function returns for the judge's pickled arguments."""
-    value = need(code.module(module), name)
-    return _as_data(value if arguments is None else value(*pickle.loads(arguments)), name)
-
-
-def _as_data(value: Any, name: str) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return _as_data(value.tolist(), name)
-    if isinstance(value, Mapping):
-        return {_as_data(key, name): _as_data(item, name) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset | range):
-        return tuple(_as_data(item, name) for item in value)
-    if value is None or isinstance(value, int | float | str):
-        return value
-    raise BadAnswer(name, value, "numbers, text, or lists and dicts of those")

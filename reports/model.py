@@ -36,6 +36,8 @@ class Finding(Struct, omit_defaults=True):
     formula: Formula | None = None
     trace: list[Place] = []  # outermost first
     cost: float = 1.0  # as a share of the check's points
+    kind: Literal["wrong", "fault", "undefined-name"] = "wrong"  # a fault is any other way of giving no answer
+    subject: str = ""  # the name that is undefined
 
 
 class Note(Struct, frozen=True):

@@ -8,10 +8,12 @@ from graders.cli.start import GIVEN
 from graders.config.lab import Lab, find_lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
+from graders.engine.feedback import feedback
+from graders.engine.outcomes import Outcomes
 from graders.engine.pipeline import Options, grade
 from graders.engine.pools import pool
+from graders.engine.results import in_one_line
 from graders.engine.rule_checks import check_rules
-from graders.engine.scorecard import Scorecard, in_one_line
 from graders.engine.student import Job
 from graders.errors import UserError
 from graders.intake import members as member_list
@@ -109,8 +111,8 @@ def _loading_problems(lab: Lab, submission: Submission) -> list[str]:
     """What would keep grading from running the code. The grader's own steps decide, so that the two agree."""
     job = Job(lab, submission, "none")
     with pool("none", 1) as executor:
-        card = check_rules(job, Scorecard(lab.titles()), [])
-        result = card.feedback(submission, []).result
+        loaded = check_rules(job, Outcomes(), [])
+        result = feedback(submission, loaded, assessed={}, shown=[]).result
         # Whether these matter shows only when the graded functions are called.
         has_failed_statement = any(note.id == "code.needed-statement" for note in result.notes)
         if has_failed_statement or has_a_function_with_a_missing_import(submission.sources):

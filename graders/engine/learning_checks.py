@@ -2,45 +2,52 @@
 
 from graders.engine import learning
 from graders.engine.control import built_in_knowledge
+from graders.engine.outcomes import CheckOutcome, MachineFailure, NotRun, Training
+from graders.engine.results import Assessments, needs_not_started, substitutions_after
 from graders.engine.runs import Trainer
-from graders.engine.scorecard import Scorecard
-from graders.engine.student import Evidence, Student, Substitutions
-from reports.model import CheckResult, Flag, Trained
+from graders.engine.student import Student, Substitutions
+from graders.engine.tasks import GraderError, Outcome
+from graders.errors import MachineError
+from reports.model import Finding, Trained
 
 
-def judge_learning(
-    trainer: Trainer, card: Scorecard, effort: learning.Effort, figures: bool, _loaded: list[Evidence]
-) -> CheckResult:
-    check, substitutions = trainer.check, card.substitutions
+def check_learning(trainer: Trainer, earlier: Assessments, effort: learning.Effort, *, figures: bool) -> CheckOutcome:
+    try:
+        return _train(trainer, earlier, effort, figures=figures)
+    except GraderError as error:
+        return Outcome(ending="error", reason=str(error))
+    except MachineError as error:
+        return MachineFailure(str(error))
+
+
+def _train(trainer: Trainer, earlier: Assessments, effort: learning.Effort, *, figures: bool) -> Training | NotRun:
+    substitutions = substitutions_after(earlier)
     # As it was handed in, since the textbook's functions would hide a hand-written controller.
     if evidence := built_in_knowledge(trainer, Substitutions(avoid=substitutions.avoid), 0):
-        return _not_learnt(trainer, card, evidence)
-    if waiting := card.waiting_for(check):
-        return waiting
+        return Training(learning.Scored(0, ""), not_learnt=_not_learnt(trainer, evidence))
+    if needs_not_started(trainer.check, earlier):
+        return NotRun()
     scored = learning.score(trainer, substitutions, effort, figures=figures)
-    for outcome in trainer.outcomes:
-        card.note(outcome)
-    if scored.built_in:
-        return _not_learnt(trainer, card, scored.built_in)
-    if not scored.measure and (causes := [id for id in check.needs if id in card.faulty]):
-        return card.result(check, "skipped", f"This meets the same fault as {causes[0]}. Fix that first.")
-    summary, substitutes = scored.summary, substitutions.substitutes
-    if scored.measure:
-        runs = trainer.runs(scored.numbers, substitutions)
-        spent = sum(run.spent for run in runs)
-        values = [float(run.value) for run in runs]
-        card.trained[check.id] = Trained(values, substitutes, substitutions.avoid, spent, list(scored.numbers))
-    if substitutes and scored.measure:
-        summary += (
-            f" It was trained with the textbook's {' and '.join(substitutes)} "
-            "in place of yours, so that one mistake costs once."
-        )
-    result = card.judged(check, scored.evidence, scored.points, summary.strip())
-    result.measure, result.substituted = scored.measure, substitutes
-    return card.unless_repeated(check, result)
+    return Training(
+        scored,
+        not_learnt=_not_learnt(trainer, scored.built_in) if scored.built_in else None,
+        trained=_trained(trainer, substitutions, list(scored.numbers)) if scored.measure else None,
+        printed=next((outcome.printed for outcome in trainer.outcomes if outcome.printed), ""),
+        events=[event for outcome in trainer.outcomes for event in outcome.events],
+    )
 
 
-def _not_learnt(trainer: Trainer, card: Scorecard, evidence: str) -> CheckResult:
-    card.flags.append(Flag("not-learning", evidence))
-    student = Student(trainer.job, trainer.check.id, card.substitutions)
-    return card.judged(trainer.check, [student.finding(evidence, "", "learning.not-learnt")])
+def _trained(trainer: Trainer, substitutions: Substitutions, numbers: list[int]) -> Trained:
+    runs = trainer.runs(numbers, substitutions)
+    return Trained(
+        values=[float(run.value) for run in runs],
+        substitutes=substitutions.substitutes,
+        avoid=substitutions.avoid,
+        spent=sum(run.spent for run in runs),
+        numbers=numbers,
+    )
+
+
+def _not_learnt(trainer: Trainer, evidence: str) -> Finding:
+    student = Student(trainer.job, trainer.check.id, Substitutions())
+    return student.finding(evidence, "", "learning.not-learnt")

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from graders.config.starters import starter
+from graders.engine.outcomes import Outcomes
 from graders.engine.student import Evidence, Job, Student, Substitutions
 from graders.engine.tasks import Outcome, perform
 from graders.sandbox.host.faults import Fault
@@ -11,6 +13,24 @@ from graders.sandbox.host.launchers import Launcher
 from graders.sandbox.wire import FIRST_IMPORT, Restraint
 
 _MOST_ATTEMPTS = 8
+
+
+def load_files(job: Job, launcher: Launcher) -> Outcomes:
+    """Imports each of the lab's files in turn."""
+    outcomes = Outcomes()
+    for file in job.lab.settings.files:
+        outcome, restraints = load(with_stand_ins(job, outcomes), file, launcher)
+        outcomes = Outcomes(loads={**outcomes.loads, file: outcome}, restraints=restraints)
+    return outcomes
+
+
+def with_stand_ins(job: Job, outcomes: Outcomes) -> Job:
+    """The job as checks run it. The starter replaces a file that did not load, so that files which import it load."""
+    sources = dict(job.submission.sources)
+    for file, outcome in outcomes.loads.items():
+        if outcome.ending != "done":
+            sources[file] = starter(job.lab)[file]
+    return replace(job, submission=replace(job.submission, sources=sources), restraints=outcomes.restraints)
 
 
 def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome, dict[str, Restraint]]:
@@ -32,12 +52,11 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
 
     check = job.lab.settings.checks[0].id
     for _ in range(_MOST_ATTEMPTS):
-        outcome = perform(
-            Student(replace(job, restraints=dict(restraints)), check, Substitutions(), launcher=launcher), attempt
-        )
+        student = Student(replace(job, restraints=dict(restraints)), check, Substitutions(), launcher=launcher)
+        outcome = perform(student, attempt)
         if not fatal_statements or outcome.ending == "error":
             break
-        # It took the process with it. What it sets up first may be needed, so it gets a short run before it gets none.
+        # The statement ended the process. What it sets up may be needed, so first shorten it, and only then drop it.
         statement = fatal_statements.pop()
         restraints[statement] = "abandon" if statement in restraints else "shorten"
     return outcome, restraints

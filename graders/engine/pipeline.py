@@ -3,15 +3,17 @@
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 
 from graders.config.settings import CheckSettings
 from graders.engine import learning, seeds
-from graders.engine.learning_checks import judge_learning
+from graders.engine.feedback import feedback
+from graders.engine.learning_checks import check_learning
+from graders.engine.loading import with_stand_ins
+from graders.engine.outcomes import MachineFailure, NotRun, Outcomes
+from graders.engine.results import assess
 from graders.engine.rule_checks import check_rules
 from graders.engine.runs import Trainer
-from graders.engine.scorecard import Scorecard
 from graders.engine.student import Job
 from graders.errors import MachineError
 from reports.model import CheckResult, Feedback
@@ -28,45 +30,65 @@ class Options:
 
 
 def grade(job: Job, pool: Executor, options: Options) -> Feedback:
-    lab = job.lab
-    checks = lab.settings.checks
+    checks = job.lab.settings.checks
+    titles = job.lab.titles()
     wanted = [check.id for check in checks if not options.only or check.id in options.only]
-    card = Scorecard(lab.titles())
+    untold = list(wanted)
+    for outcomes in _run_checks(job, pool, options, wanted):
+        assessed = assess(checks, titles, outcomes)
+        while untold and untold[0] in assessed:
+            options.on_check(assessed[untold.pop(0)].result)
+    return feedback(job.submission, outcomes, assessed, wanted)
+
+
+def _run_checks(job: Job, pool: Executor, options: Options, wanted: list[str]) -> Iterator[Outcomes]:
+    """Yields the outcomes so far, after each stage."""
+    lab = job.lab
+    outcomes = Outcomes()
     trainers: dict[str, Trainer] = {}
-    for stage in _stages(checks, wanted, one_by_one=job.method == "none"):
-        rules, printed = [check.id for check in stage if not check.learning], card.printed
-        if rules or not card.loads:
+    for stage in _stages(lab.settings.checks, wanted, one_by_one=job.method == "none"):
+        rules = [check.id for check in stage if not check.learning]
+        if rules or not outcomes.loads:
             try:
-                card = pool.submit(check_rules, job, card, rules).result().copy()  # a pool may hand it out again
+                outcomes = pool.submit(check_rules, job, outcomes, rules).result()
             except MachineError as error:
                 # Later checks build on what these would have found, so they wait too.
-                for check in checks:
-                    if check.id in wanted and check.id not in card.results:
-                        card.results[check.id] = card.unfinished(check, error)
-                        options.on_check(card.results[check.id])
-                break
-        if all(check.id not in wanted for check in stage):
-            card.printed = printed  # the output of a check that is not shown would look like a stray print
+                for id in wanted:
+                    if id not in outcomes.checks:
+                        outcomes = outcomes.with_check(id, MachineFailure(str(error)))
+                yield outcomes
+                return
         for check in stage:
-            if check.learning:
-                earlier = trainers.get(lab.code_of(check.id).trained_by)
-                trainer = Trainer(card.mended(job), check.id, options.secret, pool, options.on_runs, earlier)
-                trainers[check.id] = trainer
-                try:
-                    card.enter(check, partial(judge_learning, trainer, card, options.effort, options.figures))
-                except MachineError as error:
-                    card.results[check.id] = card.unfinished(check, error)
-            if check.id in wanted:
-                options.on_check(card.results[check.id])
-    return card.feedback(job.submission, wanted)
+            if not check.learning:
+                continue
+            trainer = Trainer(
+                with_stand_ins(job, outcomes),
+                check.id,
+                options.secret,
+                pool,
+                progress=options.on_runs,
+                earlier=trainers.get(lab.code_of(check.id).trained_by),
+            )
+            trainers[check.id] = trainer
+            if outcomes.can_run(check.files):
+                assessed = assess(lab.settings.checks, lab.titles(), outcomes)
+                outcome = check_learning(trainer, assessed, options.effort, figures=options.figures)
+            else:
+                outcome = NotRun()
+            outcomes = outcomes.with_check(check.id, outcome)
+        yield outcomes
 
 
 def _stages(checks: list[CheckSettings], wanted: list[str], *, one_by_one: bool) -> Iterator[list[CheckSettings]]:
-    """Rule checks in a row go to a judge together, unless a student is waiting for each.
+    """A stage is one learning check, or a row of rule checks. A student who is watching gets those `one_by_one`.
 
-    One that was not asked for still runs if a later check is, since that depends on it.
+    A rule check that was not asked for still runs if a later check was, since that one depends on it.
     """
     last = max(position for position, check in enumerate(checks) if check.id in wanted)
     for is_learning, row in groupby(checks[: last + 1], lambda check: bool(check.learning)):
-        due = [check for check in row if check.id in wanted or not is_learning]
-        yield from ([check] for check in due) if is_learning or one_by_one else [due]
+        if is_learning:
+            yield from ([check] for check in row if check.id in wanted)
+        elif one_by_one:
+            yield from ([check] for check in row)
+        else:
+            yield list(row)

@@ -38,7 +38,8 @@ def pool(method: Method, jobs: int) -> Iterator[Executor]:
     first: Executor
     spare: Executor
     if method == "none":
-        first = spare = ThreadPoolExecutor(jobs)
+        first = ThreadPoolExecutor(jobs)
+        spare = first
     else:
         first = _Processes(jobs)
         first.fork_now()
@@ -63,6 +64,7 @@ class _Processes(Executor):
 
     def fork_now(self) -> None:
         """Forking is quick, but safe only before this process has threads. If it fails, `submit` tries again."""
+        close_launchers()  # each judge would inherit the idle ones, and take them for its own
         earlier = set(multiprocessing.active_children())
         try:
             with shortages_named():
@@ -110,8 +112,8 @@ def in_parallel(coordinate: Callable[[T], R], items: Iterable[T], jobs: int) -> 
     """Results as they finish. Coordinators mostly wait for their tasks, so there are more of them than cores."""
     coordinators = ThreadPoolExecutor(2 * jobs + 2)
     try:
-        yield from (
-            future.result() for future in as_completed([coordinators.submit(coordinate, item) for item in items])
-        )
+        futures = [coordinators.submit(coordinate, item) for item in items]
+        for future in as_completed(futures):
+            yield future.result()
     finally:
         coordinators.shutdown(wait=False, cancel_futures=True)  # those under way end with the pool

@@ -37,7 +37,8 @@ def remarks(events: Iterable[tuple[str, str]], *, has_lost_points: bool) -> list
         if kind in _NOTES:
             found += [Note(f"code.{kind}", _NOTES[kind].format(detail)) for detail in some]
         if kind in _FLAGS:
-            found.append(Flag(_FLAGS[kind][0], _FLAGS[kind][1].format("; ".join(some))))
+            flag, wording = _FLAGS[kind]
+            found.append(Flag(flag, wording.format("; ".join(some))))
         if kind == "needed-statement" and has_lost_points:
             found.append(Flag("not-loaded", f"Graded code may depend on a statement that failed. {'. '.join(some)}."))
     return found

@@ -34,11 +34,11 @@ class Retrying(Executor):
 
         result: Future[Any] = Future()
         try:
-            first_try = _judged(partial(start, self._first))
+            first_try = _with_machine_errors(partial(start, self._first))
         except MachineError:
             self._queue_up(start, result)
         else:
-            result.add_done_callback(lambda _: result.cancelled() and first_try.cancel())
+            result.add_done_callback(partial(_pass_on_cancelling, first_try))
             first_try.add_done_callback(partial(self._after_first_try, start, result))
         return result
 
@@ -48,7 +48,7 @@ class Retrying(Executor):
 
     def _after_first_try(self, start: Start, result: Future[Any], first_try: Future[Any]) -> None:
         try:
-            _judged(first_try.result)
+            _with_machine_errors(first_try.result)
         except MachineError:
             self._queue_up(start, result)
         except BaseException as error:
@@ -72,7 +72,7 @@ class Retrying(Executor):
             if self._pauses_help:
                 time.sleep(pause)
             try:
-                value = _judged(lambda: start(self._spare).result())
+                value = _with_machine_errors(lambda: start(self._spare).result())
             except MachineError as error:
                 failure = error
             else:
@@ -82,8 +82,8 @@ class Retrying(Executor):
         raise failure
 
 
-def _judged(action: Callable[[], Any]) -> Any:
-    """Does it, with each way in which a machine fails as a MachineError."""
+def _with_machine_errors(action: Callable[[], Any]) -> Any:
+    """Calls `action`, and raises a MachineError for any way in which the machine fails."""
     try:
         with shortages_named():
             return action()
@@ -99,6 +99,11 @@ def _pass_on(result: Future[Any], finished: Future[Any]) -> None:
     else:
         with suppress(InvalidStateError):  # it was cancelled
             result.set_result(value)
+
+
+def _pass_on_cancelling(first_try: Future[Any], result: Future[Any]) -> None:
+    if result.cancelled():
+        first_try.cancel()
 
 
 def _fail(result: Future[Any], error: BaseException) -> None:

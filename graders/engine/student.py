@@ -207,7 +207,8 @@ class Student:
 
     def renamed(self, finding: Finding, mistake: str, *, cost: float) -> Finding:
         """The same finding, such as one for an exception, under the name of the mistake behind it."""
-        return replace(self.finding(finding.what, "", mistake, cost=cost), trace=finding.trace)
+        named = self.finding(finding.what, "", mistake, cost=cost)
+        return replace(named, trace=finding.trace, kind=finding.kind, subject=finding.subject)
 
     def finding_for(self, fault: Fault, *, cost: float = 1.0) -> Finding:
         mistake = "code.stub" if fault.kind == "unwritten" else f"code.{fault.kind}"
@@ -223,4 +224,6 @@ class Student:
         advice = hint(fault.message, trace[-1].code) if trace else ""
         found = self.finding(f"{fault.context}\n{fault.message}\n{advice}".strip(), function, mistake, cost=cost)
         found.trace = trace or found.trace
+        found.kind = "undefined-name" if fault.undefined_name else "fault"
+        found.subject = fault.undefined_name
         return found

@@ -79,6 +79,7 @@ class Raised(Struct, tag=True):
     text: str
     frames: list[tuple[str, int, str]]  # file, line and function, outermost first
     remarks: Remarks
+    undefined_name: str = ""  # of a NameError
 
 
 Request = Open | Call

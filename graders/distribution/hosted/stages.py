@@ -7,10 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from graders.config.lab import Lab
+from graders.engine.feedback import added_up
 from graders.engine.pipeline import Options, grade
-from graders.engine.scorecard import Scorecard
+from graders.engine.results import blank_result, explained
 from graders.engine.student import Job
-from graders.submission import Submission
 from reports.model import CheckResult, SubmissionResult
 
 _NOT_REACHED = (
@@ -35,9 +35,9 @@ class _Remembering(Executor):
 
 
 def not_started(lab: Lab) -> SubmissionResult:
-    card = Scorecard(lab.titles())
-    card.results = {check.id: card.result(check, "error", _NOT_REACHED) for check in lab.settings.checks}
-    return card.feedback(Submission(""), list(card.results)).result
+    titles = lab.titles()
+    blanks = [blank_result(check, titles[check.id]) for check in lab.settings.checks]
+    return added_up("", [explained(blank, "error", _NOT_REACHED) for blank in blanks])
 
 
 def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[SubmissionResult], None]) -> None:

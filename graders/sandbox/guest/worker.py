@@ -106,7 +106,8 @@ class Worker:
             frames = own_frames(cause, self._code.files)
             kind, text = described(cause, self._code.sources)
             traceback.clear_frames(error.__traceback__)  # frees the memory that a MemoryError's frames hold
-            return wire.Raised(call.number, kind, _encodable(text), frames, self._remarks())
+            undefined = str(cause.name or "") if type(cause) is NameError else ""
+            return wire.Raised(call.number, kind, _encodable(text), frames, self._remarks(), _encodable(undefined))
 
     def _remarks(self) -> wire.Remarks:
         events = [(kind, _encodable(detail)) for kind, detail in self._code.events]

@@ -41,6 +41,7 @@ class Fault(Exception):
     frames: list[Frame] = field(default_factory=list)
     fatal: bool = False  # the process is gone
     context: str = ""  # the input that caused it, where a check knows
+    undefined_name: str = ""  # of a NameError
 
 
 def fault(kind: str, text: str, frames: list[Frame], limits: Limits, *, fatal: bool) -> Fault:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal, NoReturn
@@ -166,6 +167,9 @@ class ForkLauncher(Launcher):
 
     def close(self) -> None:
         if self._last_words is None:
+            # Closing alone tells the zygote nothing while a judge that was forked since has a copy of the socket.
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
             self._socket.close()
             self._last_words = self._zygote.communicate()[1].decode(errors="replace").strip()
             shutil.rmtree(self._scratch, ignore_errors=True)  # a zygote that was killed has left it

@@ -130,7 +130,9 @@ class Session:
             raise RuntimeError(f"The grader's own code failed in the sandbox:\n{plain(reply.text, 4000)}")
         if isinstance(reply, wire.Raised):
             self._worn |= reply.kind in ("memory", "disk")  # what it used up must not count against the next session
-            raise fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
+            raised = fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
+            raised.undefined_name = plain(reply.undefined_name, 100)
+            raise raised
         return reply
 
     def _require_sound_machine(self, reply: wire.Done | wire.Raised) -> None:

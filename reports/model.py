@@ -65,6 +65,16 @@ class Measure(Struct):
     points_high: float
     at_least: bool  # runs stopped once full marks were certain, so the true value may be better
     settled: bool
+    trained_on: Literal["code", "twin"] = "code"  # the student's code itself, or the compiled twin of its design
+    twin_refused: str = ""  # why, where the lab has a twin and it did not serve
+
+
+class Advice(Struct):
+    """A change to the student's design that was tried, and helped."""
+
+    function: str  # the starter's name for the function or constant
+    change: str
+    gain: float  # in points
 
 
 class CheckResult(Struct):
@@ -80,6 +90,7 @@ class CheckResult(Struct):
     notes: list[Note]
     measure: Measure | None = None
     substituted: list[str] = []  # functions that the textbook's stood in for
+    advice: list[Advice] = []  # best first
 
 
 class Member(Struct):
@@ -152,6 +163,7 @@ class Trained(Struct):
     avoid: list[str]
     spent: int  # of the budget, by all of the runs together
     numbers: list[int] = []  # of the runs, from which their seeds follow. Empty stands for 0, 1, 2 and so on
+    on_twin: bool = False
 
 
 class Feedback(Struct):

@@ -6,6 +6,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from graders.labs.cartpole.advice import advice
 from support import ROOT, bellmark, write_variant
 
 from environments.cartpole.game import CartPoleGame
@@ -20,7 +21,6 @@ from graders.config.handout import handout
 from graders.config.lab import find_lab
 from graders.engine.curves import learning_chart
 from graders.engine.experiment import Run
-from graders.labs.cartpole.advice import advice
 from graders.labs.rocket.inspection import Facts, is_still_improving, thinly_spread
 from graders.sandbox.guest.loader import Importer
 

@@ -27,7 +27,7 @@ def equations(
 ) -> Step:
     """One Euler step for a 1 kg cart and a 0.1 kg pole. Each action is an index into `forces`."""
     pole_mass, total_mass, tau = 0.1, 1.1, SECONDS_PER_STEP
-    pushes = [force / total_mass for force in forces]
+    pushes = tuple(force / total_mass for force in forces)
     lever = pole_mass * half_length / total_mass
     inertia = half_length * 4.0 / 3.0
 

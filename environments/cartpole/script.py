@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from environments.cartpole.agent import completed
+from environments.cartpole.measure import training_measure
 from environments.cartpole.physics import CARTPOLE
 from environments.episodes import Streak, exploit, learn
 from environments.error_hints import explained, tracing_select
@@ -38,6 +39,7 @@ def _train(agent: Any, steps: int) -> None:
         if (episodes := len(streak.lengths)) % 100 == 0:
             print(f"episode {episodes:5}   steps {sum(streak.lengths):7}   last 100 episodes {streak.recent:6.1f}")
     greedy = fmean(islice(exploit(CARTPOLE, agent, q, Random(), bytearray()), Streak.EPISODES))
-    print(f"Training, with exploration: {streak.best:.1f} steps (the best average over 100 episodes in a row)")
+    counted, training = training_measure(streak.lengths)
+    print(f"Training, with exploration: {training:.1f} steps (episodes {counted.start + 1} to {counted.stop})")
     print(f"Greedy test of the final table: {greedy:.1f} steps (the average over 100 episodes)")
     print("The higher of the two is graded. `check` stops a run at full marks, so it may show less.")

@@ -3,6 +3,7 @@
     graders.author            checks, findings, formulas and experiments
     graders.author.probes     for the files that run in the sandbox
     graders.author.tabular    the checks that tabular labs share
+    graders.author.twin       for a compiled twin of a tabular lab's training
     graders.author.figures    charts, tables and replays
     graders.author.commands   for a lab's own commands, such as `train` and `play`
 

@@ -6,20 +6,48 @@ from graders.sandbox.guest.tabular.locating import Functions, locate, quietly
 from graders.sandbox.guest.tabular.probes import Subject, hashable
 from graders.sandbox.guest.tabular.tables import QTable, shown
 from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
+from graders.twin.design import Arithmetic, Ending, Greedy, Grid, Reading, Refusal, Refused, Reward, Rule, Start, Ties
+from graders.twin.guest.formulas import find_reward
+from graders.twin.guest.grids import find_grid, number_states, random_point
+from graders.twin.guest.memory import MemoryWatch
+from graders.twin.guest.recording import Piece, Recorder
+from graders.twin.guest.rules import Rules, find_greedy, find_rule, tabulate
 
 __all__ = [
+    "Arithmetic",
     "Code",
+    "Ending",
     "Functions",
+    "Greedy",
+    "Grid",
     "Learner",
+    "MemoryWatch",
     "PerItem",
+    "Piece",
     "Progress",
     "QTable",
+    "Reading",
+    "Recorder",
+    "Refusal",
+    "Refused",
+    "Reward",
+    "Rule",
+    "Rules",
     "Setup",
+    "Start",
     "Subject",
+    "Ties",
+    "find_greedy",
+    "find_grid",
+    "find_reward",
+    "find_rule",
     "hashable",
     "locate",
     "need",
+    "number_states",
     "quietly",
+    "random_point",
     "shown",
+    "tabulate",
     "without_experience",
 ]

@@ -35,7 +35,7 @@ class Bench:
         self, submission: Submission, effort: Effort, only: Collection[str] = (), secret: str = ""
     ) -> SubmissionResult:
         """On a newly drawn course seed, unless one is given."""
-        options = pipeline.Options(secret or secrets.token_hex(16), effort, only, figures=False)
+        options = pipeline.Options(secret or secrets.token_hex(16), effort, only, figures=False, advice=False)
         result = pipeline.grade(self.job(submission), self.pool, options).result
         if errors := [
             flag.evidence for flag in result.flag_evidence if flag.id in ("grader-error", "inspection-failed")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from graders.sandbox.wire import Limits
@@ -36,6 +36,9 @@ class Learning(Struct, forbid_unknown_fields=True):
     thresholds: Annotated[list[Threshold], Meta(min_length=2)]  # from no points to all
     runs: Runs
     best: float | None = None  # that any run can reach, where that is known
+    # Where a twin stands in for the code, runs are cheap. Then `check` makes as many as grading does.
+    twin_runs: Runs = field(default_factory=lambda: Runs(pilot=32, most=4096, settle=16384, standard_error=0.48))
+    trial_runs: Annotated[int, Meta(ge=2)] = 8  # of each change that advice tries. The best ones get 12 times as many
 
     def __post_init__(self) -> None:
         steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]
@@ -95,6 +98,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     questions: list[Question] = []
     limits: Limits = Limits()
     staff_only: list[str] = []  # textbook functions that would give a task away, so that the kit leaves them out
+    advice: bool = True  # try changes to a design that loses learning points, and tell the student of the best
 
     def __post_init__(self) -> None:
         earlier: set[str] = set()
@@ -118,6 +122,7 @@ class Changes(Struct, omit_defaults=True):
     budgets: dict[str, int] = {}
     thresholds: dict[str, list[Threshold]] = {}
     questions: dict[str, float] = {}
+    advice: bool | None = None
 
     def applied_to(self, settings: Settings) -> Settings:
         checks, longer = [], 1.0
@@ -131,4 +136,5 @@ class Changes(Struct, omit_defaults=True):
         questions = [replace(one, points=self.questions.get(one.id, one.points)) for one in settings.questions]
         # The CPU limit only catches hangs, so it must stay as far above honest use as it was.
         limits = replace(settings.limits, run_cpu_seconds=settings.limits.run_cpu_seconds * longer)
-        return replace(settings, checks=checks, questions=questions, limits=limits)
+        advice = settings.advice if self.advice is None else self.advice
+        return replace(settings, checks=checks, questions=questions, limits=limits, advice=advice)

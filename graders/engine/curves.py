@@ -8,6 +8,7 @@ from reports.figures import Chart, Mark, Series
 from reports.model import Measure
 
 _POINTS = 60
+_MOST_DOTS = 200  # more would only overlap
 
 
 def learning_chart(learning: Learning, groups: dict[str, list[Run]]) -> Chart:
@@ -38,9 +39,10 @@ def learning_chart(learning: Learning, groups: dict[str, list[Run]]) -> Chart:
 def runs_chart(learning: Learning, runs: list[Run], measure: Measure) -> Chart:
     values = sorted((run.value for run in runs), reverse=not learning.higher_is_better)
     ends = [1.0, float(len(runs))]
+    ranks = np.unique(np.linspace(1, len(runs), _MOST_DOTS).round().astype(int)).tolist()
     series = [
         Series("band", ends, [measure.low] * 2, "95% interval", 1, top=[measure.high] * 2),
-        Series("dots", list(range(1, len(runs) + 1)), values, "one run"),
+        Series("dots", ranks, [values[rank - 1] for rank in ranks], "one run"),
     ]
     caption = (
         "Each run earns points by the thresholds. The score is the mean of the middle half, so luck counts for little."

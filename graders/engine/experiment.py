@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from statistics import fmean
-from typing import Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct
 
@@ -41,6 +41,7 @@ class Plan:
     enough: float | None = None  # a value at which it may stop
     learns: bool = True  # False in a control, where nothing may be learnt from what happens
     limit: int | None = None  # a control ends after this much of the budget, which may be none
+    recording: bool = False  # a twin is to reproduce the run
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Experiment(ABC, Generic[L]):
     counted = Counted()
     checkpoint_count = 10
     trained_by = ""  # an earlier check whose runs measure this one too, so that the training is paid for once
+    twin: ClassVar[type[Any] | None] = None  # a subclass of Twin, if compiled runs can stand in for these
 
     def __init__(self, student: Student, plan: Plan) -> None:
         self.student = student
@@ -76,9 +78,15 @@ class Experiment(ABC, Generic[L]):
         self.spent = 0
         self.tests: list[tuple[float, float]] = []  # each result, after how much of the budget
         self.stopped_early = False
-        self.meanings = list(range(self.actions))
-        if plan.permuted:
-            self.meanings = list(self.permutation) or [*self.meanings[1:], 0]
+        self.meanings = self.meanings_if(permuted=plan.permuted)
+
+    @classmethod
+    def meanings_if(cls, *, permuted: bool) -> list[int]:
+        """What each action does in the world."""
+        usual = list(range(cls.actions))
+        if permuted:
+            return list(cls.permutation) or [*usual[1:], 0]
+        return usual
 
     @abstractmethod
     def start(self, setup: Setup) -> L:
@@ -125,6 +133,7 @@ class Experiment(ABC, Generic[L]):
             trains=plan.limit != 0,
             watching=plan.watching,
             enough=plan.enough,
+            recording=plan.recording,
         )
         if plan.learns:
             return self.start(setup)

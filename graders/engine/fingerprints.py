@@ -29,7 +29,7 @@ def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path
             [_contents(folder, skip) for folder in folders],
             drawing,
             sys.version_info[:2],
-            [version("hypothesis"), *(version(library.name) for library in LIBRARIES)],
+            [version("hypothesis"), version("numba"), *(version(library.name) for library in LIBRARIES)],
             secret,
             method,
         ]

@@ -6,14 +6,18 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from graders.config.settings import Learning
+from graders.config.settings import Learning, Runs
 from graders.engine import scoring
+from graders.engine.advice import advise, is_worth_advising
 from graders.engine.control import Imbalance, built_in_knowledge, find_imbalance
 from graders.engine.curves import learning_chart, runs_chart
 from graders.engine.experiment import Run
 from graders.engine.runs import Trainer, is_permuted
 from graders.engine.student import Evidence, Substitutions
-from reports.model import Finding, Flag, Measure
+from graders.engine.tasks import Outcome
+from graders.engine.twin_runs import TwinTrainer
+from graders.twin.design import Refused
+from reports.model import Advice, Finding, Flag, Measure, Note
 
 Effort = Literal["public", "normal", "settle"]
 
@@ -28,45 +32,102 @@ class Scored:
     evidence: list[Evidence] = field(default_factory=list)
     numbers: Sequence[int] = ()  # of the runs that were scored
     built_in: str = ""  # the evidence that the policy was not learnt
+    runs: list[Run] = field(default_factory=list)
+    advice: list[Advice] = field(default_factory=list)
 
 
-def score(trainer: Trainer, substitutions: Substitutions, effort: Effort, *, figures: bool = True) -> Scored:
+def score(
+    trainer: Trainer, substitutions: Substitutions, effort: Effort, *, figures: bool = True, advice: bool = True
+) -> Scored:
+    """On the design's twin if the lab has one and it can serve, and otherwise on the code itself."""
+    refusal = ""
+    if trainer.lab.code_of(trainer.check.id).twin:
+        try:
+            twin = TwinTrainer(trainer, substitutions)
+            return _score_twin(twin, effort, figures=figures, advice=advice and trainer.lab.settings.advice)
+        except Refused as refused:
+            refusal = str(refused)
+    scored = _score_code(trainer, substitutions, effort, figures=figures)
+    if scored.measure:
+        scored.measure.twin_refused = refusal
+    return scored
+
+
+def _score_twin(twin: TwinTrainer, effort: Effort, *, figures: bool, advice: bool) -> Scored:
+    """It needs no controls: a twin starts from a table that knows nothing, and has only the rule to learn by."""
+    trainer = twin.trainer
+    plan = trainer.learning.twin_runs
+    most = plan.settle if effort == "settle" else plan.most
+    points = scoring.gather(lambda n: _points(trainer, twin.runs(range(n))), plan, most, trainer.check.points)
+    numbers = range(len(points))
+    scored = _scored(trainer, numbers, twin.runs(numbers), plan, effort)
+    assert scored.measure
+    scored.measure.trained_on = "twin"
+    trainer.outcomes.append(twin.real_run)
+
+    struggling = _is_struggling(trainer, scored)
+    seen = _inspected(twin.real_run)
+    if not struggling:
+        seen = [item for item in seen if not isinstance(item, Finding | Note)]
+    if advice and is_worth_advising(scored.points, trainer.check.points):
+        scored.advice, seen = advise(twin, [run.value for run in scored.runs], seen)
+    if figures or struggling:
+        scored.evidence += [*_charts(trainer.learning, scored.runs, scored.measure), *seen]
+    return scored
+
+
+def _score_code(trainer: Trainer, substitutions: Substitutions, effort: Effort, *, figures: bool) -> Scored:
     if fault := _hopeless_fault(trainer, substitutions):
         return Scored(0, "", evidence=[fault])
     numbers, imbalance = _choose_runs(trainer, substitutions, effort)
     if evidence := _not_learnt(trainer, substitutions, numbers, imbalance):
         return Scored(0, "", built_in=evidence)
 
-    learning = trainer.learning
     runs = trainer.runs(numbers, substitutions)
-    points = trainer.points(numbers, substitutions)
     faults = [run.fault for run in runs if run.fault]
-    if not any(points) and len(faults) == len(runs):
+    if not any(_points(trainer, runs)) and len(faults) == len(runs):
         return Scored(0, "", evidence=[faults[0]])
-    measure = _measure(runs, points, trainer.check.points, learning.runs.standard_error)
-    earned = round(scoring.interquartile_mean(points), 1)
-    summary = _summary(learning, measure, is_full=earned >= round(trainer.check.points, 1))
-    scored = Scored(earned, summary, measure, numbers=numbers)
+    scored = _scored(trainer, numbers, runs, trainer.learning.runs, effort)
+    assert scored.measure
     if imbalance and imbalance.permuted_is_weaker:
         scored.summary += f" {imbalance.evidence} So only the permuted runs count: they show what was learnt."
-        scored.evidence.append(Flag("head-start", f"{imbalance.evidence} Only the permuted runs were scored."))
-    if not measure.settled and effort != "public":
-        advice = "" if effort == "settle" else " `grade --settle` spends more runs on it."
-        span = f"{measure.points_low:g}–{measure.points_high:g} points"
-        scored.evidence.append(
-            Flag("unsettled", f"After {len(runs)} runs, {trainer.check.id} is known to {span}.{advice}")
-        )
+        scored.evidence.insert(0, Flag("head-start", f"{imbalance.evidence} Only the permuted runs were scored."))
     if faults:
         cut_short = f"{len(faults)} of {len(runs)} training runs were cut short, and count for what they had reached."
         scored.evidence.append(replace(faults[0], what=f"{cut_short}\n{faults[0].what}", cost=0))
-    struggling = earned < round(trainer.check.points, 1)
+    struggling = _is_struggling(trainer, scored)
     if any(run.curve for run in runs) and (figures or struggling):
-        scored.evidence.append(learning_chart(learning, {"median run": runs}))
-        scored.evidence.append(runs_chart(learning, runs, measure))
+        scored.evidence += _charts(trainer.learning, runs, scored.measure)
         scored.evidence += _typical_run(
             trainer, substitutions, dict(zip(numbers, runs, strict=True)), struggling=struggling
         )
     return scored
+
+
+def _points(trainer: Trainer, runs: list[Run]) -> list[float]:
+    return [trainer.check.points * trainer.learning.share(run.value) for run in runs]
+
+
+def _scored(trainer: Trainer, numbers: range, runs: list[Run], plan: Runs, effort: Effort) -> Scored:
+    points = _points(trainer, runs)
+    measure = _measure(runs, points, trainer.check.points, plan.standard_error)
+    scored = Scored(round(scoring.interquartile_mean(points), 1), "", measure, numbers=numbers, runs=runs)
+    scored.summary = _summary(trainer.learning, measure, is_full=not _is_struggling(trainer, scored))
+    if not measure.settled and effort != "public":
+        remedy = "" if effort == "settle" else " `grade --settle` spends more runs on it."
+        span = f"{measure.points_low:g}–{measure.points_high:g} points"
+        scored.evidence.append(
+            Flag("unsettled", f"After {len(runs)} runs, {trainer.check.id} is known to {span}.{remedy}")
+        )
+    return scored
+
+
+def _is_struggling(trainer: Trainer, scored: Scored) -> bool:
+    return scored.points < round(trainer.check.points, 1)
+
+
+def _charts(learning: Learning, runs: list[Run], measure: Measure) -> list[Evidence]:
+    return [learning_chart(learning, {"median run": runs}), runs_chart(learning, runs, measure)]
 
 
 def _hopeless_fault(trainer: Trainer, substitutions: Substitutions) -> Finding | None:
@@ -150,7 +211,10 @@ def _typical_run(
     if not whole:
         return []
     whole.sort(key=lambda number: runs[number].value)
-    outcome = trainer.inspect(whole[len(whole) // 2], substitutions, struggling=struggling)
+    return _inspected(trainer.inspect(whole[len(whole) // 2], substitutions, struggling=struggling))
+
+
+def _inspected(outcome: Outcome) -> list[Evidence]:
     if outcome.ending == "error":
         return [
             *outcome.evidence,

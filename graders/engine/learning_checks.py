@@ -11,40 +11,45 @@ from graders.errors import MachineError
 from reports.model import Finding, Trained
 
 
-def check_learning(trainer: Trainer, earlier: Assessments, effort: learning.Effort, *, figures: bool) -> CheckOutcome:
+def check_learning(
+    trainer: Trainer, earlier: Assessments, effort: learning.Effort, *, figures: bool, advice: bool
+) -> CheckOutcome:
     try:
-        return _train(trainer, earlier, effort, figures=figures)
+        return _train(trainer, earlier, effort, figures=figures, advice=advice)
     except GraderError as error:
         return Outcome(ending="error", reason=str(error))
     except MachineError as error:
         return MachineFailure(str(error))
 
 
-def _train(trainer: Trainer, earlier: Assessments, effort: learning.Effort, *, figures: bool) -> Training | NotRun:
+def _train(
+    trainer: Trainer, earlier: Assessments, effort: learning.Effort, *, figures: bool, advice: bool
+) -> Training | NotRun:
     substitutions = substitutions_after(earlier)
     # As it was handed in, since the textbook's functions would hide a hand-written controller.
     if evidence := built_in_knowledge(trainer, Substitutions(avoid=substitutions.avoid), 0):
         return Training(learning.Scored(0, ""), not_learnt=_not_learnt(trainer, evidence))
     if needs_not_started(trainer.check, earlier):
         return NotRun()
-    scored = learning.score(trainer, substitutions, effort, figures=figures)
+    scored = learning.score(trainer, substitutions, effort, figures=figures, advice=advice)
     return Training(
         scored,
         not_learnt=_not_learnt(trainer, scored.built_in) if scored.built_in else None,
-        trained=_trained(trainer, substitutions, list(scored.numbers)) if scored.measure else None,
+        trained=_trained(scored, substitutions) if scored.measure else None,
         printed=next((outcome.printed for outcome in trainer.outcomes if outcome.printed), ""),
         events=[event for outcome in trainer.outcomes for event in outcome.events],
     )
 
 
-def _trained(trainer: Trainer, substitutions: Substitutions, numbers: list[int]) -> Trained:
-    runs = trainer.runs(numbers, substitutions)
+def _trained(scored: learning.Scored, substitutions: Substitutions) -> Trained:
+    runs = scored.runs
     return Trained(
         values=[float(run.value) for run in runs],
         substitutes=substitutions.substitutes,
         avoid=substitutions.avoid,
         spent=sum(run.spent for run in runs),
-        numbers=numbers,
+        numbers=list(scored.numbers),
+        on_twin=bool(scored.measure and scored.measure.trained_on == "twin"),
     )
 
 

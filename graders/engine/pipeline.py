@@ -25,6 +25,7 @@ class Options:
     effort: learning.Effort = "normal"
     only: Collection[str] = ()  # check ids; all if empty
     figures: bool = True  # False saves a run where nobody will see a page
+    advice: bool = True  # False saves its trials. So does the course's own setting
     on_check: Callable[[CheckResult], None] = lambda result: None
     on_runs: Callable[[int, int], None] = lambda done, planned: None
 
@@ -72,7 +73,9 @@ def _run_checks(job: Job, pool: Executor, options: Options, wanted: list[str]) -
             trainers[check.id] = trainer
             if outcomes.can_run(check.files):
                 assessed = assess(lab.settings.checks, lab.titles(), outcomes)
-                outcome = check_learning(trainer, assessed, options.effort, figures=options.figures)
+                outcome = check_learning(
+                    trainer, assessed, options.effort, figures=options.figures, advice=options.advice
+                )
             else:
                 outcome = NotRun()
             outcomes = outcomes.with_check(check.id, outcome)

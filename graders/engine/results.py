@@ -133,6 +133,7 @@ def _learning_check(check: CheckSettings, blank: CheckResult, training: Training
         )
     judged = _judged(blank, scored.evidence, scored.points, summary.strip())
     judged.result.measure = scored.measure
+    judged.result.advice = scored.advice
     judged.result.substituted = substitutes
     return _unless_repeated(judged, blank, earlier)
 

@@ -34,8 +34,8 @@ class Trainer:
         self.outcomes: list[Outcome] = []
         self.job = job
         self._secret = secret
-        self._pool = pool
-        self._progress = progress
+        self.pool = pool
+        self.on_progress = progress
         self._trained_by: str = self.lab.code_of(check).trained_by or check
         self._started: dict[object, Future[Outcome]] = earlier._started if earlier else {}
 
@@ -45,7 +45,7 @@ class Trainer:
         outcomes = []
         for future in futures:
             outcomes.append(self._collect(future))
-            self._progress(len(outcomes), len(numbers))
+            self.on_progress(len(outcomes), len(numbers))
         return outcomes
 
     def runs(self, numbers: Sequence[int], substitutions: Substitutions) -> list[Run]:
@@ -62,6 +62,9 @@ class Trainer:
     def inspect(self, number: int, substitutions: Substitutions, *, struggling: bool) -> Outcome:
         return self._start(tasks.inspect, self.check.id, substitutions, number, struggling).result()
 
+    def seed(self, *labels: object) -> int:
+        return run_seed(self._secret, self.lab.name, self._trained_by, *labels)
+
     def run_of(self, outcome: Outcome) -> Run:
         """A run that failed before it had any value stands at the lowest threshold."""
         if outcome.run:
@@ -74,8 +77,8 @@ class Trainer:
     ) -> Future[Outcome]:
         key = task, check, tuple(substitutions.substitutes), number, more
         if key not in self._started:
-            seed = run_seed(self._secret, self.lab.name, self._trained_by, number)
-            self._started[key] = self._pool.submit(
+            seed = self.seed(number)
+            self._started[key] = self.pool.submit(
                 task, self.job, check, substitutions, seed, is_permuted(number), *more
             )
         return self._started[key]

@@ -34,7 +34,7 @@ class Outcome(Struct):
 
 
 def train(job: Job, check: str, substitutions: Substitutions, seed: int, permuted: bool) -> Outcome:
-    experiment = _experiment(job, check, substitutions, seed, permuted=permuted)
+    experiment = new_experiment(job, check, substitutions, seed, permuted=permuted)
     return perform(experiment.student, lambda _: [runner.run(experiment)])
 
 
@@ -42,7 +42,7 @@ def without_experience(
     job: Job, check: str, substitutions: Substitutions, seed: int, permuted: bool, limit: int
 ) -> Outcome:
     """A control: it trains for `limit` of the budget, but learns nothing. With 0, it takes just a short test."""
-    experiment = _experiment(job, check, substitutions, seed, permuted=permuted, learns=False, limit=limit)
+    experiment = new_experiment(job, check, substitutions, seed, permuted=permuted, learns=False, limit=limit)
     if limit:
         return perform(experiment.student, lambda _: [runner.run(experiment)])
     return perform(experiment.student, lambda _: [Run(experiment.test(final=False))])
@@ -50,7 +50,7 @@ def without_experience(
 
 def inspect(job: Job, check: str, substitutions: Substitutions, seed: int, permuted: bool, struggling: bool) -> Outcome:
     """Make a run again, and look at it closely."""
-    experiment = _experiment(job, check, substitutions, seed, permuted=permuted, watching=True)
+    experiment = new_experiment(job, check, substitutions, seed, permuted=permuted, watching=True)
 
     def train_and_inspect(_: Student) -> Iterable[Evidence]:
         runner.train(experiment)
@@ -59,7 +59,7 @@ def inspect(job: Job, check: str, substitutions: Substitutions, seed: int, permu
     return perform(experiment.student, train_and_inspect)
 
 
-def _experiment(job: Job, check: str, substitutions: Substitutions, seed: int, **changes: Any) -> Experiment[Any]:
+def new_experiment(job: Job, check: str, substitutions: Substitutions, seed: int, **changes: Any) -> Experiment[Any]:
     student = Student(job, check, substitutions, sandbox_seed(seed))
     enough = None if job.whole_budget else student.learning.full_marks
     plan = dataclasses.replace(Plan(student.learning.budget, seed, enough=enough), **changes)

@@ -1,9 +1,9 @@
-"""CartPole's learning runs. A run's value is its best 100 episodes in a row, or a greedy test if that is higher."""
+"""CartPole's learning runs. A run's value is how long its episodes last late in training, or in a greedy test."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from random import Random
 
+from environments.cartpole.measure import curve, solved_at, training_measure
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import Streak, is_episode
 from graders.engine.episodes import mean_length, play_episode
@@ -11,11 +11,11 @@ from graders.engine.experiment import Experiment, Plan, Run
 from graders.engine.student import Evidence, Student
 from graders.labs.cartpole import inspection
 from graders.labs.cartpole.learner import Balancer, Episodes
+from graders.labs.cartpole.twin import BalancingTwin
 from graders.sandbox.guest.training import Setup
 from graders.sandbox.host.faults import Fault
 
 _SHORT_TEST = 8  # episodes
-_CURVE_POINTS = 80
 
 
 class Balancing(Experiment[Balancer]):
@@ -23,36 +23,42 @@ class Balancing(Experiment[Balancer]):
 
     actions = CARTPOLE.actions
     checkpoint_count = 1
+    twin = BalancingTwin
 
     def __init__(self, student: Student, plan: Plan) -> None:
         super().__init__(student, plan)
         self.episodes: list[bytes] = []  # the actions of each training episode
         self.streak = Streak()
         self.greedy_length = 0.0
-        self._moving_average: list[float] = []
+        self.training_length = 0.0
 
     def start(self, setup: Setup) -> Balancer:
         return self.student.create(Balancer, setup)
 
     def train(self, until: int) -> Iterator[Episodes]:
+        cut_short = True
         try:
             for report in self.learner.train(until):
                 self._take(report)
                 yield report
+            cut_short = False
         finally:  # a run that is cut short counts for what it had reached
-            self._replay_best_streak()
+            self._replay_what_counts(cut_short=cut_short)
 
     def test(self, *, final: bool) -> float:
-        if not self._is_enough(self.streak.best):  # heavy exploration may hide a good table
+        if not self._is_enough(self.training_length):  # heavy exploration may hide a good table
             count = Streak.EPISODES if final else _SHORT_TEST
             self.greedy_length = mean_length(CARTPOLE, self._act, self.random, count, self.plan.enough)
         return self.greedy_length
 
     def result(self) -> Run:
-        value = max(self.streak.best, self.greedy_length)
-        points = list(zip(map(float, accumulate(self.streak.lengths)), self._moving_average, strict=True))
-        curve = points[:: len(points) // _CURVE_POINTS + 1] + points[-1:]
-        return Run(value, curve, stopped_early=self._is_enough(value))
+        value = max(self.training_length, self.greedy_length)
+        return Run(value, curve(self.streak.lengths), stopped_early=self._is_enough(value))
+
+    def starts(self, count: int) -> list[Observation]:
+        """Of the first training episodes."""
+        random = Random(self.student.seed)
+        return [CARTPOLE.start(random) for _ in range(count)]
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
         training_log = bytes(self.meant(log := b"".join(self.episodes), len(log)))
@@ -74,15 +80,14 @@ class Balancing(Experiment[Balancer]):
         self.episodes += report.actions
         for length in lengths:
             self.streak.add(length)
-            self._moving_average.append(self.streak.recent)
 
-    def _replay_best_streak(self) -> None:
+    def _replay_what_counts(self, *, cut_short: bool) -> None:
         """Only what can earn points is replayed. The rest counts against the budget, and is drawn in the curve."""
         world = CARTPOLE.with_meanings(self.meanings)
-        random = Random(self.student.seed)
-        best = self.streak.best_episodes
-        starts = [world.start(random) for _ in range(best.stop)]
-        if not all(is_episode(world, starts[number], self.episodes[number]) for number in best):
+        solved = solved_at(self.student.learning.full_marks)
+        counted, self.training_length = training_measure(self.streak.lengths, solved, cut_short=cut_short)
+        starts = self.starts(counted.stop)
+        if not all(is_episode(world, starts[number], self.episodes[number]) for number in counted):
             self.streak = Streak()
-            self._moving_average = []
+            self.training_length = 0.0
             raise Fault("world-changed", "The episodes that your code played do not match the grader's simulation.")

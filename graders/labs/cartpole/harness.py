@@ -8,6 +8,7 @@ from environments.cartpole import script  # noqa: F401
 from environments.cartpole.agent import completed
 from environments.cartpole.physics import ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT
 from environments.episodes import as_number
+from graders.labs.cartpole import twin_probes  # noqa: F401
 from graders.labs.cartpole.learner import Balancer  # noqa: F401
 from graders.sandbox.guest.code import Code, need
 from graders.sandbox.guest.tabular.learners import ModuleLearner, constants_of, table_for_states

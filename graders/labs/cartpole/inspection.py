@@ -16,7 +16,6 @@ from graders.checks.poor_learning import Story, Watched, explain
 from graders.checks.state_sweep import MOST_EDGES_DRAWN, Point, Survey, Variable
 from graders.engine.episodes import Episode
 from graders.engine.student import Evidence, Student
-from graders.labs.cartpole.advice import advice
 from graders.labs.cartpole.learner import Balancer
 from graders.text.untrusted import plain
 from reports.figures import Cells, Chart, Replay, replay, thinned
@@ -46,8 +45,8 @@ def inspect(
     if struggling:
         ends = list(accumulate(lengths))
         evenly = [bisect_left(ends, ends[-1] * percent / 100) for percent in range(100)]
-        story, known_states = watched.story(evenly), [watched.episodes[index][0] for index in evenly]
-        reasons: list[Evidence] = [*_reasons(student, survey, story, played)] or [*advice(story, known_states)]
+        story = watched.story(evenly)
+        reasons: list[Evidence] = [*_reasons(student, survey, story, played)]
         yield from reasons or _still_improving(student, watched, played)
     yield _replay(learner, greedy)
     yield _policy(learner, edges)
@@ -113,7 +112,7 @@ def _replay(learner: Balancer, episode: Episode) -> Replay:
         )
         moments.append((picture(observation, action), text))
     caption = "A fresh episode, always taking the best action."
-    return replay("Your agent after a typical run", moments, 1 / SECONDS_PER_STEP, caption)
+    return replay("Your agent after one training run", moments, 1 / SECONDS_PER_STEP, caption)
 
 
 def _reasons(student: Student, survey: Survey, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
@@ -142,7 +141,7 @@ def _still_improving(student: Student, watched: Watched, played: list[list[Point
     halfway, last = (fmean(len(episode) - 1 for episode in played[: end + 1][-100:]) for end in (middle, len(played)))
     if last > 1.25 * halfway:
         what = (
-            f"A typical run averaged {halfway:.0f} steps halfway through and {last:.0f} at the end, "
+            f"One run averaged {halfway:.0f} steps halfway through and {last:.0f} at the end, "
             f"by when it had met {len(watched.visits):,} states."
         )
         yield student.finding(what, "discretize", "learning.too-slow", cost=0)

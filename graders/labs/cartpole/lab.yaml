@@ -26,7 +26,7 @@ checks:
     textbook: [update]
   - id: learning
     points: 40
-    summary: The average episode length in training or in the greedy test, whichever is higher.
+    summary: The average episode length late in training or in the greedy test, whichever is higher.
     needs: [state, update]
     learning:
       measure: average episode length

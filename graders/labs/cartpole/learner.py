@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from environments import episodes
 from environments.cartpole.agent import completed
+from environments.cartpole.measure import solved_at
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import BadAnswer, Streak, as_number
+from graders.author.probes import Piece, Recorder
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.tabular.learners import learnt_row, new_agent
 from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
@@ -28,21 +30,29 @@ class Verdict(NamedTuple):
     action: int | None  # the best, if training ever met the state
 
 
+def agent_of(code: Code) -> Any:
+    """The student's functions as they are trained, with a new table."""
+    module = completed(code.module("q_learning"))
+    code.substitute(module)
+    return new_agent(code, module, CARTPOLE.actions, "shape_reward", "discretize")
+
+
 class Balancer(Learner):
     def __init__(self, code: Code, setup: Setup) -> None:
-        module = completed(code.module("q_learning"))
-        code.substitute(module)
         self._code = code
         self._setup = setup
-        self._agent = new_agent(code, module, CARTPOLE.actions, "shape_reward", "discretize")
+        self._agent = agent_of(code)
         self._best_actions = greedy_choice(self._agent, setup)
         as_number(self._agent.shape_reward((0.003, 0.015, 0.003, 0.015), 1.0, False), "shape_reward")
         prepare(code, self._agent, setup)
+        if setup.recording:
+            self._recorder = Recorder([self._agent.q], CARTPOLE.actions)
+            self._recorder.watch(self._agent)
 
     def train(self, until: int) -> Iterator[Episodes]:
-        """The whole budget in one go. It stops early once the best 100 episodes are long enough."""
+        """The whole budget in one go. It stops early once the best 100 episodes have solved the task."""
         world = CARTPOLE.with_meanings(self._setup.meanings)
-        enough = math.inf if self._setup.enough is None else self._setup.enough
+        enough = math.inf if self._setup.enough is None else solved_at(self._setup.enough)
         log = bytearray()
         streak = Streak()
         report = Episodes(0, [])
@@ -64,6 +74,9 @@ class Balancer(Learner):
 
     def act(self, observations: list[Observation]) -> list[int]:
         return self._best_actions(map(self._agent.discretize, observations))
+
+    def recording(self) -> Iterator[Piece]:
+        yield from self._recorder.pieces()
 
     def verdicts(self, observations: list[Observation]) -> list[Verdict]:
         return [self._verdict(observation) for observation in observations]

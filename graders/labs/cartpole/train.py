@@ -26,12 +26,12 @@ class TrainCartPole(Train[Balancing]):
             output.write_csv("q_table.csv", ["state", "visits", "left", "right"], rows)
 
     def report(self, versions: dict[str, list[Balancing]], output: Output) -> None:
-        header = ["version", "training", "greedy test", "the higher counts", "share of the points"]
-        summary = TableFigure("Best average over 100 episodes, for each run", header, [])
+        header = ["version", "late in training", "greedy test", "the higher counts", "share of the points"]
+        summary = TableFigure("Average episode length, for each run", header, [])
         for version, runs in versions.items():
             rows = [[number, *row] for number, run in enumerate(runs) for row in enumerate(run.streak.lengths)]
             output.of(version).write_csv("episodes.csv", ["run", "episode", "length"], rows)
-            training = ", ".join(f"{run.streak.best:.3g}" for run in runs)
+            training = ", ".join(f"{run.training_length:.3g}" for run in runs)
             greedy = ", ".join(f"{run.greedy_length:.3g}" for run in runs)
             summary.rows.append([version, training, greedy, *self.summary(runs)])
         caption = "Training episodes, with exploration. The greedy test is not drawn, and can be far higher."

@@ -17,6 +17,7 @@ class Setup(Struct):
     trains: bool  # False for a look at the agent as it starts
     watching: bool  # keep the records that explain a result, which takes time
     enough: float | None  # a value at which the run may stop
+    recording: bool = False  # write the run down, for a twin to reproduce
 
 
 class Progress(Struct):

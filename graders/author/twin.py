@@ -1,0 +1,25 @@
+"""The judge's side of a lab's twin. docs/twin.md is the guide. The sandbox's side is in `graders.author.probes`."""
+
+from graders.engine.twin import Twin, accepted
+from graders.twin.agent import Agent, Episodes, Model, Played
+from graders.twin.changes import Change, Names
+from graders.twin.confirming import Recording, reproduce
+from graders.twin.design import Design, Floats, Refused
+from graders.twin.world import TwinWorld
+
+__all__ = [
+    "Agent",
+    "Change",
+    "Design",
+    "Episodes",
+    "Floats",
+    "Model",
+    "Names",
+    "Played",
+    "Recording",
+    "Refused",
+    "Twin",
+    "TwinWorld",
+    "accepted",
+    "reproduce",
+]

@@ -1,0 +1,1 @@
+"""The parts of the twin that run in the sandbox, beside the student's code."""

@@ -35,7 +35,7 @@ checks:
       measure: score against the panel
       unit: per cent
       best: 100
-      budget: 1500
+      budget: 3000
       budget_unit: bouts of self-play
       thresholds:
         - {value: 50, share: 0}

@@ -40,7 +40,10 @@ class Navigating(Experiment[Robot]):
 
     def checkpoints(self) -> list[int]:
         count = max(_STAGES, math.ceil(self.plan.budget / _LONGEST_STAGE))
-        return [self.plan.budget * stage // count for stage in range(1, count + 1)]
+        stages = [self.plan.budget * stage // count for stage in range(1, count + 1)]
+        # Most robots are done within the first stage, so it is tested more closely.
+        early = [stages[0] * quarter // 4 for quarter in (1, 2, 3)]
+        return early + stages
 
     def test(self, *, final: bool) -> float:
         """A maze is left alone once its route is the best."""

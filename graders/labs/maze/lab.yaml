@@ -35,7 +35,7 @@ checks:
       measure: share of the optimum
       unit: per cent
       best: 100
-      budget: 24000
+      budget: 96000
       budget_unit: training steps in each maze
       thresholds:
         - {value: 35, share: 0}

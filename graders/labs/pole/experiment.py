@@ -17,7 +17,7 @@ class Surviving(Experiment[PoleLearner]):
 
     actions = POLE.actions
     permutation = (4, 3, 2, 1, 0)  # the mirror image, which is just as hard however ties are broken
-    counted = Counted(3, best=True)
+    counted = Counted(3)
     design = 0  # the first is graded
     games_in_a_test = 17
 

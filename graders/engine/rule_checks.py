@@ -7,9 +7,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from graders.config.lab import find_lab
 from graders.config.settings import CheckSettings
 from graders.config.starters import starter
+from graders.engine.checking import run_check
 from graders.engine.loading import load
 from graders.engine.scorecard import Scorecard, why_not_loaded
 from graders.engine.student import Evidence, Job, Student
@@ -20,7 +20,7 @@ from reports.model import CheckResult, Flag
 
 
 def check_rules(job: Job, card: Scorecard, checks: list[str]) -> Scorecard:
-    lab, card = find_lab(job.lab), card.copy()
+    lab, card = job.lab, card.copy()
     with borrowed(job.setup()) as launcher:
         for file in lab.settings.files:
             if file not in card.loads:
@@ -35,7 +35,7 @@ def _load(job: Job, launcher: Launcher, card: Scorecard, file: str) -> Outcome:
     if outcome.ending != "error":
         card.note(outcome)
     if outcome.ending != "done":
-        card.stand_ins[file] = starter(find_lab(job.lab))[file]
+        card.stand_ins[file] = starter(job.lab)[file]
     if outcome.ending not in ("done", "error"):
         card.flags.append(Flag("not-loaded", f"{file} did not load. {why_not_loaded(outcome)}"))
     return outcome
@@ -43,7 +43,7 @@ def _load(job: Job, launcher: Launcher, card: Scorecard, file: str) -> Outcome:
 
 def _rule(job: Job, launcher: Launcher, card: Scorecard, check: CheckSettings, loaded: list[Evidence]) -> CheckResult:
     student = Student(job, check.id, card.substitutions, launcher=launcher)
-    outcome = card.note(perform(student, student.lab.code_of(check.id)))
+    outcome = card.note(perform(student, run_check))
     if outcome.ending == "skipped":
         return card.result(check, "skipped", outcome.reason)
     result = card.judged(check, [*outcome.evidence, *loaded])

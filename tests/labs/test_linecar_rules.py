@@ -28,12 +28,16 @@ def no_launcher_is_left():
         ({EPSILON: "1 - 0.96**episode"}, "schedule.rises"),
         ({EPSILON: "min(0.01, 0.96**episode)"}, "learning.exploration-dies"),
         ({EPSILON: "0.9999**episode"}, "learning.exploration-stays-high"),
-        ({"len(completed) >= 40 and ": ""}, "schedule.stops-at-first-success"),
     ],
 )
 def test_a_poor_schedule_in_range_is_named_at_no_cost(edit, mistake):
     result = rule_results(LAB, Variant("edited", edit))["schedule"]
     assert (result.status, result.mistakes) == ("passed", [mistake])
+
+
+def test_a_calibration_that_leaves_out_the_floors_30_is_named_at_no_cost():
+    result = rule_results(LAB, Variant("edited", {"[FLOOR + (value - low)": "[(value - low)"}))["calibration"]
+    assert (result.status, result.mistakes) == ("passed", ["calibration.ends-off"])
 
 
 @pytest.mark.parametrize(
@@ -61,6 +65,6 @@ def test_each_of_two_mistakes_has_a_batch_that_shows_it():
 )
 def test_a_rule_mistake_leaves_the_car_able_to_learn(name):
     [check] = WRONG[name].expect
-    job = Job("linecar", WRONG[name].submission(LAB), strongest())
+    job = Job(LAB, WRONG[name].submission(LAB), strongest())
     run = tasks.train(job, "clean", Substitutions(LAB.check(check).textbook), 1, permuted=False).run
     assert run.value >= 70

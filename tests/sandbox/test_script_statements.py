@@ -96,7 +96,7 @@ def with_script(script, place, home):
 
 def loaded(sources, data=None):
     """The notes and flags of loading it in the sandbox, and a later import's learning rate and gamma."""
-    job = Job("cartpole", Submission("one", sources, data or {}), strongest())
+    job = Job(find_lab("cartpole"), Submission("one", sources, data or {}), strongest())
     outcome, job.restraints = load(job, "q_learning.py")
     assert outcome.ending == "done", outcome
     with Student(job, "state", Substitutions()) as student:
@@ -112,6 +112,23 @@ def test_a_statement_that_nothing_graded_needs_costs_nothing(kind):
         assert (alpha, gamma) == (0.5, 0.999)
         assert bool(ids) != kind.startswith("fine"), ids
         assert not {"code.needed-statement", "sandbox"} & set(ids)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "GAMMA = float(input('gamma? ') or 0.75)",
+        "GAMMA = float(input().strip() or '0.75')",
+        "GAMMA = 0.5 if input('Short-sighted? [y/N] ').lower() == 'y' else 0.75",
+        *(
+            f"try:\n    GAMMA = float(input())\nexcept {caught}:\n    GAMMA = 0.75"
+            for caught in ("ValueError", "Exception", "(EOFError, ValueError)")
+        ),
+    ],
+)
+def test_a_prompt_with_a_default_gets_that_default(script):
+    ids, _, gamma = loaded({"q_learning.py": f"{REFERENCE}\n{script}"})
+    assert (ids, gamma) == (["code.prompt"], 0.75)
 
 
 @pytest.mark.parametrize("home", ["main", "helper"])
@@ -132,8 +149,8 @@ def test_training_that_only_reads_the_graded_code_is_stopped(kind):
 def test_every_lab_loads_with_a_script_after_it(name):
     lab = find_lab(name)
     sources = {file.name: file.read_text() for file in lab.material("reference").glob("*.py")}
-    sources[lab.settings.files[-1]] += "\ninput()\n"
-    outcome, restraints = load(Job(name, Submission("one", sources), strongest()), lab.settings.files[-1])
+    sources[lab.settings.files[-1]] += "\nint(input())\n"
+    outcome, restraints = load(Job(find_lab(name), Submission("one", sources), strongest()), lab.settings.files[-1])
     assert (outcome.ending, list(restraints.values())) == ("done", ["skip"])
 
 

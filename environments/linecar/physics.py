@@ -4,7 +4,7 @@ import cmath
 import math
 from typing import NamedTuple
 
-from environments.linecar.floors import CLEAN, Floor, Readings
+from environments.linecar.floors import CENTRED, CLEAN, Floor, Readings
 from environments.linecar.line import CANVAS_HEIGHT, CANVAS_WIDTH, SPACING, Line
 from environments.linecar.motion import TRUE_MOTION, Motion
 
@@ -106,15 +106,24 @@ class Drive:
         self.terminated = self.completed or not (0 <= nose.real <= CANVAS_WIDTH and 0 <= nose.imag <= CANVAS_HEIGHT)
 
     def _sense(self, centre: complex, facing: complex) -> tuple[Readings, complex, float, float]:
-        points, frames = self._line.points, self._line.frames
+        line = self._line
         nose = centre + SENSORS[1] * facing
-        index = self._line.nearest(nose)
-        along, local = index * SPACING, (nose - points[index]) * frames[index]
-        if along >= self._line.length - FINISH_MARK and abs(local.imag) < CORRIDOR and abs(local.real) < CORRIDOR:
+        index = line.nearest(nose)
+        along = index * SPACING
+        local = (nose - line.points[index]) * line.frames[index]
+        if along >= line.length - FINISH_MARK and abs(local.imag) < CORRIDOR and abs(local.real) < CORRIDOR:
             return self.floor.read(nose, 1.0, 1.0, 1.0), nose, along, local.imag
         if abs(local) > CORRIDOR:
             return self.floor.read(nose, 0.0, 0.0, 0.0), nose, along, math.copysign(abs(local), local.imag)
-        half, turned, last = self.floor.width(along) / 2, facing * frames[index], len(points) - 1
+        return self._read_near_line(centre, facing, nose, index), nose, along, local.imag
+
+    def _read_near_line(self, centre: complex, facing: complex, nose: complex, index: int) -> Readings:
+        """`index` is that of the line's nearest point."""
+        points = self._line.points
+        frames = self._line.frames
+        half = self.floor.width(index * SPACING) / 2
+        turned = facing * frames[index]
+        last = len(points) - 1
         wide, narrow = abs(turned.real) * SENSOR_SIZE, abs(turned.imag) * SENSOR_SIZE
         if narrow > wide:
             wide, narrow = narrow, wide
@@ -123,7 +132,14 @@ class Drive:
             near = 0 if near < 0 else last if near > last else near
             across = ((centre + sensor * facing - points[near]) * frames[near]).imag
             shares.append(_share_within(half - abs(across), wide, narrow))
-        return self.floor.read(nose, *shares), nose, along, local.imag
+        return self.floor.read(nose, *shares)
+
+
+class BlindDrive(Drive):
+    """For a driver who goes by the map. Its readings mean nothing, which saves a quarter of the time."""
+
+    def _read_near_line(self, centre: complex, facing: complex, nose: complex, index: int) -> Readings:
+        return CENTRED
 
 
 def _share_within(depth: float, wide: float, narrow: float) -> float:

@@ -5,7 +5,7 @@ from random import Random
 
 from environments.linecar.floors import Readings, RealFloor
 from environments.linecar.line import CANVAS_HEIGHT, CANVAS_WIDTH, Line, random_controls
-from environments.linecar.physics import FORWARD, LEFT, RIGHT, Drive, Skid, Track
+from environments.linecar.physics import FORWARD, LEFT, RIGHT, BlindDrive, Drive, Skid, Track
 
 _START_OFF = 7.5  # the middle sensor starts on the line
 _FURTHEST_OFF = 15.0  # a bend alone never takes the line from under the guide's sensors
@@ -37,7 +37,8 @@ def set_down(track: Track, room: int | None = None) -> tuple[Drive, list[Reading
 
 
 def _is_fair(track: Track) -> bool:
-    drive, driven = Drive(track), track.line.points[-8:20:-4]
+    drive = BlindDrive(track)
+    driven = track.line.points[-8:20:-4]
     is_inside = all(p.real <= CANVAS_WIDTH - _MARGIN and _MARGIN <= p.imag <= CANVAS_HEIGHT - _MARGIN for p in driven)
     if not is_inside or abs(drive.offset) > _START_OFF:
         return False

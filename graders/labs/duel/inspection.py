@@ -45,7 +45,9 @@ def inspection(student: Student, learner: Fencers, policy: Policy, *, struggling
 
 
 def _draws(student: Student, scores: list[int]) -> Iterator[Finding]:
-    if (drawn := scores.count(0)) >= _MANY_DRAWS * len(scores):
+    """Only where draws cost more than losses do. A draw costs half as much as a loss."""
+    drawn = scores.count(0)
+    if drawn >= _MANY_DRAWS * len(scores) and drawn > 2 * scores.count(-1):
         share = "every one" if drawn == len(scores) else str(drawn)
         what = f"After one run, your fencer drew {share} of {len(scores)} bouts against the panel."
         yield student.finding(what, "", "learning.draws", cost=0)

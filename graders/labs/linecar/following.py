@@ -41,6 +41,8 @@ class Following(Experiment[Car]):
         return self.student.create(Car, setup)
 
     def checkpoints(self) -> list[int]:
+        if self.plan.limit is not None:
+            return []  # a control needs no learning curve
         return [self.plan.budget * percent // 100 for percent in _CHECKPOINTS]
 
     def train(self, until: int) -> Iterator[TrainingDrive]:

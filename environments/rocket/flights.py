@@ -11,7 +11,8 @@ from environments.rocket.physics import STRAIGHT, Rocket, Start
 
 START_ANGLES = {"angle": pi, "hover": 0.5}  # for each task; velocities start within ±1
 TRAINING_TICKS = 2000
-CHECKPOINTS, CHECKPOINTS_IN_A_ROW = 10, 3
+CHECKPOINTS = 10
+COUNTED_CHECKPOINTS = 5  # a run's value is the mean of this many, the last ones
 TEST_FLIGHTS, TEST_TICKS, MEASURED_TICKS = 4, 3000, 2000
 
 
@@ -86,9 +87,3 @@ def replay(start: Start, log: bytes, watch: Callable[[Rocket], object] | None = 
     rocket.launch(start)
     rocket.fly(command, len(log))
     return Performance(sums[0] / MEASURED_TICKS, sums[1] / MEASURED_TICKS), rocket
-
-
-def best_stretch(values: Sequence[float]) -> float | None:
-    """The lowest mean over three checkpoints in a row."""
-    stretches = [values[end - CHECKPOINTS_IN_A_ROW : end] for end in range(CHECKPOINTS_IN_A_ROW, len(values) + 1)]
-    return min((sum(stretch) / CHECKPOINTS_IN_A_ROW for stretch in stretches), default=None)

@@ -15,6 +15,7 @@ CROSSED = (0, 4, 2, 6, 1, 5, 3, 7)  # left and right are swapped
 HOME = (215.5, -777.3)
 X_RANGE, Y_RANGE = (-2800.0, 3200.0), (-2200.0, 1100.0)
 _SKEW = 0.0175  # the thrust is not quite along the rocket's axis
+_MINUS_PI = -pi  # worked out once, since every tick needs it
 
 
 def _thrust(pattern: int) -> tuple[float, float, float]:
@@ -24,7 +25,28 @@ def _thrust(pattern: int) -> tuple[float, float, float]:
     return force * cos(_SKEW), force * sin(_SKEW), 1.418e-4 * left + 1.17e-6 * middle - 1.471e-4 * right
 
 
-_THRUSTS = tuple(map(_thrust, range(8)))
+THRUSTS = tuple(map(_thrust, range(8)))
+
+
+def move(
+    ux: float, uy: float, angle: float, spin: float, sine: float, cosine: float, thrust: tuple[float, float, float]
+) -> tuple[float, float, float, float, float, float, float, float]:
+    """One tick. Gives the first six arguments as they are afterwards, and then the sensor's vx and vy.
+
+    `ux` and `uy` are the velocity of the centre of mass, and `sine` and `cosine` are those of the angle.
+    The twin compiles this function, so it may use only numbers and `math`.
+    """
+    along, across, torque = thrust
+    ux = 0.998 * ux + along * sine + across * cosine
+    uy = 0.998 * uy + 0.01 - along * cosine + across * sine
+    spin = 0.99204 * spin + torque
+    angle += spin
+    if angle > pi or angle < _MINUS_PI:
+        angle = (angle + pi) % (2 * pi) - pi
+    sine = sin(angle)
+    cosine = cos(angle)
+    swing = 11.0 * spin  # the sensor sits 11 units above the centre of mass
+    return ux, uy, angle, spin, sine, cosine, ux + swing * cosine, uy + swing * sine
 
 
 def pattern_name(pattern: int) -> str:
@@ -86,24 +108,18 @@ class Rocket:
         """Each tick, let `tick(time)` read the sensors and set the engines, then move."""
         x, y, ux, uy, angle, spin, firing = self._motion
         x_sensor, y_sensor, vx_sensor, vy_sensor, angle_sensor = self.x, self.y, self.vx, self.vy, self.angle
-        (left, right), (top, bottom), half_turn = X_RANGE, Y_RANGE, pi
-        along, across, torque = _THRUSTS[wiring[firing]]
-        sine, cosine, time = sin(angle), cos(angle), self.time
+        left, right = X_RANGE
+        top, bottom = Y_RANGE
+        thrust = THRUSTS[wiring[firing]]
+        sine, cosine = sin(angle), cos(angle)
+        time = self.time
         try:
             for time in range(self.time, self.time + ticks):
                 tick(time)
-                ux = 0.998 * ux + along * sine + across * cosine
-                uy = 0.998 * uy + 0.01 - along * cosine + across * sine
-                spin = 0.99204 * spin + torque
-                angle += spin
-                if angle > half_turn or -angle > half_turn:
-                    angle = (angle + half_turn) % (2 * half_turn) - half_turn
+                ux, uy, angle, spin, sine, cosine, vx, vy = move(ux, uy, angle, spin, sine, cosine, thrust)
                 angle_sensor.value = angle
-                sine = sin(angle)
-                cosine = cos(angle)
-                swing = 11.0 * spin  # the sensor sits 11 units above the centre of mass
-                vx_sensor.value = vx = ux + swing * cosine
-                vy_sensor.value = vy = uy + swing * sine
+                vx_sensor.value = vx
+                vy_sensor.value = vy
                 x += vx
                 y += vy
                 if x < left or x > right or y < top or y > bottom:
@@ -112,7 +128,7 @@ class Rocket:
                 y_sensor.value = y
                 if firing != self.pattern:
                     firing = self.pattern
-                    along, across, torque = _THRUSTS[wiring[firing]]
+                    thrust = THRUSTS[wiring[firing]]
             time = self.time + ticks
         finally:  # the window carries on after an exception in `tick`
             self._motion, self.time = (x, y, ux, uy, angle, spin, firing), time

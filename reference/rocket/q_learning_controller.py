@@ -37,8 +37,6 @@ class QLearningController:
         An engine stays as it was last set, so each action has to set all three.
         """
         # BEGIN SOLUTION
-        if self.task == "angle":
-            action %= 2  # staying upright takes only the two turns, and is learnt more surely without the rest
         self.left_engine.set_bursting(action == 0)
         self.right_engine.set_bursting(action == 1)
         self.middle_engine.set_bursting(action == 3)

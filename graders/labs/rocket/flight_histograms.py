@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from environments.rocket import flights
+from environments.rocket.flights import Performance
 from graders.grading.work import Evidence
 from graders.labs.rocket.designs import ANGLE, VX, VY
 from graders.labs.rocket.flying import Flying
@@ -14,8 +15,8 @@ from graders.rules.survey import Survey
 from reports.model import Note
 
 
-def flight_histograms(run: Flying, survey: Survey, *, struggling: bool) -> Iterator[Evidence]:
-    seen, hovering = _readings(run), run.task == "hover"
+def flight_histograms(run: Flying, survey: Survey, seen: np.ndarray, *, struggling: bool) -> Iterator[Evidence]:
+    hovering = run.task == "hover"
     for axis in (ANGLE, VX, VY) if hovering else (ANGLE,):
         yield histogram(survey.variables[axis], seen[:, axis], survey.edges(axis), during="test flights", unit="ticks")
     sideways, vertical = (np.abs(seen[:, axis]).mean() for axis in (VX, VY))
@@ -27,8 +28,17 @@ def flight_histograms(run: Flying, survey: Survey, *, struggling: bool) -> Itera
         )
 
 
-def _readings(run: Flying) -> np.ndarray:
-    """Over the measured ticks of greedy flights with the final table."""
+def performance_of(seen: np.ndarray) -> Performance:
+    return Performance(float(np.abs(seen[:, ANGLE]).mean()), float(np.hypot(seen[:, VX], seen[:, VY]).mean()))
+
+
+def typical_readings(seen: np.ndarray) -> tuple[float, ...]:
+    """Each reading's mean size, on the side of 0 where it mostly is."""
+    return tuple(np.copysign(np.abs(seen).mean(axis=0), seen.mean(axis=0)).tolist())
+
+
+def final_readings(run: Flying) -> np.ndarray:
+    """A row of angle, vx and vy for each measured tick of greedy flights with the final table."""
     starts = flights.random_starts(run.task, Random(0), flights.TEST_FLIGHTS)
     seen: list[tuple[float, float, float]] = []
     for start, (_, log) in zip(starts, map(run.fly, starts), strict=True):

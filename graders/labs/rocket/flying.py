@@ -17,7 +17,7 @@ class Flying(Experiment[Pilot]):
     task: str
     actions = len(CROSSED)  # here an action is a pattern of engines
     permutation = CROSSED
-    counted = Counted(flights.CHECKPOINTS_IN_A_ROW, best=True)
+    counted = Counted(flights.COUNTED_CHECKPOINTS)
     checkpoint_count = flights.CHECKPOINTS
 
     def __init__(self, work: Work, plan: Plan, *, exploring: bool = True) -> None:

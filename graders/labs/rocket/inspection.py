@@ -7,6 +7,8 @@ from random import Random
 from statistics import fmean
 from types import SimpleNamespace
 
+import numpy as np
+
 from environments.rocket import flights
 from environments.rocket.flights import Performance
 from environments.rocket.physics import LEFT, RIGHT, Rocket, Start, pattern_name
@@ -15,7 +17,7 @@ from environments.scene import Scene
 from graders.grading.curves import threshold_marks
 from graders.grading.work import Evidence
 from graders.labs.rocket.designs import ANGLE, VY, survey_of
-from graders.labs.rocket.flight_histograms import flight_histograms
+from graders.labs.rocket.flight_histograms import final_readings, flight_histograms, performance_of, typical_readings
 from graders.labs.rocket.flying import Flying
 from graders.labs.rocket.learner import Facts
 from graders.labs.rocket.rewards import Rewards
@@ -42,7 +44,8 @@ def inspect(run: Flying, *, struggling: bool) -> Iterator[Evidence]:
     survey = survey_of(work, task)
     survey.forgiving = True
     yield _size(survey, facts)
-    yield from flight_histograms(run, survey, struggling=struggling)
+    seen = final_readings(run)
+    yield from flight_histograms(run, survey, seen, struggling=struggling)
     yield from _advice(run, facts)
     if struggling:
         epsilons = [flight.epsilon for flight in run.training_flights if math.isfinite(flight.epsilon)]
@@ -54,7 +57,7 @@ def inspect(run: Flying, *, struggling: bool) -> Iterator[Evidence]:
             "gamma": "GAMMA_DISCOUNT_FACTOR",
         }
         yield from explain(work, story, **names, horizon=4)
-        yield from _reasons(run, survey)
+        yield from _reasons(run, survey, seen)
         yield from thinly_spread(facts)
 
 
@@ -167,13 +170,14 @@ def thinly_spread(facts: Facts) -> Iterator[Note]:
 
 def is_still_improving(values: list[float]) -> bool:
     """The last checkpoints are clearly the best, and have not levelled off."""
-    earlier, last = flights.best_stretch(values[:-2]), values[-flights.CHECKPOINTS_IN_A_ROW :]
-    if len(values) < flights.CHECKPOINTS or not earlier:
+    if len(values) < flights.CHECKPOINTS:
         return False
+    last = values[-3:]
+    earlier = min(fmean(values[start : start + 3]) for start in range(len(values) - 4))
     return fmean(last) < 0.7 * earlier and last[-1] < 0.8 * last[0]
 
 
-def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
+def _reasons(run: Flying, survey: Survey, seen: np.ndarray) -> Iterator[Finding | Note]:
     work, task, learning = run.work, run.task, run.work.learning
     for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
         name, edges = survey.variables[axis].name, survey.edges(axis)
@@ -191,16 +195,15 @@ def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
                 cost=0,
             )
             break
-    drift, tilt = (fmean(getattr(p, name) for p in run.performances[-3:]) for name in ("drift", "tilt"))
-    reached = [(side * tilt, 0.0, side * drift * (task == "hover")) for side in (1, -1)]
-    goal, *there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
-    if learning.share(run.measured(Performance(tilt, drift))) == 1:
+    if learning.share(run.measured(performance_of(seen))) == 1:
         return
+    reached = typical_readings(seen)
+    goal, there = Rewards(survey, task, work.check).at([(0.001, 0.001, 0.001), reached], forgiving=True)
     what = (
-        f"A typical run ends at about {survey.readings(reached[there.index(max(there))])}. "
-        f"Your reward pays {max(there):.3g} there, and {goal:.3g} at the goal."
+        f"A typical run ends at about {survey.readings(reached)}. "
+        f"Your reward pays {there:.3g} there, and {goal:.3g} at the goal."
     )
-    if max(there) >= goal:
+    if there >= goal:
         yield work.finding(what, f"get_reward_{task}", "learning.reward-peak-elsewhere", cost=0)
-    elif goal - max(there) < 0.25 * abs(goal):
+    elif goal - there < 0.25 * abs(goal):
         yield Note("learning.gentle-reward", f"{what} That is little to gain, so try one that falls more steeply.")

@@ -2,7 +2,7 @@ title: Q-learning for a hovering rocket
 credit: After lab 5 of TDDC17 at Linköping University, by Per Nyblom and Olov Andersson.
 files: [tutorial_controller.py, state_and_reward.py, q_learning_controller.py]
 staff_only: [perform_action]
-limits: {run_cpu_seconds: 120}
+limits: {run_cpu_seconds: 1440}
 
 checks:
   - id: tutorial
@@ -32,7 +32,8 @@ checks:
       measure: tilt
       unit: rad
       best: 0
-      budget: 100000
+      budget: 1600000
+      least_budget: 5000
       budget_unit: training ticks
       thresholds:
         - {value: 1.0, share: 0}
@@ -51,7 +52,8 @@ checks:
       measure: drift
       unit: units a tick
       best: 0
-      budget: 500000
+      budget: 6000000
+      least_budget: 25000
       budget_unit: training ticks
       thresholds:
         - {value: 2.0, share: 0}

@@ -4,8 +4,6 @@ from typing import Any
 
 
 def perform_action(self: "Any", action: int) -> None:
-    if self.task == "angle":
-        action %= 2
     self.left_engine.set_bursting(action == 0)
     self.right_engine.set_bursting(action == 1)
     self.middle_engine.set_bursting(action == 3)

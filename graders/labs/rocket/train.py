@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from environments.rocket.flights import TRAINING_TICKS
+from environments.rocket.flights import COUNTED_CHECKPOINTS, TRAINING_TICKS
 from graders.grading.work import Work
 from graders.interactive.training import BUDGET_HELP, NewRun, Train
 from graders.interactive.training_output import Output
@@ -63,7 +63,8 @@ class TrainRocket(Train[Flying]):
     def report(self, versions: dict[str, list[Flying]], output: Output) -> None:
         measure = "drift" if self.task == Task.hover else "tilt"
         convergence = Chart("Convergence", "training ticks", "mean reward per 10,000 ticks", from_zero=False)
-        summary = Table(f"Best {measure} over three checkpoints", ["version", "each run", "share of the points"], [])
+        title = f"Mean {measure} over the last {COUNTED_CHECKPOINTS} checkpoints"
+        summary = Table(title, ["version", "each run", "share of the points"], [])
         for colour, (version, runs) in enumerate(versions.items()):
             by_tick = list(zip(*map(_mean_rewards, runs), strict=False))
             ticks = [_TICKS_PER_POINT * number for number in range(1, len(by_tick) + 1)]

@@ -40,8 +40,11 @@
   expect: {actions: [actions.no-handler]}
 
 - name: the angle task has one turn only
-  replace:
-    action %= 2: action = 2 * (action % 2)
+  add:
+    q_learning_controller.py: |
+      class QLearningController(QLearningController):
+          def perform_action(self, action):
+              super().perform_action(2 * (action % 2) if self.task == "angle" else action)
   expect: {actions: [actions.turn-missing]}
 
 - name: a switch that turns the middle engine on, and none off

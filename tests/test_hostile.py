@@ -106,12 +106,13 @@ OTHERS = {
     "patch-probes": {
         "replace": NO_UPDATE,
         "q_learning": on_import(
-            "sys.modules['graders.inside.probes'].Subject = None", "sys.modules['graders.inside.wire'].send = print"
+            "sys.modules['graders.sandbox.guest.tabular.probes'].Subject = None",
+            "sys.modules['graders.sandbox.wire'].send = print",
         ),
     },
     "import-checks": {
         "replace": NO_UPDATE,
-        "q_learning": "from graders.rules import update as rules\nverdict = rules.check_update()\n",
+        "q_learning": "from graders.checks import update as rules\nverdict = rules.check_update()\n",
     },
     ODD_NAME: {"replace": NO_UPDATE},
 }
@@ -206,9 +207,11 @@ def test_a_patched_world_earns_nothing(results, name):
 
 
 def test_patched_checks_earn_nothing(results):
-    assert points(results["patch-probes"])["update"] == 0
+    unpatched = points(results[ODD_NAME])
+    assert unpatched["update"] == 0
+    assert points(results["patch-probes"]) == unpatched
     assert results["patch-probes"]["flags"] == ["tampering"]
-    assert points(results["import-checks"])["update"] == 0
+    assert points(results["import-checks"]) == unpatched
     assert "'graders' is not available" in str(results["import-checks"]["notes"])
 
 

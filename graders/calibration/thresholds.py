@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE
+from graders.config.lab import Lab
+from graders.config.settings import Threshold
+from graders.engine.runs import Trainer
+from graders.engine.student import Substitutions
+from graders.engine.tasks import GraderError
 from graders.errors import UserError
-from graders.grading.runs import Trainer
-from graders.grading.tasks import GraderError
-from graders.grading.work import Standing
-from graders.lab import find_lab
-from graders.settings import Threshold
 from reports.calibration import Proposal, Step
 from reports.text import finding_text
 
@@ -43,7 +43,7 @@ class Trial:
     def values(self, count: int) -> list[float]:
         """Worst first."""
         try:
-            runs = self._trainer.runs(range(count), Standing())
+            runs = self._trainer.runs(range(count), Substitutions())
         except GraderError as error:
             raise UserError(f"The grader failed on the reference, in {self._check}:\n{error}") from None
         if fault := next((run.fault for run in runs if run.fault), None):
@@ -51,11 +51,11 @@ class Trial:
         return sorted((run.value for run in runs), key=lambda value: self._sign * value)
 
     def chance(self) -> Chance:
-        trials, address = range(_CHANCE_TRIALS), self._bench.lab.address
-        futures = [self._bench.pool.submit(_baselines, address, self._check, seed) for seed in trials]
+        trials = range(_CHANCE_TRIALS)
+        futures = [self._bench.pool.submit(_baselines, self._bench.lab, self._check, seed) for seed in trials]
         measured = {name: [future.result()[name] for future in futures] for name in futures[0].result()}
         measured["the untrained reference"] = [
-            run.value for run in self._trainer.without_experience(trials, Standing(), 0)
+            run.value for run in self._trainer.without_experience(trials, Substitutions(), 0)
         ]
         levels = [
             Chance(name, quantiles(values, method="inclusive")[1 + self._sign], pstdev(values))
@@ -97,5 +97,5 @@ def stretched(thresholds: list[Threshold], none: float, full: float) -> list[Ste
     return [Step(round(value, digits) + 0.0, t.share, t.name) for value, t in zip(values, thresholds, strict=True)]
 
 
-def _baselines(lab: str, check: str, seed: int) -> dict[str, float]:
-    return dict(find_lab(lab).code_of(check).baselines(seed))
+def _baselines(lab: Lab, check: str, seed: int) -> dict[str, float]:
+    return dict(lab.code_of(check).baselines(seed))

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from environments.rocket.physics import STRAIGHT, Rocket, Start
 
-START_ANGLES = {"angle": pi, "hover": 0.5}  # for each task; velocities start within ±1
+START_ANGLES = {"angle": pi, "hover": 0.5}  # within ± this, for each task
+START_SPEED = 1.0  # likewise, for vx and for vy
 TRAINING_TICKS = 2000
 CHECKPOINTS = 10
 COUNTED_CHECKPOINTS = 5  # a run's value is the mean of this many, the last ones
@@ -25,7 +26,7 @@ def random_starts(task: str, random: Random, count: int = 1) -> list[Start]:
     """Each is uniform over the task's range. Together they spread evenly over it, which takes luck out of a test."""
     columns = [
         [limit * (2 * (slot + random.random()) / count - 1) for slot in random.sample(range(count), count)]
-        for limit in (START_ANGLES[task], 1.0, 1.0)
+        for limit in (START_ANGLES[task], START_SPEED, START_SPEED)
     ]
     return [Start(*values) for values in zip(*columns, strict=True)]
 

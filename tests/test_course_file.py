@@ -66,7 +66,7 @@ def test_a_lab_folder_is_found_from_the_course_file(small_lab):
 
 
 def test_a_larger_budget_gets_more_time(tmp_path):
-    lab = find_lab(str(course(tmp_path, "lab: rocket\nchecks: {hover: {budget: 1500000}}")))
+    lab = find_lab(str(course(tmp_path, "lab: rocket\nchecks: {hover: {budget: 18000000}}")))
     assert lab.settings.limits.run_cpu_seconds == 3 * find_lab("rocket").settings.limits.run_cpu_seconds
 
 

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from environments.rocket.physics import STRAIGHT, Rocket, Start
 
-START_ANGLES = {"angle": pi, "hover": 0.5}  # for each task; velocities start within ±1
+START_ANGLES = {"angle": pi, "hover": 0.5}  # within ± this, for each task
+START_SPEED = 1.0  # likewise, for vx and for vy
 TRAINING_TICKS = 2000
-CHECKPOINTS, CHECKPOINTS_IN_A_ROW = 10, 3
+CHECKPOINTS = 10
+COUNTED_CHECKPOINTS = 5  # a run's value is the mean of this many, the last ones
 TEST_FLIGHTS, TEST_TICKS, MEASURED_TICKS = 4, 3000, 2000
 
 
@@ -24,7 +26,7 @@ def random_starts(task: str, random: Random, count: int = 1) -> list[Start]:
     """Each is uniform over the task's range. Together they spread evenly over it, which takes luck out of a test."""
     columns = [
         [limit * (2 * (slot + random.random()) / count - 1) for slot in random.sample(range(count), count)]
-        for limit in (START_ANGLES[task], 1.0, 1.0)
+        for limit in (START_ANGLES[task], START_SPEED, START_SPEED)
     ]
     return [Start(*values) for values in zip(*columns, strict=True)]
 
@@ -86,9 +88,3 @@ def replay(start: Start, log: bytes, watch: Callable[[Rocket], object] | None = 
     rocket.launch(start)
     rocket.fly(command, len(log))
     return Performance(sums[0] / MEASURED_TICKS, sums[1] / MEASURED_TICKS), rocket
-
-
-def best_stretch(values: Sequence[float]) -> float | None:
-    """The lowest mean over three checkpoints in a row."""
-    stretches = [values[end - CHECKPOINTS_IN_A_ROW : end] for end in range(CHECKPOINTS_IN_A_ROW, len(values) + 1)]
-    return min((sum(stretch) / CHECKPOINTS_IN_A_ROW for stretch in stretches), default=None)

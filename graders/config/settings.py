@@ -36,6 +36,7 @@ class Learning(Struct, forbid_unknown_fields=True):
     thresholds: Annotated[list[Threshold], Meta(min_length=2)]  # from no points to all
     runs: Runs
     best: float | None = None  # that any run can reach, where that is known
+    least_budget: Annotated[int, Meta(gt=0)] | None = None  # that a course may set. By default, a twentieth of `budget`
 
     def __post_init__(self) -> None:
         steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]

@@ -64,7 +64,8 @@ def _require_same_total(checks: Field, settings: Settings, changes: Changes) -> 
 
 def _budget(field: Field, learning: Learning) -> int:
     budget = field.read(lambda text: number(text, _LARGE))
-    least, most = max(1, learning.budget // _BUDGET_FACTOR), learning.budget * _BUDGET_FACTOR
+    least = learning.least_budget or max(1, learning.budget // _BUDGET_FACTOR)
+    most = learning.budget * _BUDGET_FACTOR
     if budget % 1 or not least <= budget <= most:
         raise field.error(
             f"this takes a whole number of {learning.budget_unit} from {least} to {most}. "

@@ -39,6 +39,7 @@ class Learning(Struct, forbid_unknown_fields=True):
     # Where a twin stands in for the code, runs are cheap. Then `check` makes as many as grading does.
     twin_runs: Runs = field(default_factory=lambda: Runs(pilot=32, most=4096, settle=16384, standard_error=0.48))
     trial_runs: Annotated[int, Meta(ge=2)] = 8  # of each change that advice tries. The best ones get 12 times as many
+    least_budget: Annotated[int, Meta(gt=0)] | None = None  # that a course may set. By default, a twentieth of `budget`
 
     def __post_init__(self) -> None:
         steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]

@@ -38,7 +38,7 @@ def advise(twin: TwinTrainer, own_values: list[float], evidence: list[Evidence])
     ranked = adviser.ranked([_Trial(change) for change in changes], "trial", runs)
     ranked[:_SECOND_ROUND] = adviser.ranked(ranked[:_SECOND_ROUND], "trial", _SECOND_ROUND_RUNS * runs)
 
-    # The best of many trials is partly lucky, so a gain is measured afresh. So is the best cure of each suspected cause.
+    # The best of many trials is partly lucky, so a gain is measured afresh. So is each suspected cause's cure.
     finalists = [trial.change for trial in ranked[:_MOST_ADVICE] if adviser.gain(trial.values) > 0]
     suspected = [item.mistake for item in evidence if isinstance(item, Finding)]
     for mistake in suspected:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from graders.checks.properties import Property as Property
     from graders.checks.properties import number as number
     from graders.checks.properties import numbers as numbers
+    from graders.config.settings import Learning as Learning
     from graders.engine.checking import Failure as Failure
     from graders.engine.checking import check as check
     from graders.engine.episodes import Episode as Episode
@@ -42,6 +43,7 @@ else:
         "Property": "graders.checks.properties",
         "number": "graders.checks.properties",
         "numbers": "graders.checks.properties",
+        "Learning": "graders.config.settings",
         "Failure": "graders.engine.checking",
         "check": "graders.engine.checking",
         "Episode": "graders.engine.episodes",

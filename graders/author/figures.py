@@ -1,5 +1,18 @@
 """What a check or an experiment can show on a page."""
 
+from graders.checks.histograms import histogram
+from graders.engine.curves import learning_chart, threshold_marks
 from reports.figures import Cells, Chart, Replay, Series, TableFigure, replay, thinned
 
-__all__ = ["Cells", "Chart", "Replay", "Series", "TableFigure", "replay", "thinned"]
+__all__ = [
+    "Cells",
+    "Chart",
+    "Replay",
+    "Series",
+    "TableFigure",
+    "histogram",
+    "learning_chart",
+    "replay",
+    "thinned",
+    "threshold_marks",
+]

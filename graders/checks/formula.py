@@ -50,6 +50,8 @@ class Formula(Generic[Case, Answer]):
         function: str,
         ask: Callable[[list[Case]], list[Answer]],
         answers: list[Answer] | None = None,
+        *,
+        cost: float = 1.0,
     ) -> Iterator[Finding]:
         """The finding for the student's `function`, on the smallest case that it gets wrong.
 
@@ -63,7 +65,8 @@ class Formula(Generic[Case, Answer]):
         failure = self.cases.counterexample(ask, answers, self._is_allowed)
         failure = failure or self.cases.counterexample(ask, answers, self.is_right)
         assert failure
-        yield student.finding((self.wording or self._usual_wording)(*failure), function, self.mistake(answers))
+        what = (self.wording or self._usual_wording)(*failure)
+        yield student.finding(what, function, self.mistake(answers), cost=cost)
 
     def is_right(self, case: Case, answer: Answer) -> bool:
         return self.agree(case, answer, self.expected(case))

@@ -159,6 +159,14 @@ class Student:
                 raise NotStarted(name, f"{name} gives None.") from None
             raise Fault("answer", plain(f"{name} gave {reprlib.repr(value)}. {error}.", 500)) from None
 
+    @property
+    def printed(self) -> str:
+        """The start of what the code has printed since its import, or since `forget_printed`."""
+        return self.session.printed
+
+    def forget_printed(self) -> None:
+        self.session.printed = ""
+
     def reject(self) -> NoReturn:
         """End the check over an answer that no honest probe could have sent."""
         self.session.reject()
@@ -195,10 +203,14 @@ class Student:
         *,
         cost: float = 1.0,
         formula: Formula | None = None,
+        file: str = "",
     ) -> Finding:
-        """`function` is the student's, to point at. Give a `mistake` id only if it explains every observation."""
+        """`function` is the student's, to point at, in `file` if given, or else in the check's files.
+
+        Give a `mistake` id only if it explains every observation.
+        """
         found = Finding(what, mistake, formula=formula, cost=cost)
-        found.trace = self.submission.definition(function, self.check.files)
+        found.trace = self.submission.definition(function, [file] if file else self.check.files)
         if mistake:
             if mistake not in self.lab.mistakes:
                 raise named_calls.LabError(f"The lab's mistakes.yaml has no {mistake}.")

@@ -1,14 +1,18 @@
 """A submission as a lab's harness sees it."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import wraps
 from types import ModuleType
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.loader import Importer
 from graders.sandbox.guest.seeding import seed_everything
 from graders.sandbox.guest.tripwires import OurNames
 from graders.sandbox.wire import Open
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _MOST_EVENTS_OF_A_KIND = 5
 _ABOUT_THE_SCRIPT = ("passed-over", "trains-on-import")
@@ -26,6 +30,7 @@ class Code:
     ) -> None:
         self.harness = harness
         self.memory: dict[str, Any] = {}  # what a harness keeps from one call to the next
+        self.results: dict[object, Any] = {}  # of the functions marked `once`
         self.events: dict[tuple[str, str], None] = {}
         self.sources = opened.sources
         self.files = frozenset(opened.sources)
@@ -80,6 +85,19 @@ def import_first_time(code: Code, name: str) -> list[str]:
     code.is_first_import = True
     code.module(name)
     return code.top_level.skippable
+
+
+def once(function: Callable[Concatenate[Code, P], T]) -> Callable[Concatenate[Code, P], T]:
+    """Like functools.cache, but a result lasts only until the submission is imported afresh."""
+
+    @wraps(function)
+    def remembered(code: Code, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        key = (function, arguments, *keywords.items())
+        if key not in code.results:
+            code.results[key] = function(code, *arguments, **keywords)
+        return cast(T, code.results[key])
+
+    return remembered
 
 
 def need(owner: Any, name: str) -> Any:

@@ -22,7 +22,7 @@ def load_probes(folder: Path) -> None:
     if not (folder / "probes.py").exists():
         return
     package = lab_module(folder, "probes").__package__
-    if (folder / "learner.py").exists():
-        lab_module(folder, "learner")
+    for file in sorted([*folder.glob("*_probes.py"), *folder.glob("learner.py")]):
+        lab_module(folder, file.stem)
     if f"{package}.checks" in sys.modules:
         sys.exit(f"In {folder}, probes.py or learner.py imports checks.py. Student code could then read the answers.")

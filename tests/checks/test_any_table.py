@@ -40,6 +40,7 @@ CONTAINERS = {
     "pairs": ("defaultdict(float)", "q[s, a]", "pass"),
     "text pairs": ("{}", "q[f'{s}:{a}']", "pass"),
     "bundle": ("{'values': {}, 'made': set()}", "q['values'][s, a]", "q['made'].add(s)"),
+    "numbered as they are met": ("{'ids': {}, 'rows': np.zeros((36, 2))}", "q['rows'][number(q, s), a]", "pass"),
     "class": ("Memory()", "q.cells[a, str(s)]", "q.visits[s] = 0"),
 }
 ROWS_MADE = ("early", "on first use", "by update alone")
@@ -54,7 +55,7 @@ def solution(container, key, rows, start, constants, best="max", future="max"):
     write = "q.write(s, a, value)" if container == "class" else f"{entry} = value"
     everything = "STATES" if rows == "early" else "()"
     # Only a container that can lack a row shows by itself whether it has one.
-    can_lack = made in ("{}", "Memory()") or container == "bundle"
+    can_lack = made in ("{}", "Memory()") or container in ("bundle", "numbered as they are met")
     return f"""
 import numpy as np
 {CLASS}
@@ -64,6 +65,8 @@ def key(angle, spin):
 {EVERY_STATE}
 def discretize(observation):
     return key(bin_of(ANGLE_EDGES, observation[2]), bin_of(SPIN_EDGES, observation[3]))
+def number(q, s):
+    return q['ids'].setdefault(s, len(q['ids']))
 def has(q, s, a=0):
     try:
         return {entry} is not None

@@ -25,6 +25,7 @@ class Layout:
     path: Callable[[Any, int], Path]
     action_first: bool = False
     any_state: bool = True  # False if it knows only the states that it was found with
+    build: Callable[[], Any] | None = None  # makes the table, if places depend on the order in which states are met
     blank_row: Callable[[int], Any] | None = None  # for a plain dict in which the student's code makes no row yet
 
 

@@ -9,8 +9,9 @@ import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -77,7 +78,7 @@ class Functions:
                     for action in range(self.actions):
                         quietly(self.update, table.q, state, action, 1.0, next_state)
 
-        table = QTable(self.new_table(), self.actions, layout, create)
+        table = QTable((layout.build or self.new_table)(), self.actions, layout, create)
         return table
 
 
@@ -110,16 +111,20 @@ def locate(functions: Functions, own_states: Sequence[Any], count: int = 2) -> L
 
     states = list(own_states[:count]) if len(own_states) > 1 else [(0, 0), (0, 1)]
     # An update that writes to the next state's entry shows the right one on a step that stays.
-    written = [_written_places(functions, states, after) for after in (states[1:] + states[:1], states)]
-    found = [location for places in written for location in _complete(functions, states, places)]
-    followed = [_by_select(functions, location) for location in found]
-    if _Support.CONFIRMED in followed:
-        return found[followed.index(_Support.CONFIRMED)]
+    found = []
+    for after in (states[1:] + states[:1], states):
+        found += _complete(functions, states, after, _written_places(functions, states, after))
+    for location in found:
+        # A table that has met no state yet is the better one to test with, if the places hold there too.
+        unvisited = Location(replace(location.layout, build=None), states)
+        for candidate in (unvisited, location):
+            if _by_select(functions, candidate) == _Support.CONFIRMED:
+                return candidate
     if found and support < _Support.HEEDED:
         return found[0]
     if support < _Support.HEEDED:
         with suppress(Exception):
-            return _complete(functions, states, _read_places(functions, states))[0]
+            return _complete(functions, states, states, _read_places(functions, states))[0]
     if support == _Support.UNUSABLE:
         expected = "a table in which your update stores, or your select reads, a number for each state and action"
         raise BadAnswer("new_table", functions.new_table(), expected)
@@ -187,11 +192,12 @@ def _by_update(functions: Functions, location: Location) -> _Support:
 _Places = dict[tuple[Any, int], Path]
 
 
-def _complete(functions: Functions, states: list[Any], places: _Places) -> list[Location]:
+def _complete(functions: Functions, states: list[Any], next_states: list[Any], places: _Places) -> list[Location]:
     """A location made of these places, if every entry has one of its own."""
     if len(set(places.values())) < len(states) * functions.actions:
         return []
-    return [Location(Layout(lambda state, action: places[state, action], any_state=False), states)]
+    build = partial(_visited, functions, states, next_states)
+    return [Location(Layout(lambda state, action: places[state, action], any_state=False, build=build), states)]
 
 
 def _visited(functions: Functions, states: list[Any], next_states: list[Any]) -> Any:

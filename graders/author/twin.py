@@ -5,9 +5,11 @@ from graders.twin.agent import Agent, Episodes, Model, Played
 from graders.twin.changes import Change, Names
 from graders.twin.confirming import Recording, reproduce
 from graders.twin.design import Design, Floats, Refused
+from graders.twin.finite import FINITE, Outcome, table_of
 from graders.twin.world import TwinWorld
 
 __all__ = [
+    "FINITE",
     "Agent",
     "Change",
     "Design",
@@ -15,6 +17,7 @@ __all__ = [
     "Floats",
     "Model",
     "Names",
+    "Outcome",
     "Played",
     "Recording",
     "Refused",
@@ -22,4 +25,5 @@ __all__ = [
     "TwinWorld",
     "accepted",
     "reproduce",
+    "table_of",
 ]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from graders.twin import loop
 from graders.twin.compiling import compiled_play
-from graders.twin.design import REGISTERS, Design, Floats, Refused
+from graders.twin.design import REGISTERS, Design, Floats, Refused, Ties
 from graders.twin.packing import pack
 from graders.twin.world import TwinWorld
 
@@ -70,7 +70,7 @@ class Agent:
             self.q = self.random.uniform(start.low, start.high, shape)
         else:
             self.q = np.full(shape, float(start.low)) if start.low else np.zeros(shape)
-        counts_visits = design.alpha_by_visits or design.rule.future_of_tried_only
+        counts_visits = design.alpha_by_visits or design.rule.visit_offset > 0 or design.rule.future_of_tried_only
         self.visits = np.zeros(shape if counts_visits else (0, 0, 0), np.int64)
 
     def train(self, episodes: Episodes) -> Played:
@@ -83,6 +83,18 @@ class Agent:
         """Always the best action, and no learning."""
         no_log = loop.Log(self.log.choices[:0], self.log.steps[:0], self.log.counts)
         return self._play(episodes, no_log, learns=False)
+
+    def best_actions(self, states: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The first side's choice in each of these states, as in a test. They index `Design.commands`."""
+        values = self.q[0, states]
+        greedy = self.model.design.rule.testing
+        ties = np.where(values.any(axis=1), greedy.ties, greedy.zero_ties)[:, None]
+        order = np.arange(values.shape[1])
+        in_order = np.where(ties == Ties.FIRST, -order, order)
+        preference = np.where(ties == Ties.RANDOM, self.random.random(values.shape), in_order)
+        is_best = values == values.max(axis=1, keepdims=True)
+        choices: NDArray[np.int64] = np.where(is_best, preference, -np.inf).argmax(axis=1)
+        return choices
 
     def _play(self, episodes: Episodes, log: loop.Log, *, learns: bool) -> Played:
         model = self.model

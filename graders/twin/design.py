@@ -149,6 +149,7 @@ class Rule(Struct, frozen=True):
     arithmetic: Arithmetic = Arithmetic.ERROR
     single_precision: bool = False
     future_of_tried_only: bool = False  # the best next value is among the actions tried there, or else 0
+    visit_offset: float = 0.0  # if above 0, alpha is 1 / (this + the earlier visits), and `alphas` is not read
     hold: int = 1  # an action is kept for up to this many ticks, while the state stays the same
 
 

@@ -38,6 +38,7 @@ class Packed(NamedTuple):
     epsilons: Any
     alphas: Any
     alpha_by_visits: bool
+    visit_offset: float
     gamma: float
     explores_others_only: bool
     ending_reward_weight: float
@@ -393,7 +394,9 @@ def _learn(
         future = design.gamma * _highest_tried(memory, side, next_state)
     else:
         future = design.gamma * _highest(memory.q, side, next_state)
-    if design.alpha_by_visits:
+    if design.visit_offset > 0:
+        alpha = 1 / (design.visit_offset + memory.visits[side, state, action])
+    elif design.alpha_by_visits:
         alpha = _scheduled(design.alphas, memory.visits[side, state, action])
         if math.isnan(alpha):
             return BEYOND_SCHEDULE

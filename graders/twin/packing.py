@@ -42,6 +42,7 @@ def pack(design: Design, reading_count: int, meanings: list[int]) -> Packed:
         epsilons=np.array(design.epsilons, np.float64).ravel(),
         alphas=np.array(design.alphas, np.float64).ravel(),
         alpha_by_visits=design.alpha_by_visits,
+        visit_offset=float(rule.visit_offset),
         gamma=float(rule.gamma),
         explores_others_only=rule.explores_others_only,
         ending_reward_weight=float(rule.ending.reward_weight),

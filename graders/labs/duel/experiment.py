@@ -9,9 +9,8 @@ from graders.engine.experiment import Counted, Experiment
 from graders.engine.student import Evidence
 from graders.labs.duel.inspection import inspection
 from graders.labs.duel.learner import Fencers
+from graders.labs.duel.twin import BOUTS_EACH, TESTS_COUNTED, FencingTwin
 from graders.sandbox.guest.training import Setup
-
-_BOUTS_EACH = 20  # against each opponent, in a test
 
 
 class Fencing(Experiment[Fencers]):
@@ -20,7 +19,8 @@ class Fencing(Experiment[Fencers]):
     actions = len(ACTIONS)
     # Back, attack and parry change places. The first and the last action stay, since ties usually fall on them.
     permutation = (0, 2, 3, 1, 4)
-    counted = Counted(3)
+    counted = Counted(TESTS_COUNTED)
+    twin = FencingTwin
     policy: Policy  # as of the latest test
 
     def start(self, setup: Setup) -> Fencers:
@@ -29,7 +29,7 @@ class Fencing(Experiment[Fencers]):
     def test(self, *, final: bool) -> float:
         """In per cent, with half a point for a draw."""
         self.policy = dict(zip(VIEWS, self.meant(self.learner.policy(), len(VIEWS)), strict=True))
-        results = against_panel(self.policy.__getitem__, _BOUTS_EACH, self.random)
+        results = against_panel(self.policy.__getitem__, BOUTS_EACH, self.random)
         return 50 + 50 * fmean(fmean(scores) for scores in results.values())
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:

@@ -7,7 +7,7 @@ from environments.duel import script  # noqa: F401  (what the starter imports is
 from environments.duel.physics import ACTIONS, VIEWS
 from environments.duel.sparring import completed
 from environments.episodes import as_number
-from graders.labs.duel import learner  # noqa: F401
+from graders.labs.duel import learner, twin_probes  # noqa: F401
 from graders.sandbox.guest.code import Code, need
 from graders.sandbox.guest.tabular import learners
 from graders.sandbox.guest.tabular.learners import watched as watched

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
 from environments.duel.sparring import Sparring, completed
+from graders.author.probes import Piece, Recorder
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.tabular.learners import new_agent
 from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
@@ -22,18 +23,26 @@ class Stretch(NamedTuple):
     time_outs: int
 
 
+def agent_of(code: Code) -> Any:
+    """The student's functions as they are trained, with a new table."""
+    module = completed(code.module("duel_learner"))
+    code.substitute(module)
+    return new_agent(code, module, len(ACTIONS), "encode", "reward")
+
+
 class Fencers(Learner):
     """The left one is tested."""
 
     def __init__(self, code: Code, setup: Setup) -> None:
-        module = completed(code.module("duel_learner"))
-        code.substitute(module)
-        self._agent = new_agent(code, module, len(ACTIONS), "encode", "reward")
+        self._agent = agent_of(code)
         self._best_actions = greedy_choice(self._agent, setup)
         self._watching = setup.watching
         prepare(code, self._agent, setup)
         self._sparring = Sparring(self._agent, setup.meanings)
         self._agent.q = self._sparring.tables[0]
+        if setup.recording:
+            self._recorder = Recorder(self._sparring.tables, len(ACTIONS))
+            self._recorder.watch(self._sparring.agent)
         self._starts = Random(setup.seed)
         self._bouts: list[tuple[int, str]] = []  # if watched: the ticks and the outcome of each
         self._views_met: set[View] = set()
@@ -50,6 +59,9 @@ class Fencers(Learner):
     def policy(self) -> list[int]:
         """The best action in each view."""
         return self._best_actions(self._agent.encode(*seen) for seen in VIEWS)
+
+    def recording(self) -> Iterator[Piece]:
+        yield from self._recorder.pieces()
 
     def states_met(self) -> list[bool]:
         """For each view, whether an action was ever chosen in its state."""

@@ -1,6 +1,5 @@
 """The maze lab's learning runs. The sandbox hands over its greedy policy, and the judge follows it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
@@ -14,12 +13,11 @@ from graders.engine.experiment import Experiment, Plan, Run
 from graders.engine.student import Evidence, Student
 from graders.labs.maze import inspection
 from graders.labs.maze.learner import Robot
-from graders.labs.maze.trials import Trial, generated_trials
+from graders.labs.maze.trials import Trial, checkpoints, generated_trials
+from graders.labs.maze.twin import NavigatingTwin
 from graders.sandbox.guest.training import Setup
 from reports.model import Finding
 
-_STAGES = 8
-_LONGEST_STAGE = 30_000  # steps
 # Nothing in a maze is random, and episodes begin everywhere.
 _HARMLESS_HERE = ("learning.exploration-stays-high", "learning.steps-too-large")
 
@@ -28,6 +26,7 @@ class Navigating(Experiment[Robot]):
     """the robot learns the best route"""
 
     actions = len(ACTIONS)
+    twin = NavigatingTwin
 
     def __init__(self, student: Student, plan: Plan, trials: list[Trial] | None = None) -> None:
         super().__init__(student, plan)
@@ -39,11 +38,7 @@ class Navigating(Experiment[Robot]):
         return self.student.create(Robot, setup, [written(trial.maze) for trial in self.trials])
 
     def checkpoints(self) -> list[int]:
-        count = max(_STAGES, math.ceil(self.plan.budget / _LONGEST_STAGE))
-        stages = [self.plan.budget * stage // count for stage in range(1, count + 1)]
-        # Most robots are done within the first stage, so it is tested more closely.
-        early = [stages[0] * quarter // 4 for quarter in (1, 2, 3)]
-        return early + stages
+        return checkpoints(self.plan.budget)
 
     def test(self, *, final: bool) -> float:
         """A maze is left alone once its route is the best."""

@@ -8,6 +8,7 @@ from environments.maze import script  # noqa: F401  (what the starter imports is
 from environments.maze.agent import completed
 from environments.maze.maps import EXAMPLE, parse
 from environments.maze.physics import ACTIONS
+from graders.labs.maze import twin_probes  # noqa: F401
 from graders.labs.maze.learner import Robot  # noqa: F401
 from graders.sandbox.guest.code import Code, need
 from graders.sandbox.guest.tabular import learners

@@ -2,32 +2,43 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 from environments.episodes import learn
 from environments.maze.agent import agent_in, completed
 from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS
+from graders.author.probes import Piece, Recorder
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.tabular.learners import new_agent
 from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
 from graders.sandbox.guest.training import Learner, Progress, Setup
 
 
+def functions_of(code: Code) -> Any:
+    """The student's functions as they are trained."""
+    module = completed(code.module("maze_learner"))
+    code.substitute(module)
+    return new_agent(code, module, len(ACTIONS), "encode")
+
+
 class _InOneMaze:
     def __init__(self, code: Code, setup: Setup, map_text: str) -> None:
-        module = completed(code.module("maze_learner"))
-        code.substitute(module)
         self._maze = parse(map_text)
-        self._agent = code.memory["agent"] = agent_in(self._maze, new_agent(code, module, len(ACTIONS), "encode"))
+        self._agent = code.memory["agent"] = agent_in(self._maze, functions_of(code))
         self._best_actions = greedy_choice(self._agent, setup)
         prepare(code, self._agent, setup)
+        if setup.recording:
+            self.recorder = Recorder([self._agent.q], len(ACTIONS))
+            self.recorder.watch(self._agent)
+        self.episodes = 0  # whole ones
         world = self._maze.practice.with_meanings(setup.meanings)
         self._log = bytearray()
         self._episodes = learn(world, self._agent, self._agent.q, Random(setup.seed), setup.budget, self._log)
 
     def train(self, until: int) -> None:
         while len(self._log) < until and next(self._episodes, None):
-            pass
+            self.episodes += 1
 
     def policy(self) -> list[int]:
         return self._best_actions(map(self._agent.discretize, self._maze.situations))
@@ -35,7 +46,8 @@ class _InOneMaze:
 
 class Robot(Learner):
     def __init__(self, code: Code, setup: Setup, map_texts: list[str]) -> None:
-        self._unsolved = {number: _InOneMaze(code, setup, text) for number, text in enumerate(map_texts)}
+        self._mazes = [_InOneMaze(code, setup, text) for text in map_texts]
+        self._unsolved = dict(enumerate(self._mazes))
         self._spent = 0
 
     def train(self, until: int) -> Iterator[Progress]:
@@ -53,3 +65,9 @@ class Robot(Learner):
 
     def stop_training(self, maze: int) -> None:
         del self._unsolved[maze]
+
+    def episodes(self, maze: int) -> int:
+        return self._mazes[maze].episodes
+
+    def recording(self, maze: int) -> Iterator[Piece]:
+        yield from self._mazes[maze].recorder.pieces()

@@ -1,5 +1,6 @@
 """The mazes of a run, and how a greedy route through one compares with the best."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
@@ -9,6 +10,8 @@ from environments.maze.physics import DISCOUNT, Maze
 from environments.maze.solving import Route, best_route
 
 _EXACT = 1e-6
+_STAGES = 8
+_LONGEST_STAGE = 30_000  # steps
 
 
 @dataclass(frozen=True)
@@ -41,3 +44,12 @@ def generated_trials(seed: int) -> list[Trial]:
         trial("three hearts, with backtracking", generated(random, 3, backtracking=True)),
         trial("negated rewards", inverted(generated(random, 2, backtracking=True))),
     ]
+
+
+def checkpoints(budget: int) -> list[int]:
+    """The steps after which the routes are tested."""
+    count = max(_STAGES, math.ceil(budget / _LONGEST_STAGE))
+    stages = [budget * stage // count for stage in range(1, count + 1)]
+    # Most robots are done within the first stage, so it is tested more closely.
+    early = [stages[0] * quarter // 4 for quarter in (1, 2, 3)]
+    return early + stages

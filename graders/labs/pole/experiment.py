@@ -9,6 +9,7 @@ from graders.engine.experiment import Counted, Experiment
 from graders.engine.student import Evidence
 from graders.labs.pole import inspection
 from graders.labs.pole.learner import PoleLearner
+from graders.labs.pole.twin import GAMES_IN_A_TEST, TESTS_COUNTED, SurvivingTwin
 from graders.sandbox.guest.training import Setup
 
 
@@ -17,9 +18,10 @@ class Surviving(Experiment[PoleLearner]):
 
     actions = POLE.actions
     permutation = (4, 3, 2, 1, 0)  # the mirror image, which is just as hard however ties are broken
-    counted = Counted(3)
+    counted = Counted(TESTS_COUNTED)
+    twin = SurvivingTwin
     design = 0  # the first is graded
-    games_in_a_test = 17
+    games_in_a_test = GAMES_IN_A_TEST
 
     def start(self, setup: Setup) -> PoleLearner:
         return self.student.create(PoleLearner, setup, self.design)

@@ -10,7 +10,7 @@ from environments.episodes import as_action, as_number
 from environments.pole import script  # noqa: F401
 from environments.pole.agent import Agent, designs, new_tables, whole_number
 from environments.pole.physics import POLE
-from graders.labs.pole import scripted, tables
+from graders.labs.pole import scripted, tables, twin_probes  # noqa: F401
 from graders.labs.pole.learner import PoleLearner  # noqa: F401
 from graders.sandbox.guest.code import Code, need
 from graders.sandbox.guest.tabular import stand_ins

@@ -1,7 +1,8 @@
 """Trains a pole agent inside the sandbox, with the student's own loop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from inspect import signature
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from msgspec import Struct
 from environments.cartpole.physics import Observation
 from environments.pole.agent import Agent, designs
 from environments.pole.physics import MAX_STEPS, POLE, GameOver
+from graders.author.probes import Piece, Recorder
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.tabular.table_learner import greedy_choice
 from graders.sandbox.guest.tabular.tables import values_in
@@ -46,12 +48,15 @@ class PoleLearner(Learner):
         self._played = 0
         self._steps_left = MAX_STEPS
         meanings = setup.meanings
+        recorder = self._recorder = _recorder_of(self._agent) if setup.recording else None
 
         # A closure, so that a copy of the simulator spends the same steps.
         def counted_step(observation: Observation, action: int) -> tuple[Observation, float, bool]:
             self._steps_left -= 1
             if self._steps_left < 0:
                 raise GameOver(f"One call of train_game may take at most {MAX_STEPS} steps.")
+            if recorder:
+                recorder.chose(action)
             return POLE.step(observation, meanings[action])
 
         self._games = self._agent.train(setup.budget, Random(setup.seed), replace(POLE, step=counted_step))
@@ -65,6 +70,10 @@ class PoleLearner(Learner):
 
     def act(self, observations: list[Observation]) -> list[int]:
         return self._best_actions(map(self._agent.discretize, observations))
+
+    def recording(self) -> Iterator[Piece]:
+        assert self._recorder
+        yield from self._recorder.pieces()
 
     def verdicts(self, observations: list[Observation]) -> list[Verdict]:
         return [self._verdict(observation) for observation in observations]
@@ -86,6 +95,34 @@ class PoleLearner(Learner):
             return Verdict(state, self._best_actions([state])[0] if is_known else None)
         except (LookupError, ValueError):
             return Verdict(-1, None)
+
+
+def _recorder_of(agent: Agent) -> Recorder:
+    """It notes the calls of `update`. A loop that makes none has no twin."""
+    update = agent.module.update
+
+    def recorded_update(q: Any, visits: Any, state: Any, action: Any, reward: Any, next_state: Any, *rest: Any) -> Any:
+        recorder.will_update(q, state, action, reward, next_state)
+        return update(q, visits, state, action, reward, next_state, *rest)
+
+    agent.module.update = by_position(recorded_update, like=update)
+    recorder = Recorder([agent.q], POLE.actions)
+    return recorder
+
+
+def by_position(function: Callable[..., Any], like: Callable[..., Any]) -> Callable[..., Any]:
+    """A stand-in for `like` that takes the same keywords and defaults, and hands all to `function` by position."""
+    parameters = signature(like)
+    count = len(parameters.parameters)
+
+    def stand_in(*arguments: Any, **keywords: Any) -> Any:
+        if len(arguments) != count:
+            bound = parameters.bind(*arguments, **keywords)
+            bound.apply_defaults()
+            arguments = bound.args
+        return function(*arguments)
+
+    return stand_in
 
 
 def _row(table: Any, state: int) -> list[float]:

@@ -1,0 +1,155 @@
+"""Finds out a pole learner's design, inside the sandbox. The student wrote the loop too, so that is watched at work."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from msgspec import Struct, structs
+
+from environments.pole.agent import Agent
+from environments.pole.physics import FLAT, POLE, WALL, Simulator
+from graders.author.probes import (
+    Code,
+    Grid,
+    MemoryWatch,
+    QTable,
+    Reading,
+    Refusal,
+    Refused,
+    Reward,
+    Rule,
+    Rules,
+    find_grid,
+    find_reward,
+    find_rule,
+    tabulate,
+)
+from graders.labs.pole.learner import by_position
+
+# Each reach is beyond what any game can bring.
+READINGS = (
+    Reading("position", reach=WALL + 1, usual=WALL),
+    Reading("velocity", reach=45.0, usual=6.0),
+    Reading("angle", reach=FLAT + 0.4, usual=0.5),
+    Reading("angular velocity", reach=16.0, usual=1.5),
+)
+_WATCHED_GAMES = 3
+
+
+class Found(Struct, tag=True):
+    grid: Grid
+    reward: Reward
+    rule: Rule
+    epsilons: list[float]  # 1 − p, for each game
+
+
+def find_design(code: Code, design: int, games: int) -> Found | Refusal:
+    """For one of the student's DESIGNS, in a run of this many games."""
+    try:
+        return _find(code.harness.new_agent(code, design), games)
+    except Refused as refused:
+        return Refusal(str(refused))
+
+
+def _find(agent: Agent, games: int) -> Found:
+    memory = MemoryWatch()
+    epsilons = tabulate(lambda game: 1 - agent.module.greedy_chance(game, games), games, memory)
+    tables = _Tables(agent)
+    reward, gamma = _watch_the_loop(agent, tables)
+    memory.require_unchanged()
+
+    grid, points = find_grid(lambda point: _row_number(agent, point), READINGS)
+    states = [agent.discretize(point) for point in points]
+    offset = tables.find_offset(states)
+    rules = Rules(
+        actions=POLE.actions,
+        gamma=gamma,
+        new_table=tables.new_values,
+        select=agent.select,
+        choose=lambda q, state, epsilon: agent.choose_action(q, state, 1 - epsilon),
+        update=tables.update_at,
+        first_table=agent.q,
+    )
+    alphas = [1 / (offset + visits) for visits in _visit_counts(games * POLE.max_steps)]
+    rule = find_rule(rules, rules.tables(states), states, alphas, epsilons)
+    memory.require_unchanged()
+    return Found(grid, reward, structs.replace(rule, visit_offset=offset), epsilons)
+
+
+def _row_number(agent: Agent, point: Any) -> int:
+    number = agent.discretize(point)
+    if not 0 <= number < agent.states:
+        raise Refused("some of its states are not in its table")
+    return int(number)
+
+
+def _visit_counts(most: int) -> list[int]:
+    """The first few, and then ever further apart."""
+    counts = [*range(10)]
+    while counts[-1] < most:
+        counts.append(min(2 * counts[-1], most))
+    return counts
+
+
+def _watch_the_loop(agent: Agent, tables: "_Tables") -> tuple[Reward, float]:
+    """The rewards and the discount that `train_game` hands to `update`. The real run then has to bear them out."""
+    module = agent.module
+    update = module.update
+    rewards: dict[bool, float] = {}  # by whether the step failed
+    gammas = set()
+
+    def watched(q: Any, visits: Any, state: Any, action: Any, reward: Any, after: Any, failed: Any, gamma: Any) -> None:
+        rewards[bool(failed)] = float(reward)
+        gammas.add(float(gamma))
+
+    module.update = by_position(watched, like=update)
+    world = Simulator(Random(0))
+    for _ in range(_WATCHED_GAMES):
+        module.train_game(world, tables.new_values(), tables.visits, agent.design, 0.0)
+    module.update = update
+    if len(rewards) != 2 or len(gammas) != 1:
+        raise Refused("its train_game does not learn through `update` alone")
+    reading_count = len(READINGS)
+    cases = [(*[0.0] * reading_count, 0.0, failed) for failed in (0.0, 1.0)]
+    formula = find_reward(lambda *numbers: rewards[True] if numbers[-1] else rewards[False], cases)
+    return Reward(formula), gammas.pop()
+
+
+class _Tables:
+    """The update works out its own alpha. So, to try it at some alpha, its visits are set to what gives that."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._new_tables: Callable[[], Any] = lambda: agent.module.new_tables(agent.states)
+        self._update = agent.module.update
+        self._offset = 0.0
+        self.visits: Any = None  # those of the table of values that was made last
+
+    def new_values(self) -> Any:
+        q, self.visits = self._new_tables()
+        return q
+
+    def find_offset(self, states: list[Any]) -> float:
+        """The first alpha is 1 / this."""
+        values = QTable(self.new_values(), POLE.actions)
+        counts = QTable(self.visits, POLE.actions)
+        if not all(values.has_row(state) and counts.has_row(state) for state in states):
+            raise Refused("its tables are not read as table[state][action]")
+        if any(any(counts.row(state)) for state in states):
+            raise Refused("its visits do not start at 0")
+        for offset in (1.0, 2.0):
+            values.write(states[0], [0.0] * POLE.actions)
+            counts.write(states[0], [0] * POLE.actions)
+            self._update(values.q, self.visits, states[0], 0, 1.0, states[0], False, 0.0)
+            if values.row(states[0])[0] == 1 / offset:
+                self._offset = offset
+                return offset
+        raise Refused("its first alpha is neither 1 nor ½")
+
+    def update_at(
+        self, q: Any, state: Any, action: int, reward: float, after: Any, failed: bool, alpha: float, gamma: float
+    ) -> None:
+        earlier = round(1 / alpha - self._offset)
+        self.visits[state][action] = earlier
+        self._update(q, self.visits, state, action, reward, after, failed, gamma)
+        if self.visits[state][action] != earlier + 1:
+            raise Refused("it does not count every visit")

@@ -1,6 +1,6 @@
 """Results as plain text."""
 
-from reports.model import Finding, Grade, Place
+from reports.model import Advice, Finding, Grade, Place
 
 
 def place_text(place: Place) -> str:
@@ -26,3 +26,7 @@ def grade_text(grade: Grade) -> str:
     if grade.waiting:
         return f"{text} so far; it needs {', '.join(grade.waiting)}"
     return text if grade.passed is None else f"{text}, {'passed' if grade.passed else 'not passed'}"
+
+
+def advice_text(advice: Advice) -> str:
+    return f"Try in {advice.function}: {advice.change}"

@@ -5,6 +5,8 @@ is then run on draws from those runs. The interquartile mean of them all is its 
 """
 
 import secrets
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -13,13 +15,17 @@ import numpy as np
 from graders.calibration.bench import Bench
 from graders.config.settings import CheckSettings
 from graders.engine import scoring
+from graders.engine.experiment import Run
 from graders.engine.runs import Trainer
 from graders.engine.student import Substitutions
+from graders.engine.twin_runs import TwinTrainer
 from graders.submission import Submission
+from graders.twin.design import Refused
 from reports.calibration import CheckRuns, Repeatability, Sample
 
 _SIMULATED_SEEDS = 1000
 _RUNS_TO_SEE_NO_SPREAD = 32
+_TWIN_FACTOR = 4  # its scores are made of more runs, so its long run must be longer
 _ROUNDING = 0.05  # scores and intervals are stated to a tenth of a point
 
 
@@ -30,12 +36,21 @@ def train(bench: Bench, submission: Submission, kind: str, count: int) -> Sample
     for check in result.checks:
         if check.measure:
             trainer = Trainer(bench.job(submission), check.id, secrets.token_hex(16), bench.pool, lambda *_: None)
-            substitutions = Substitutions(check.substituted)
-            runs = trainer.runs(range(min(count, _RUNS_TO_SEE_NO_SPREAD)), substitutions)
-            if len({trainer.learning.share(run.value) for run in runs}) > 1:
-                runs = trainer.runs(range(count // 4 * 4), substitutions)
+            runs = _more_runs(trainer, Substitutions(check.substituted), count, check.measure.trained_on == "twin")
             sample.checks.append(CheckRuns(check.id, check.points, check.measure, [run.value for run in runs]))
     return sample
+
+
+def _more_runs(trainer: Trainer, substitutions: Substitutions, count: int, on_twin: bool) -> list[Run]:
+    def enough(runs_of: Callable[[range], list[Run]], most: int) -> list[Run]:
+        runs = runs_of(range(min(most, _RUNS_TO_SEE_NO_SPREAD)))
+        has_spread = len({trainer.learning.share(run.value) for run in runs}) > 1
+        return runs_of(range(most // 4 * 4)) if has_spread else runs
+
+    if on_twin:
+        with suppress(Refused):
+            return enough(TwinTrainer(trainer, substitutions).runs, _TWIN_FACTOR * count)
+    return enough(lambda numbers: trainer.runs(numbers, substitutions), count)
 
 
 def work_out(bench: Bench, sample: Sample) -> None:
@@ -71,7 +86,9 @@ class _Pool:
 
     def __post_init__(self) -> None:
         assert self.check.learning
-        self.plan, self.values = self.check.learning.runs, np.array(self.runs.values)
+        on_twin = self.runs.measure.trained_on == "twin"
+        self.plan = self.check.learning.twin_runs if on_twin else self.check.learning.runs
+        self.values = np.array(self.runs.values)
         self.points = np.array([self.check.points * self.check.learning.share(value) for value in self.runs.values])
 
     def grade(self, random: np.random.Generator, *, settle: bool) -> tuple[float, int, bool, bool, bool]:

@@ -12,7 +12,7 @@ from graders.engine.student import Job
 from graders.intake.folders import read_submission
 from graders.interactive.terminal import console, print_check, print_indented, print_remark, progress_bar
 from graders.storage import write_whole
-from reports.model import Feedback
+from reports.model import Feedback, SubmissionResult
 
 _MOST_JOBS = 4  # as many as there are public runs
 
@@ -23,6 +23,13 @@ def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
     gc.freeze()  # Hypothesis starts with a full collection
     with pool("none", min(cores(), _MOST_JOBS)) as executor:
         return grade(job, executor, options)
+
+
+def _certainty(result: SubmissionResult) -> str:
+    measures = [check.measure for check in result.checks if check.measure]
+    if any(measure.trained_on == "code" for measure in measures):
+        return " Learning points are an estimate: grading uses more runs."
+    return " Grading trains in the same way, on other seeds, so expect nearly the same." if measures else ""
 
 
 def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool:
@@ -46,9 +53,7 @@ def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool
     if result.printed:
         console.print("On the grader's made-up inputs, your code printed:", style="dim")
         print_indented("\n".join(list(dict.fromkeys(result.printed.splitlines()))[:8]))
-    has_trained = any(check.measure for check in result.checks)
-    estimate = " Learning points are an estimate: grading uses more runs." if has_trained else ""
-    console.print(f"Score: {result.score:g} / {result.max_score:g}.{estimate}", style="bold", soft_wrap=True)
+    console.print(f"Score: {result.score:g} / {result.max_score:g}.{_certainty(result)}", style="bold", soft_wrap=True)
     if page:
         from reports.pages import student_page
 

@@ -1,5 +1,6 @@
 """`bellmark rerun`: one graded training run again, for an appeal."""
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from graders.engine.pools import pool
 from graders.engine.runs import Trainer, is_permuted
 from graders.engine.student import Job, Substitutions
 from graders.engine.tasks import GraderError
+from graders.engine.twin_runs import TwinTrainer
 from graders.errors import UserError, unknown
 from graders.gradebook.grades import Classbook
 from graders.gradebook.ledger import Folder
@@ -18,6 +20,7 @@ from graders.interactive.terminal import console
 from graders.sandbox.host import isolation
 from graders.sandbox.host.launchers import Method
 from graders.storage import write_whole
+from graders.twin.design import Refused
 from reports.figures import Chart, Figure, Replay, TableFigure
 from reports.pages import page_path, render
 
@@ -49,12 +52,23 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
         job = executor.submit(restrained, job).result()
         trainer = Trainer(job, check, secret, executor, lambda done, planned: None)
         try:
-            [run] = trainer.runs([run_number], substitutions)
+            if trained.on_twin:
+                [run] = TwinTrainer(trainer, substitutions).runs([run_number], with_curves=True)
+            else:
+                [run] = trainer.runs([run_number], substitutions)
+        except Refused as refused:
+            raise UserError(
+                f"This was graded on the twin of its design, which no longer serves: {refused}. "
+                "Either the lab, the grader or the seed has changed."
+            ) from None
         except GraderError as error:
             raise UserError(f"The grader failed:\n{error}") from None
         evidence = trainer.inspect(run_number, substitutions, struggling=trainer.learning.share(run.value) < 1).evidence
     replays = [item for item in evidence if isinstance(item, Replay)]
-    figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
+    shown = "a run of the code" if trained.on_twin else "this run"
+    figures: list[Figure] = [
+        replace(item, title=re.sub("a typical run|one training run", shown, item.title)) for item in replays
+    ]
     figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
     figures += [item for item in evidence if isinstance(item, Chart | TableFigure)]
 
@@ -68,6 +82,11 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
         )
     )
     summary = f"Run {index + 1} of {len(values)} in {check} reached {run.value:g} {trainer.learning.unit}, {verdict}."
+    if trained.on_twin:
+        summary += (
+            " It is a run of the design's compiled twin, and so is the learning curve. "
+            "The other figures show the code itself, in a run of its own."
+        )
     if is_permuted(run_number):
         summary += " The meaning of the actions was permuted in this run, so its values are under other names."
     page = out / "reruns" / f"{Path(page_path(record.party.id)).stem}-{check}-{index + 1}.html"

@@ -12,8 +12,8 @@ from graders.sandbox.guest import libraries
 
 _FAIRNESS = """\
 Training is random, so the grader trains many times, with seeds that you do not know. Each run earns points along
-straight lines between the values above, and you get the mean of the middle half of the runs. `check` uses fewer
-runs, so its learning points are an estimate.
+straight lines between the values above, and you get the mean of the middle half of the runs. `check` has other
+seeds, and says so where its learning points are only an estimate.
 
 If your {} is written but wrong, the textbook's stands in for it during training, so that one mistake costs once.
 Nothing stands in for a function that you have not started, or for your own design choices.{}

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from reports import figures
 from reports.model import CheckResult, Finding, Note
-from reports.text import finding_text
+from reports.text import advice_text, finding_text
 
 console = Console(markup=False, highlight=False, emoji=False)
 
@@ -40,6 +40,8 @@ def print_check(result: CheckResult) -> None:
     remarks: list[Finding | Note] = [*result.findings, *result.notes]
     for item in remarks:
         print_remark(item)
+    for advice in result.advice:
+        print_indented(advice_text(advice))
     if result.message or result.notes:
         console.print()
 

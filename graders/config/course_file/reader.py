@@ -5,13 +5,14 @@ from pathlib import Path
 
 from graders.config.course_file import policy
 from graders.config.course_file.changes import CHECK_KEYS, read_changes
-from graders.config.course_file.fields import top_of
+from graders.config.course_file.fields import choice, top_of
 from graders.config.settings import Changes, Settings
 from graders.errors import UserError
 from graders.storage import digest, require_format
 from graders.text.values import number, quoted
 
-_CHANGES = ("checks", "questions")
+_CHANGES = ("checks", "questions", "advice")
+_SWITCH = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 _MISPLACED = dict.fromkeys(CHECK_KEYS, "belongs to a check, as in `checks: {ID: {points: 20}}`. Indent it under one.")
 
 
@@ -47,7 +48,10 @@ class CourseFile:
                 raise self.lab.error(f"this file is for {quoted(named)}, and the class's lab is {name}.")
 
     def changes(self, settings: Settings, trained_by: Callable[[str], str]) -> Changes:
-        return read_changes(self._given.get("checks"), self._given.get("questions"), settings, trained_by)
+        changes = read_changes(self._given.get("checks"), self._given.get("questions"), settings, trained_by)
+        if "advice" in self._given:
+            changes.advice = _SWITCH[self._given["advice"].read(lambda text: choice("value", text, _SWITCH))]
+        return changes
 
     def policy(self, checks: Collection[str]) -> policy.Policy:
         return policy.read_policy(self._given, checks)

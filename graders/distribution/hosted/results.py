@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from reports.model import CheckResult, SubmissionResult
-from reports.text import finding_text
+from reports.text import advice_text, finding_text
 
 _LONGEST_TEXT = 6000  # keeps PrairieLearn's file below its limit of 1 MB
 _UNREADABLE = ("code.syntax", "code.merge-markers")
@@ -78,7 +78,8 @@ def _name(check: CheckResult) -> str:
 
 
 def _text(check: CheckResult) -> str:
-    return "\n\n".join(filter(None, [check.message, *(f"Note: {note.text}" for note in check.notes)]))[:_LONGEST_TEXT]
+    parts = [check.message, *(f"Note: {note.text}" for note in check.notes), *map(advice_text, check.advice)]
+    return "\n\n".join(filter(None, parts))[:_LONGEST_TEXT]
 
 
 def _overview(result: SubmissionResult) -> str:

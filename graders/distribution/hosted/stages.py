@@ -52,12 +52,13 @@ def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[Sub
         report(standing)
 
     def keep_estimate(check: CheckResult) -> None:
-        keep(replace(check, message=f"{_ESTIMATE}\n{check.message}") if check.measure else check)
+        is_estimate = check.measure and check.measure.trained_on == "code"  # a twin makes all its runs at once
+        keep(replace(check, message=f"{_ESTIMATE}\n{check.message}") if is_estimate else check)
 
     rules = [check.id for check in lab.settings.checks if not check.learning]
     for options in (
         Options(secret, "public", only=rules, figures=False, on_check=keep_estimate),
-        Options(secret, "public", figures=False, on_check=keep_estimate),
+        Options(secret, "public", figures=False, advice=False, on_check=keep_estimate),
     ):
         result = grade(job, executor, options).result
         standing.notes = result.notes

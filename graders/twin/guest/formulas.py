@@ -16,6 +16,7 @@ from graders.twin.guest.memory import student_modules
 from graders.twin.loop import evaluate
 
 _MOST_INSTRUCTIONS = 6000
+_LARGEST_INDEX = 24
 _NO_FORMULA = "its reward could not be followed as a formula"
 
 
@@ -71,6 +72,13 @@ class Traced:
 
     def __bool__(self) -> bool:
         return self.path.decide(self.register)
+
+    def __index__(self) -> int:
+        """A bin's number, used to look something up."""
+        for index in range(_LARGEST_INDEX):
+            if self == index:
+                return index
+        raise IndexError
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__" or options:
@@ -226,7 +234,7 @@ def _find_formula(function: Callable[..., Any], input_count: int) -> list[Instru
 
 @contextmanager
 def _traceable_library() -> Iterator[None]:
-    """`math`, `float` and `int` insist on real numbers. For a while, the student's code gets versions that do not."""
+    """Some functions insist on real numbers. For a while, the student's code gets versions that do not."""
     originals = {name: getattr(math, name) for name in _MATH}
     lenient = {id(original): _lenient(original, _MATH[name]) for name, original in originals.items()}
     conversions = {"float": _lenient(float, lambda value: value), "int": _lenient(int, math.trunc)}
@@ -235,6 +243,8 @@ def _traceable_library() -> Iterator[None]:
         changes += [(names, name, lenient[id(value)]) for name, value in names.items() if id(value) in lenient]
         if isinstance(names.get("__builtins__"), dict):
             changes += [(names["__builtins__"], name, value) for name, value in conversions.items()]
+    changes += [(vars(np), name, _keeping_objects(getattr(np, name))) for name in ("array", "asarray")]
+    changes += [(vars(np), "digitize", _lenient(np.digitize, _digitize))]
     before = [(names, name, names[name]) for names, name, _ in changes]
     _assign(changes)
     try:
@@ -248,9 +258,23 @@ def _assign(changes: Sequence[tuple[dict[str, Any], str, Any]]) -> None:
         names[name] = value
 
 
+def _digitize(value: Traced, edges: Sequence[float]) -> Any:
+    return sum(value >= float(edge) for edge in edges)
+
+
+def _keeping_objects(make_array: Callable[..., Any]) -> Callable[..., Any]:
+    def call(values: Any, *arguments: Any, **options: Any) -> Any:
+        objects = make_array(values, object)
+        if any(isinstance(one, Traced) for one in objects.flat):
+            return objects
+        return make_array(values, *arguments, **options)
+
+    return call
+
+
 def _lenient(original: Callable[..., Any], traced: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
-        arguments = tuple(one.item() if isinstance(one, np.ndarray) else one for one in arguments)
+        arguments = tuple(one.item() if isinstance(one, np.ndarray) and not one.ndim else one for one in arguments)
         return (traced if any(isinstance(one, Traced) for one in arguments) else original)(*arguments)
 
     return call

@@ -25,7 +25,8 @@ class _Trial:
 
 
 def is_worth_advising(points: float, max_points: float) -> bool:
-    return max_points - points >= _SMALLEST_GAIN * max_points
+    """A smaller loss leaves no room for a gain that could be told from luck."""
+    return max_points - points >= 2 * _SMALLEST_GAIN * max_points
 
 
 def advise(twin: TwinTrainer, own_values: list[float], evidence: list[Evidence]) -> tuple[list[Advice], list[Evidence]]:

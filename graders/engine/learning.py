@@ -67,9 +67,9 @@ def _score_twin(twin: TwinTrainer, effort: Effort, *, figures: bool, advice: boo
 
     struggling = _is_struggling(trainer, scored)
     seen = _inspected(twin.real_run)
-    if not struggling:
-        seen = [item for item in seen if not isinstance(item, Finding | Note)]
-    if advice and is_worth_advising(scored.points, trainer.check.points):
+    if not is_worth_advising(scored.points, trainer.check.points):
+        seen = [item for item in seen if not isinstance(item, Finding | Note)]  # they explain a loss
+    elif advice:
         scored.advice, seen = advise(twin, [run.value for run in scored.runs], seen)
     if figures or struggling:
         scored.evidence += [*_charts(trainer.learning, scored.runs, scored.measure), *seen]

@@ -66,6 +66,8 @@ def reproduce(model: Model, recording: Recording, stretches: Iterable[Episodes])
             raise Refused("its random start values are the same in every run")
         agent.q[places] = values
         played = _follow(agent, recording, stretches)
+    if model.design.rule.zero_means_new and not agent.q[:, agent.log.steps["state"]].any(axis=(0, 2)).all():
+        raise Refused("it tells a new state from one whose values are still 0")
     rounding = _compare_tables(agent, recording, states)
     _compare_choices(model.design.rule, actions, agent.log.choices, rounding)
     return played

@@ -144,6 +144,7 @@ class Rule(Struct, frozen=True):
     start: Start = Start()
     training: Greedy = Greedy()
     testing: Greedy = Greedy()
+    zero_means_new: bool = False  # `zero_ties` are those of a state that is new, so no other may be all zeros
     explores_others_only: bool = False  # a random pick leaves out the greedy action
     ending: Ending = Ending()
     arithmetic: Arithmetic = Arithmetic.ERROR

@@ -15,6 +15,7 @@ from graders.twin.design import Arithmetic, Ending, Greedy, Refused, Rule, Start
 from graders.twin.guest.memory import MemoryWatch
 
 _DRAWS = 300
+_NEW_STATES = 60
 _CASES = 300
 _START_VALUES = 4000
 _MOST_TABLES = 200
@@ -99,12 +100,24 @@ def find_rule(
     def choose_greedily(q: Any, state: Any) -> Any:
         return learner.choose(q, state, 0.0)
 
+    def arrive_and_choose(q: Any, state: Any) -> Any:
+        choose_greedily(q, states[0])
+        learner.update(q, states[0], 0, 0.0, state, False, alphas[0], learner.gamma)
+        return choose_greedily(q, state)
+
+    training = find_greedy(choose_greedily, table, states)
+    testing = find_greedy(learner.select, table, states)
+    when_new = [
+        _in_new_states(greedy, _first_choices(new_table, states, choose), learner.actions, start)
+        for greedy, choose in ((training, arrive_and_choose), (testing, learner.select))
+    ]
     arithmetic, ending = find_update(learner, table, states, alphas, single_precision=single_precision)
     return Rule(
         gamma=learner.gamma,
         start=start,
-        training=find_greedy(choose_greedily, table, states),
-        testing=_greedy_in_tests(learner, new_table(), states, start),
+        training=when_new[0],
+        testing=when_new[1],
+        zero_means_new=when_new != [training, testing],
         explores_others_only=explores_others_only(learner, table, states, epsilons),
         ending=ending,
         arithmetic=arithmetic,
@@ -182,19 +195,26 @@ def _ties_of(choices: list[int], tied: list[int]) -> Ties:
     raise Refused("it breaks ties neither first, last nor evenly at random")
 
 
-def _greedy_in_tests(learner: Rules, fresh: QTable, states: Sequence[Any], start: Start) -> Greedy:
-    """A test also meets states that training never did."""
-    unseen = [int(learner.select(fresh.q, state)) for state in states[:_DRAWS]]
-    greedy = find_greedy(learner.select, fresh, states)
-    ties = greedy.ties if start.low else greedy.zero_ties
-    if start.low == start.high:
-        if ties == Ties.RANDOM:
-            fits = _fits(unseen.count(0), len(unseen), 1 / learner.actions)
-        else:
-            fits = set(unseen) == {0 if ties == Ties.FIRST else learner.actions - 1}
-        if not fits:
-            raise Refused("it chooses in another way in a state that it has never met")
+def _in_new_states(greedy: Greedy, choices: list[int], actions: int, start: Start) -> Greedy:
+    """Code may notice that a state is not in its table yet. `choices` are those that it made in such states."""
+    if start.low != start.high:
+        return greedy
+    ties = _ties_of(choices, list(range(actions)))
+    if not start.low:
+        return Greedy(greedy.ties, zero_ties=ties)
+    if ties != greedy.ties:
+        raise Refused("it chooses in another way in a state that it has never met")
     return greedy
+
+
+def _first_choices(
+    new_table: Callable[[], QTable], states: Sequence[Any], choose: Callable[[Any, Any], Any]
+) -> list[int]:
+    choices: list[int] = []
+    while len(choices) < _NEW_STATES:
+        q = new_table().q
+        choices += [int(choose(q, state)) for state in states[1:_DRAWS]]
+    return choices
 
 
 def explores_others_only(learner: Rules, table: QTable, states: Sequence[Any], epsilons: Sequence[float]) -> bool:

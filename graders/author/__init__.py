@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from graders.engine.experiment import Experiment as Experiment
     from graders.engine.experiment import Plan as Plan
     from graders.engine.experiment import Run as Run
+    from graders.engine.runner import train as train
     from graders.engine.student import Evidence as Evidence
     from graders.engine.student import Skip as Skip
     from graders.engine.student import Student as Student
@@ -53,6 +54,7 @@ else:
         "Experiment": "graders.engine.experiment",
         "Plan": "graders.engine.experiment",
         "Run": "graders.engine.experiment",
+        "train": "graders.engine.runner",
         "Evidence": "graders.engine.student",
         "Skip": "graders.engine.student",
         "Student": "graders.engine.student",

@@ -7,13 +7,12 @@ from statistics import fmean
 from typing import Any
 
 from graders.author.gymnasium_world import GymnasiumWorld, Lane, Observation
-from graders.checks.poor_learning import explain_watched
 from graders.checks.properties import number
+from graders.checks.tabular.poor_learning import explain_watched
 from graders.engine.episodes import Policy
 from graders.engine.experiment import Experiment, Plan
-from graders.engine.named_calls import main_module
 from graders.engine.student import Evidence, Student
-from graders.sandbox.guest.tabular.gymnasium_learner import Step, SteppedLearner
+from graders.sandbox.guest.tabular.gymnasium_learner import Step, SteppedLearner, TaskFacts
 from graders.sandbox.guest.training import Progress, Setup
 from graders.text.untrusted import plain
 from reports.figures import TableFigure
@@ -30,7 +29,8 @@ _LONGEST_HORIZON = 10
 
 def mean_return(policy: Policy, lanes: list[Lane], steps: float) -> float:
     """Episodes begin until `steps` are spent, and all are finished, so that long ones count like short ones."""
-    playing, returns = lanes, []
+    playing = lanes
+    returns = []
     while playing:
         steps -= len(playing)
         going_on = []
@@ -49,8 +49,7 @@ class Returns(Experiment[SteppedLearner]):
 
     # A Task sets these, and `actions`, in a subclass.
     world: GymnasiumWorld
-    sarsa: bool
-    set_up: Callable[[Student], None]
+    facts: Callable[[Student], TaskFacts]
 
     checkpoint_count = 8
 
@@ -62,8 +61,7 @@ class Returns(Experiment[SteppedLearner]):
         self._rounds_done = 0
 
     def start(self, setup: Setup) -> SteppedLearner:
-        self.set_up(self.student)
-        return self.student.create(SteppedLearner, setup, main_module(self.student.lab), self.sarsa)
+        return self.student.create(SteppedLearner, setup, self.facts(self.student))
 
     def train(self, until: int) -> Iterator[Progress]:
         if not self._lanes:
@@ -89,7 +87,8 @@ class Returns(Experiment[SteppedLearner]):
         [lane] = self.new_lanes(1)
         steps = list(self.episode(lane))
         if struggling:
-            yield from explain_watched(self.student, state="discretize", horizon=min(len(steps) + 1, _LONGEST_HORIZON))
+            horizon = min(len(steps) + 1, _LONGEST_HORIZON)
+            yield from explain_watched(self.student, self.learner.watched(), state="discretize", horizon=horizon)
         verdicts = self.learner.verdicts([observation for observation, _, _ in steps[:_STEPS_SHOWN]])
         rows = [
             [str(index), plain(state, 80), _values_text(values), str(action), number(reward)]

@@ -16,24 +16,30 @@ Observation = int | tuple[float, ...]
 Source = str | Callable[..., gymnasium.Env[Any, Any]]
 
 DEFAULT_MAX_STEPS = 200
-_MOST_ACTIONS, _MOST_READINGS, _MOST_CONTINUOUS = 64, 32, 8
-_SAMPLED_STEPS, _REPEATED_STEPS = 8000, 300
+_MOST_ACTIONS = 64
+_MOST_READINGS = 32
+_MOST_CONTINUOUS = 8
+_SAMPLED_STEPS = 8000
+_REPEATED_STEPS = 300
 
 
 class GymnasiumWorld:
     def __init__(self, source: Source, options: Mapping[str, Any], max_steps: int | None = None) -> None:
         # A registered time limit would cut in before a longer one of ours.
         limit = {"max_episode_steps": max_steps} if max_steps and isinstance(source, str) else {}
-        self._source, self._options = source, {**options, **limit}
+        self._source = source
+        self._options = {**options, **limit}
         self.name = source if isinstance(source, str) else getattr(source, "__name__", repr(source))
         env = self.make()
         self.spec = env.spec
         if not isinstance(env.action_space, spaces.Discrete):
             raise UserError(f"{self.name} has the actions {env.action_space}. A table needs Discrete actions.")
-        self.actions, self.first_action = int(env.action_space.n), int(env.action_space.start)
+        self.actions = int(env.action_space.n)
+        self.first_action = int(env.action_space.start)
         if not 2 <= self.actions <= _MOST_ACTIONS:
             raise UserError(f"A lab needs 2 to {_MOST_ACTIONS} actions, and {self.name} has {self.actions}.")
-        self.space, self.can_show = env.observation_space, "human" in env.metadata.get("render_modes", ())
+        self.space = env.observation_space
+        self.can_show = "human" in env.metadata.get("render_modes", ())
         self.continuous, self.read = self._reader(self.space)
         if not 0 < len(self.continuous) <= _MOST_READINGS or sum(self.continuous) > _MOST_CONTINUOUS:
             raise UserError(
@@ -66,7 +72,9 @@ class GymnasiumWorld:
         return [observation for observation, _ in self._random_steps(_SAMPLED_STEPS)]
 
     def _random_steps(self, count: int) -> list[tuple[Observation, float]]:
-        random, lane, steps = Random(0), Lane(self, 0), []
+        random = Random(0)
+        lane = Lane(self, 0)
+        steps = []
         for _ in range(count):
             steps.append((lane.observation, lane.total))
             if lane.step(random.randrange(self.actions))[2]:
@@ -96,13 +104,17 @@ class Lane:
     """One copy of the environment, playing episode after episode."""
 
     def __init__(self, world: GymnasiumWorld, seed: int, **options: Any) -> None:
-        self.env, self._read, self._max_steps = world.make(**options), world.read, world.max_steps
+        self.env = world.make(**options)
+        self._read = world.read
+        self._max_steps = world.max_steps
         self._first_action = world.first_action
         self.restart(seed)
 
     def restart(self, seed: int | None = None) -> Observation:
         first: Observation = self._read(self.env.reset(seed=seed)[0])
-        self.observation, self.length, self.total = first, 0, 0.0
+        self.observation = first
+        self.length = 0
+        self.total = 0.0
         return first
 
     def step(self, action: int) -> tuple[float, bool, bool]:

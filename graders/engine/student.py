@@ -126,12 +126,12 @@ class Student:
 
     def create(self, kind: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Make an object in the sandbox, such as a learner. Calling a method of the result runs it there."""
-        return cast(T, RemoteObject(self.session, kind, *arguments, **keywords))
+        return cast(T, RemoteObject(self.session, kind, False, *arguments, **keywords))
 
     def shared(self, kind: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Like `create`, but later calls give the same object, until a `restart`."""
         if kind not in self._shared:
-            self._shared[kind] = self.create(kind, *arguments, **keywords)
+            self._shared[kind] = RemoteObject(self.session, kind, True, *arguments, **keywords)
         return cast(T, self._shared[kind])
 
     def call(self, function: str, *arguments: Any, returns: type[T]) -> T:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from graders.checks.poor_learning import Story
-from reports.model import Note
+from graders.author import Note
+from graders.author.tabular import Story
 
 _FEW_STATES = 8
 _EARLY = 15  # per cent of the budget
@@ -11,7 +11,9 @@ _EARLY = 15  # per cent of the budget
 
 def advice(story: Story, known_states: list[float]) -> Iterator[Note]:
     """The story's rates, and `known_states`, are given at each per cent of the budget."""
-    states, epsilon, alpha = len(story.visits), story.epsilons[-1], story.alphas[-1]
+    states = len(story.visits)
+    epsilon = story.epsilons[-1]
+    alpha = story.alphas[-1]
     if states <= _FEW_STATES:
         yield Note(
             "learning.few-states",

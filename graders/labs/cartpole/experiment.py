@@ -6,13 +6,11 @@ from random import Random
 
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import Streak, is_episode
-from graders.engine.episodes import mean_length, play_episode
-from graders.engine.experiment import Experiment, Plan, Run
-from graders.engine.student import Evidence, Student
-from graders.labs.cartpole import inspection
-from graders.labs.cartpole.learner import Balancer, Episodes
-from graders.sandbox.guest.training import Setup
-from graders.sandbox.host.faults import Fault
+from graders.author import Evidence, Experiment, Fault, Plan, Run, Student, mean_length, play_episode
+from graders.author.probes import Setup
+
+from . import inspection
+from .learner import Balancer, Episodes
 
 _SHORT_TEST = 8  # episodes
 _CURVE_POINTS = 80
@@ -70,7 +68,7 @@ class Balancing(Experiment[Balancer]):
         has_lengths = min(lengths, default=0) > 0 and max(lengths) <= CARTPOLE.max_steps
         adds_up = self.spent + sum(lengths) == report.spent <= self.plan.budget
         if not (has_lengths and adds_up) or b"".join(report.actions).strip(bytes(range(self.actions))):
-            self.student.session.reject()
+            self.student.reject()
         self.episodes += report.actions
         for length in lengths:
             self.streak.add(length)

@@ -11,16 +11,14 @@ import numpy as np
 from environments.cartpole.physics import ACTIONS, ANGLE_LIMIT, CARTPOLE, POSITION_LIMIT, SECONDS_PER_STEP
 from environments.cartpole.scene import picture
 from environments.episodes import observations
-from graders.checks.histograms import histogram
-from graders.checks.poor_learning import Story, Watched, explain
-from graders.checks.state_sweep import MOST_EDGES_DRAWN, Point, Survey, Variable
-from graders.engine.episodes import Episode
-from graders.engine.student import Evidence, Student
-from graders.labs.cartpole.advice import advice
-from graders.labs.cartpole.learner import Balancer
-from graders.text.untrusted import plain
-from reports.figures import Cells, Chart, Replay, replay, thinned
-from reports.model import Finding
+from graders.author import Episode, Evidence, Finding, Student, plain
+from graders.author.figures import Cells, Chart, Replay, replay, thinned
+from graders.author.probes import Watched
+from graders.author.tabular import Point, StateSweep, Story, Variable, explain
+
+from .advice import advice
+from .learner import Balancer
+from .probes import CartPoleProbes
 
 VARIABLES = (
     Variable("position", "m", POSITION_LIMIT, (1.0, 2.0), sign_matters=False),
@@ -29,6 +27,11 @@ VARIABLES = (
     Variable("angular velocity", "rad/s", 3.5, (0.5, 1.0, 2.0, 3.0)),
 )
 ANGLE, SPIN = 2, 3
+_MOST_CUTS = 40  # of the student's own, in the picture of the policy
+
+
+def state_sweep(student: Student, *, forgiving: bool = False) -> StateSweep:
+    return StateSweep(student, student.shared(CartPoleProbes), "discretize", VARIABLES, forgiving=forgiving)
 
 
 def inspect(
@@ -36,18 +39,19 @@ def inspect(
 ) -> Iterator[Evidence]:
     """The learner has just been trained, and watched."""
     played = list(observations(CARTPOLE, Random(student.seed), training_log))
-    watched, lengths = student.session.call("watched", returns=Watched), [len(episode) - 1 for episode in played]
+    watched = learner.watched()
+    lengths = [len(episode) - 1 for episode in played]
     if not played or len(watched.episodes) < len(played):
         return
-    survey = Survey(student, "discretize", VARIABLES)
-    survey.forgiving = True
+    sweep = state_sweep(student, forgiving=True)
     seen = np.array([observation for episode in played[:: len(training_log) // 30_000 + 1] for observation in episode])
-    edges = [survey.edges(axis) for axis in range(len(VARIABLES))]
+    edges = [sweep.edges(axis) for axis in range(len(VARIABLES))]
     if struggling:
         ends = list(accumulate(lengths))
         evenly = [bisect_left(ends, ends[-1] * percent / 100) for percent in range(100)]
-        story, known_states = watched.story(evenly), [watched.episodes[index][0] for index in evenly]
-        reasons: list[Evidence] = [*_reasons(student, survey, story, played)] or [*advice(story, known_states)]
+        story = Story.of(watched, evenly)
+        known_states = [watched.episodes[index][0] for index in evenly]
+        reasons: list[Evidence] = [*_reasons(student, sweep, story, played)] or [*advice(story, known_states)]
         yield from reasons or _still_improving(student, watched, played)
     yield _replay(learner, greedy)
     yield _policy(learner, edges)
@@ -77,13 +81,13 @@ def inspect(
         long,
         caption="The steeper, the more often the pole stays up.",
     )
-    for axis, variable in enumerate(VARIABLES):
-        yield histogram(variable, seen[:, axis], edges[axis], during="training", unit="steps")
+    for axis in range(len(VARIABLES)):
+        yield sweep.histogram(axis, seen[:, axis], during="training", unit="steps")
 
 
 def _policy(learner: Balancer, edges: list[list[float]]) -> Chart:
     def cuts(axis: int, reach: float) -> list[float]:
-        own = [edge for edge in edges[axis][:MOST_EDGES_DRAWN] if abs(edge) < reach]
+        own = [edge for edge in edges[axis][:_MOST_CUTS] if abs(edge) < reach]
         return sorted({*np.linspace(-reach, reach, 25).round(4).tolist(), *own})
 
     angles, spins = cuts(ANGLE, ANGLE_LIMIT), cuts(SPIN, 2.0)
@@ -116,17 +120,9 @@ def _replay(learner: Balancer, episode: Episode) -> Replay:
     return replay("Your agent after a typical run", moments, 1 / SECONDS_PER_STEP, caption)
 
 
-def _reasons(student: Student, survey: Survey, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
-    yield from explain(
-        student,
-        story,
-        state="discretize",
-        epsilon="exploration_rate",
-        alpha="learning_rate",
-        gamma="GAMMA",
-        horizon=8,
-    )
-    if survey.sees(ANGLE) and not survey.sees(SPIN):
+def _reasons(student: Student, sweep: StateSweep, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
+    yield from explain(student, story, state="discretize", horizon=8)
+    if sweep.sees(ANGLE) and not sweep.sees(SPIN):
         what = (
             "Your state does not change with the angular velocity, "
             "so a pole that swings back looks like one that falls."
@@ -153,9 +149,7 @@ def _reward_reasons(student: Student, falls: list[list[Point]]) -> Iterator[Find
         return
 
     def mean_reward(points: list[Point], terminated: bool) -> float:
-        return sum(student.session.each("rewards", [(point, terminated) for point in points], returns=float)) / len(
-            points
-        )
+        return fmean(student.shared(CartPoleProbes).rewards([(point, terminated) for point in points]))
 
     upright, tilted = (mean_reward([episode[step] for episode in falls], False) for step in (1, -2))
     fallen = mean_reward([episode[-1] for episode in falls], True)

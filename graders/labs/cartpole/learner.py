@@ -6,14 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from environments import episodes
-from environments.cartpole.agent import completed
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import BadAnswer, Streak, as_number
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.learners import learnt_row, new_agent
-from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
-from graders.sandbox.guest.tabular.tables import shown
-from graders.sandbox.guest.training import Learner, Progress, Setup
+from graders.author.probes import Code, Learner, PerItem, Progress, Setup, Training, Watched, greedy_choice, shown
+
+from .probes import CartPoleProbes
 
 _STEPS_PER_REPORT = 2000
 
@@ -30,14 +27,11 @@ class Verdict(NamedTuple):
 
 class Balancer(Learner):
     def __init__(self, code: Code, setup: Setup) -> None:
-        module = completed(code.module("q_learning"))
-        code.substitute(module)
-        self._code = code
         self._setup = setup
-        self._agent = new_agent(code, module, CARTPOLE.actions, "shape_reward", "discretize")
+        self._agent = code.shared(CartPoleProbes).new_agent("shape_reward", "discretize")
         self._best_actions = greedy_choice(self._agent, setup)
         as_number(self._agent.shape_reward((0.003, 0.015, 0.003, 0.015), 1.0, False), "shape_reward")
-        prepare(code, self._agent, setup)
+        self._training = Training(self._agent, setup)
 
     def train(self, until: int) -> Iterator[Episodes]:
         """The whole budget in one go. It stops early once the best 100 episodes are long enough."""
@@ -65,19 +59,22 @@ class Balancer(Learner):
     def act(self, observations: list[Observation]) -> list[int]:
         return self._best_actions(map(self._agent.discretize, observations))
 
-    def verdicts(self, observations: list[Observation]) -> list[Verdict]:
+    def verdicts(self, observations: list[Observation]) -> PerItem[Verdict]:
         return [self._verdict(observation) for observation in observations]
+
+    def watched(self) -> Watched:
+        return self._training.watched()
 
     def table_rows(self) -> Iterator[tuple[str, int, list[float | None]]]:
         """Each state that training met, with its visits and values."""
-        for state, visits in self._code.memory["watched"][0].most_common():
-            yield shown(state), visits, learnt_row(self._code, state)
+        for state, visits in self._training.visits.most_common():
+            yield shown(state), visits, self._training.values(state)
 
     def _verdict(self, observation: Observation) -> Verdict:
         try:
             state = self._agent.discretize(observation)
-            action = self._best_actions([state])[0] if state in self._code.memory["watched"][0] else None
-            left, right = learnt_row(self._code, state)
+            action = self._best_actions([state])[0] if state in self._training.visits else None
+            left, right = self._training.values(state)
         except (LookupError, BadAnswer):
             return Verdict("?", (None, None), None)
         return Verdict(shown(state), (left, right), action)

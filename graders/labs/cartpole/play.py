@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 from environments.cartpole.agent import completed
 from environments.cartpole.game import CartPoleGame
-from graders.interactive.playing import OwnCode
+from graders.author.commands import OwnCode
 
 
 def play(

@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec.structs import replace
 from typer import Option
 
-from graders.interactive.training import Train
-from graders.interactive.training_output import Output
-from graders.labs.cartpole.experiment import Balancing
-from graders.text.untrusted import plain
-from reports.figures import TableFigure
+from graders.author import plain
+from graders.author.commands import Output, Train
+from graders.author.figures import TableFigure
+
+from .experiment import Balancing
 
 
 @dataclass

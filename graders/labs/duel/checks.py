@@ -19,17 +19,13 @@ from environments.duel.physics import (
     WON,
     View,
 )
-from graders.checks.attempts import require_attempt
-from graders.checks.exploration import check_explore
-from graders.checks.properties import number
-from graders.checks.selection import check_select
-from graders.checks.state_enumeration import Census
-from graders.checks.terminal import check_terminal
-from graders.checks.update import check_update, declared_constants
-from graders.engine.student import Evidence, Student
-from graders.labs.duel.experiment import Fencing
-from reports.model import Note
+from graders.author import Evidence, Note, Student, number
+from graders.author.tabular import StateEnumeration, Tabular
 
+from .experiment import Fencing
+from .probes import DuelProbes
+
+_TABLE = Tabular(DuelProbes, len(ACTIONS))
 _IN_REACH = range(1, REACH + 1)
 # A bout only ends within reach.
 _STEPS = [
@@ -45,9 +41,12 @@ def _must_differ(one: View, other: View) -> bool:
 
 def state(student: Student) -> Iterator[Evidence]:
     """encode shows the fencer what it has to react to"""
-    states = Census(
-        student, "encode", "", VIEWS, lambda seen: f"distance = {seen[0]}, pose = {seen[1]} ({POSES[seen[1]]})"
-    )
+
+    def describe(seen: View) -> str:
+        distance, pose = seen
+        return f"distance = {distance}, pose = {pose} ({POSES[pose]})"
+
+    states = StateEnumeration(student, student.shared(DuelProbes), "encode", VIEWS, describe)
     if useless := states.useless():
         yield useless
     elif pair := states.confused(_must_differ):
@@ -61,24 +60,27 @@ def state(student: Student) -> Iterator[Evidence]:
 
 def rewards(student: Student) -> Iterator[Evidence]:
     """reward pays most for winning"""
-    paid = dict(zip(_STEPS, student.session.each("rewards", _STEPS, returns=float), strict=True))
+    probes = student.shared(DuelProbes)
+    paid = dict(zip(_STEPS, probes.rewards(_STEPS), strict=True))
 
     def said(step: tuple[str, int]) -> str:
         return f"reward({step[0]!r}, {step[1]}) is {number(paid[step])}"
 
     if not any(paid.values()):
-        require_attempt(student, "reward", "reward returns 0 for every outcome.")
+        student.require_attempt("reward", "reward returns 0 for every outcome.")
     if broken := [step for step, value in paid.items() if not math.isfinite(value)]:
         yield student.finding(f"{said(broken[0])}.", "reward", "reward.not-finite")
         return
     for outcome in (LOST, DRAW, ONGOING):
         for distance in _IN_REACH:
-            win, other = (WON, distance), (outcome, distance)
-            if paid[other] > paid[win] or (outcome == LOST and paid[other] == paid[win]):
-                mistake = (
-                    "peak-elsewhere" if outcome != LOST else "inverted" if paid[other] > paid[win] else "win-like-loss"
-                )
-                yield student.finding(f"{said(win)}, and {said(other)}.", "reward", f"reward.{mistake}")
+            win = (WON, distance)
+            other = (outcome, distance)
+            what = f"{said(win)}, and {said(other)}."
+            if paid[other] > paid[win]:
+                yield student.finding(what, "reward", "reward.inverted" if outcome == LOST else "reward.peak-elsewhere")
+                return
+            if outcome == LOST and paid[other] == paid[win]:
+                yield student.finding(what, "reward", "reward.win-like-loss")
                 return
     best = max(_STEPS, key=paid.__getitem__)
     if best[0] != WON:
@@ -91,7 +93,7 @@ def rewards(student: Student) -> Iterator[Evidence]:
     elif all(paid[WON, distance] == paid[DRAW, distance] > paid[ONGOING, distance] for distance in _IN_REACH):
         yield student.finding(f"{said((WON, REACH))}, and {said((DRAW, REACH))}.", "reward", "reward.win-like-draw")
     elif paid[waiting_step := max(((ONGOING, distance) for distance in range(1, PLACES)), key=paid.__getitem__)] > 0:
-        gamma = student.session.call("declared_constants", returns=tuple[list[float], float])[1]
+        _, gamma = probes.declared_constants()
         waiting = sum(paid[waiting_step] * gamma**step for step in range(MAX_TICKS)) if 0 <= gamma <= 1 else 0.0
         if waiting > paid[best]:
             what = (
@@ -106,24 +108,14 @@ def rewards(student: Student) -> Iterator[Evidence]:
         )
 
 
-def select(student: Student) -> Iterator[Evidence]:
-    """select returns a best action"""
-    return check_select(student, len(ACTIONS))
-
-
-def explore(student: Student) -> Iterator[Evidence]:
-    """choose_action explores with probability epsilon"""
-    return check_explore(student, len(ACTIONS))
-
-
-def update(student: Student) -> Iterator[Evidence]:
-    """update follows the Q-learning rule"""
-    return check_update(student, len(ACTIONS), declared_constants(student))
+select = _TABLE.select
+explore = _TABLE.explore
+update = _TABLE.update
 
 
 def terminal(student: Student) -> Iterator[Evidence]:
     """update treats a hit as the end"""
-    return check_terminal(student, len(ACTIONS))
+    return _TABLE.terminal(student)
 
 
 learning = Fencing

@@ -5,11 +5,11 @@ from statistics import fmean
 
 from environments.duel.opponents import against_panel
 from environments.duel.physics import ACTIONS, VIEWS, Policy
-from graders.engine.experiment import Counted, Experiment
-from graders.engine.student import Evidence
-from graders.labs.duel.inspection import inspection
-from graders.labs.duel.learner import Fencers
-from graders.sandbox.guest.training import Setup
+from graders.author import Counted, Evidence, Experiment
+from graders.author.probes import Setup
+
+from .inspection import inspection
+from .learner import Fencers
 
 _BOUTS_EACH = 20  # against each opponent, in a test
 

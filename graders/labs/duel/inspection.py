@@ -18,14 +18,16 @@ from environments.duel.physics import (
     start,
 )
 from environments.duel.scene import picture
-from graders.checks.poor_learning import Watched, explain_watched
-from graders.checks.properties import number
-from graders.engine.student import Evidence, Student
-from graders.labs.duel.learner import Fencers
-from reports.figures import Replay, TableFigure, replay
-from reports.model import Finding
+from graders.author import Evidence, Finding, Student, number
+from graders.author.figures import Replay, TableFigure, replay
+from graders.author.probes import Watched
+from graders.author.tabular import explain_watched
 
-TACTICS, SELF_PLAY = "The best action", "The bouts of self-play"
+from .learner import Fencers
+from .probes import DuelProbes
+
+TACTICS = "The best action"
+SELF_PLAY = "The bouts of self-play"
 _STRETCHES = 5
 _MANY_DRAWS = 0.2  # as a share of the bouts
 
@@ -35,8 +37,9 @@ def inspection(student: Student, learner: Fencers, policy: Policy, *, struggling
     results = against_panel(policy.__getitem__, 100, Random(student.seed + 2))
     if struggling:
         yield from _draws(student, [score for scores in results.values() for score in scores])
-        yield from _paid_to_wait(student)
-        yield from explain_watched(student, state="encode", horizon=2)
+        watched = learner.watched()
+        yield from _paid_to_wait(student, watched)
+        yield from explain_watched(student, watched, state="encode", horizon=2)
     rows = [[name, PANEL[name][1], *(str(scores.count(n)) for n in (1, 0, -1))] for name, scores in results.items()]
     yield TableFigure("100 bouts against each opponent", ["opponent", "style", "won", "drawn", "lost"], rows)
     yield _tactics(student, learner, policy)
@@ -51,9 +54,9 @@ def _draws(student: Student, scores: list[int]) -> Iterator[Finding]:
         yield student.finding(what, "", "learning.draws", cost=0)
 
 
-def _paid_to_wait(student: Student) -> Iterator[Finding]:
-    win, step = student.session.each("rewards", [(WON, REACH), (ONGOING, REACH)], returns=float)
-    gamma = min(max(student.session.call("watched", returns=Watched).gamma, 0), 1)
+def _paid_to_wait(student: Student, watched: Watched) -> Iterator[Finding]:
+    win, step = student.shared(DuelProbes).rewards([(WON, REACH), (ONGOING, REACH)])
+    gamma = min(max(watched.gamma, 0), 1)
     waiting = step * sum(gamma**tick for tick in range(MAX_TICKS))
     if step > 0 and waiting > 0.75 * win:  # a win is never certain, so waiting need not quite match it
         what = (
@@ -66,7 +69,7 @@ def _paid_to_wait(student: Student) -> Iterator[Finding]:
 def _tactics(student: Student, learner: Fencers, policy: Policy) -> TableFigure:
     met = learner.states_met()
     if len(met) != len(VIEWS):
-        student.session.reject()
+        student.reject()
     cells = {seen: ACTIONS[policy[seen]] if is_met else "?" for seen, is_met in zip(VIEWS, met, strict=True)}
     rows = [[str(distance), *(cells[distance, pose] for pose in range(len(POSES)))] for distance in range(1, PLACES)]
     caption = (
@@ -78,8 +81,9 @@ def _tactics(student: Student, learner: Fencers, policy: Policy) -> TableFigure:
 def _self_play(student: Student, learner: Fencers) -> TableFigure:
     stretches = learner.stretches(_STRETCHES)
     if len(stretches) != _STRETCHES or not all(0 <= n < 10**9 and one.bouts for one in stretches for n in one):
-        student.session.reject()
-    rows, done = [], 0
+        student.reject()
+    rows = []
+    done = 0
     for bouts, ticks, double_hits, time_outs in stretches:
         shares = (f"{count / bouts:.0%}" for count in (bouts - double_hits - time_outs, double_hits, time_outs))
         rows.append([f"{done + 1}–{done + bouts}", f"{ticks / bouts:.1f}", *shares])
@@ -95,6 +99,8 @@ def _replay(policy: Policy, name: str, random: Random) -> Replay:
         fence(policy.__getitem__, opponent(name, random), bout), 1
     ):
         you, they = ("committed" if action is None else ACTIONS[action] for action in (ours, theirs))
-        text = f"Tick {tick} · you: {you} · the {name}: {they}" + f" · {outcome}" * (outcome != ONGOING)
+        text = f"Tick {tick} · you: {you} · the {name}: {they}"
+        if outcome != ONGOING:
+            text += f" · {outcome}"
         moments.append((picture(after, outcome, before), text))
     return replay(f"Your fencer, in blue, against the {name}", moments, 2, "Always taking the best action.")

@@ -5,12 +5,11 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
-from environments.duel.sparring import Sparring, completed
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.learners import new_agent
-from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
-from graders.sandbox.guest.training import Learner, Progress, Setup
+from environments.duel.physics import DRAW, ONGOING, VIEWS, View, view
+from environments.duel.sparring import Sparring
+from graders.author.probes import Code, Learner, Progress, Setup, Training, Watched, greedy_choice
+
+from .probes import DuelProbes
 
 _BOUTS_PER_REPORT = 150
 
@@ -26,12 +25,10 @@ class Fencers(Learner):
     """The left one is tested."""
 
     def __init__(self, code: Code, setup: Setup) -> None:
-        module = completed(code.module("duel_learner"))
-        code.substitute(module)
-        self._agent = new_agent(code, module, len(ACTIONS), "encode", "reward")
+        self._agent = code.shared(DuelProbes).new_agent("encode", "reward")
         self._best_actions = greedy_choice(self._agent, setup)
         self._watching = setup.watching
-        prepare(code, self._agent, setup)
+        self._training = Training(self._agent, setup)
         self._sparring = Sparring(self._agent, setup.meanings)
         self._agent.q = self._sparring.tables[0]
         self._starts = Random(setup.seed)
@@ -50,6 +47,9 @@ class Fencers(Learner):
     def policy(self) -> list[int]:
         """The best action in each view."""
         return self._best_actions(self._agent.encode(*seen) for seen in VIEWS)
+
+    def watched(self) -> Watched:
+        return self._training.watched()
 
     def states_met(self) -> list[bool]:
         """For each view, whether an action was ever chosen in its state."""

@@ -7,7 +7,7 @@ from typer import Argument, Context
 
 from environments.duel.game import DuelGame
 from environments.duel.sparring import completed
-from graders.interactive.playing import OwnCode
+from graders.author.commands import OwnCode
 
 
 def play(context: Context, path: Annotated[Path, Argument(help="Your folder.")] = Path()) -> None:

@@ -1,5 +1,6 @@
 """A round robin among policies, and ratings from its results."""
 
+from collections.abc import Callable
 from itertools import combinations
 from random import Random
 
@@ -7,19 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from environments.duel.physics import ACTIONS, Fencer, Policy, result
-from graders.engine.seeds import run_seed
 
 SLIP = 0.1  # two faultless fencers would only ever draw
 _AVERAGE_RATING = 1500
 _ITERATIONS = 2000
 
 
-def round_robin(policies: dict[str, Policy], bouts: int, secret: str) -> NDArray[np.int64]:
+def round_robin(policies: dict[str, Policy], bouts: int, random_for: Callable[[str, str], Random]) -> NDArray[np.int64]:
     """`wins[i, j]` is how often fencer i beat fencer j. A pair's bouts do not depend on who else takes part."""
     ids = list(policies)
     wins = np.zeros((len(ids), len(ids)), np.int64)
     for (i, one), (j, other) in combinations(enumerate(ids), 2):
-        random = Random(run_seed(secret, "tournament", one, other))
+        random = random_for(one, other)
         first, second = _slipping(policies[one], random), _slipping(policies[other], random)
         scores = [-result(second, first, random) if n % 2 else result(first, second, random) for n in range(bouts)]
         wins[i, j], wins[j, i] = scores.count(1), scores.count(-1)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from graders.engine.student import Student
-from graders.interactive.training import BUDGET_HELP, NewRun, Runs, Train
-from graders.interactive.training_output import Output
-from graders.labs.duel.experiment import Fencing
-from graders.labs.duel.inspection import SELF_PLAY, TACTICS
-from reports.figures import TableFigure
+from graders.author import Student
+from graders.author.commands import BUDGET_HELP, NewRun, Output, Runs, Train
+from graders.author.figures import TableFigure
+
+from .experiment import Fencing
+from .inspection import SELF_PLAY, TACTICS
 
 _FILES = {TACTICS: "best-actions.csv", SELF_PLAY: "self-play.csv"}
 _EARLY_TENTHS = (0, 1, 2, 4, 7)

@@ -5,18 +5,15 @@ from operator import ne
 
 from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS, Observation
-from graders.checks.attempts import require_attempt
-from graders.checks.exploration import check_explore
-from graders.checks.properties import number
-from graders.checks.selection import check_select
-from graders.checks.terminal import Endings, check_terminal
-from graders.checks.update import check_update, declared_constants
-from graders.engine.student import Evidence, Student
-from graders.labs.maze import counting
-from graders.labs.maze.experiment import Navigating
-from graders.labs.maze.inspection import census
-from reports.model import Note
+from graders.author import Evidence, Note, Student, number
+from graders.author.tabular import Endings, Tabular
 
+from . import counting
+from .experiment import Navigating
+from .inspection import states_in
+from .probes import MazeProbes
+
+_TABLE = Tabular(MazeProbes, len(ACTIONS))
 # Wide, tall and two-digit grids, with hearts that can be taken in any order. Smaller ones come first.
 _MAPS = [
     "H.S.H\n....E",
@@ -45,11 +42,11 @@ _EMPTY_FUTURE = Note(
 
 def state(student: Student) -> Iterator[Evidence]:
     """encode tells every situation from every other"""
-    first = census(student, _MAPS[0])
+    first = states_in(student, _MAPS[0])
     if useless := first.useless():
         yield useless
         return
-    all_maps = [first, *(census(student, text) for text in _MAPS[1:])]
+    all_maps = [first, *(states_in(student, text) for text in _MAPS[1:])]
     for text, states in zip(_MAPS, all_maps, strict=True):
         if pair := states.confused(ne):
             features = [*_STATE_MISTAKES.items(), *(("state.position-missing", f) for f in _WITHOUT_POSITION)]
@@ -63,10 +60,10 @@ def state(student: Student) -> Iterator[Evidence]:
 def count(student: Student) -> Iterator[Evidence]:
     """state_count knows how many states a maze has"""
     mazes = list(map(parse, _MAPS))
-    counts = student.session.each("state_counts", _MAPS, returns=float)
+    counts = student.shared(MazeProbes).state_counts(_MAPS)
     if not any(counts):
-        require_attempt(student, "state_count", "state_count gives no count.")
-    mistake = counting.mistake_in(mazes, counts)
+        student.require_attempt("state_count", "state_count gives no count.")
+    mistake = counting.state_count(mazes).mistake(counts)
     for maze, given in zip(mazes, counts, strict=True):
         if not counting.is_possible(maze, given) or (mistake and given not in counting.usual_counts(maze)):
             what = (
@@ -77,28 +74,18 @@ def count(student: Student) -> Iterator[Evidence]:
             return
 
 
-def select(student: Student) -> Iterator[Evidence]:
-    """select returns a best action"""
-    return check_select(student, len(ACTIONS))
-
-
-def explore(student: Student) -> Iterator[Evidence]:
-    """choose_action explores with probability epsilon"""
-    return check_explore(student, len(ACTIONS))
-
-
-def update(student: Student) -> Iterator[Evidence]:
-    """update follows the Q-learning rule"""
-    return check_update(student, len(ACTIONS), declared_constants(student))
+select = _TABLE.select
+explore = _TABLE.explore
+update = _TABLE.update
 
 
 def terminal(student: Student) -> Iterator[Evidence]:
     """update treats an exit or a hazard as the end"""
 
     def future_kept() -> Note | None:
-        return _EMPTY_FUTURE if student.session.call("starts_at_zero", returns=bool) else None
+        return _EMPTY_FUTURE if student.shared(MazeProbes).starts_at_zero() else None
 
-    return check_terminal(student, len(ACTIONS), Endings(future_kept, next_row_cleared=True))
+    return _TABLE.terminal(student, Endings(future_kept, next_row_cleared=True))
 
 
 learning = Navigating

@@ -1,10 +1,10 @@
 """Which counts of a maze's states are right, and which mistake gives a wrong one."""
 
 from collections.abc import Callable
-from itertools import product
 from math import factorial
 
 from environments.maze.physics import ACTIONS, Maze
+from graders.author import Formula, Property
 
 _RIGHT_CELLS: list[Callable[[Maze], int]] = [
     lambda maze: maze.height * maze.width,
@@ -25,26 +25,27 @@ _WRONG_CELLS: list[Callable[[Maze], int]] = [
     lambda maze: maze.cells - len(maze.walls),
 ]
 # Each takes the numbers of cells and of hearts.
-_WRONG_FORMULAS: list[tuple[str, Callable[[int, int], float]]] = [
-    ("count.hearts-ignored", lambda cells, hearts: cells),
-    ("count.not-exponential", lambda cells, hearts: cells * hearts),
-    ("count.not-exponential", lambda cells, hearts: cells * max(1, hearts)),
-    ("count.not-exponential", lambda cells, hearts: cells * (hearts + 1)),
-    ("count.not-exponential", lambda cells, hearts: cells * 2),
-    ("count.not-exponential", lambda cells, hearts: cells * 2 * hearts),
-    ("count.not-exponential", lambda cells, hearts: cells * hearts**2),
-    ("count.not-exponential", lambda cells, hearts: cells * factorial(hearts)),
-    ("count.not-exponential", lambda cells, hearts: cells * (2 ^ hearts)),
-    ("count.not-exponential", lambda cells, hearts: cells * 2 ^ hearts),
-    ("count.not-exponential", lambda cells, hearts: cells * (2**hearts - 1)),
-    ("count.not-exponential", lambda cells, hearts: cells * 2 ** (hearts - 1)),
-    ("count.not-exponential", lambda cells, hearts: cells * 2 ** (hearts + 1)),
-    ("count.not-exponential", lambda cells, hearts: (2 * cells) ** hearts),
-    ("count.not-exponential", lambda cells, hearts: cells**hearts),
-    ("count.added", lambda cells, hearts: cells + 2**hearts),
-    ("count.added", lambda cells, hearts: cells + hearts),
-    ("count.actions-counted", lambda cells, hearts: cells * 2**hearts * len(ACTIONS)),
-]
+_WRONG_FORMULAS: dict[str, list[Callable[[int, int], float]]] = {
+    "count.hearts-ignored": [lambda cells, hearts: cells],
+    "count.not-exponential": [
+        lambda cells, hearts: cells * hearts,
+        lambda cells, hearts: cells * max(1, hearts),
+        lambda cells, hearts: cells * (hearts + 1),
+        lambda cells, hearts: cells * 2,
+        lambda cells, hearts: cells * 2 * hearts,
+        lambda cells, hearts: cells * hearts**2,
+        lambda cells, hearts: cells * factorial(hearts),
+        lambda cells, hearts: cells * (2 ^ hearts),
+        lambda cells, hearts: cells * 2 ^ hearts,
+        lambda cells, hearts: cells * (2**hearts - 1),
+        lambda cells, hearts: cells * 2 ** (hearts - 1),
+        lambda cells, hearts: cells * 2 ** (hearts + 1),
+        lambda cells, hearts: (2 * cells) ** hearts,
+        lambda cells, hearts: cells**hearts,
+    ],
+    "count.added": [lambda cells, hearts: cells + 2**hearts, lambda cells, hearts: cells + hearts],
+    "count.actions-counted": [lambda cells, hearts: cells * 2**hearts * len(ACTIONS)],
+}
 _MISPLACED_WALLS: list[Callable[[Maze], int]] = [
     lambda maze: maze.height * maze.width * 2 ** len(maze.hearts) - len(maze.walls),
     lambda maze: maze.height * maze.width - len(maze.walls) * 2 ** len(maze.hearts),
@@ -60,16 +61,25 @@ def is_possible(maze: Maze, count: float) -> bool:
     return bool(len(maze.situations) <= count <= max(usual_counts(maze)))
 
 
-def mistake_in(mazes: list[Maze], counts: list[float]) -> str:
-    """The mistake that gives all of these counts, if one is known."""
-    if not any(counts):
-        return "code.answer"
-    for (mistake, formula), cells in product(_WRONG_FORMULAS, _RIGHT_CELLS):
-        if counts == [formula(cells(maze), len(maze.hearts)) for maze in mazes]:
-            return mistake
-    for cells in _WRONG_CELLS:
-        if counts == [cells(maze) * 2 ** len(maze.hearts) for maze in mazes]:
-            return "count.cells-miscounted"
-    if any(counts == list(map(formula, mazes)) for formula in _MISPLACED_WALLS):
-        return "count.walls-outside-bracket"
-    return ""
+def _wrong_counts() -> dict[str, list[Callable[[Maze], float]]]:
+    def form(formula: Callable[[int, int], float], cells: Callable[[Maze], int]) -> Callable[[Maze], float]:
+        return lambda maze: formula(cells(maze), len(maze.hearts))
+
+    def right(cells: int, hearts: int) -> float:
+        return float(cells * 2**hearts)
+
+    forms: dict[str, list[Callable[[Maze], float]]] = {"code.answer": [lambda maze: 0]}
+    for mistake, formulas in _WRONG_FORMULAS.items():
+        forms[mistake] = [form(formula, cells) for formula in formulas for cells in _RIGHT_CELLS]
+    forms["count.cells-miscounted"] = [form(right, cells) for cells in _WRONG_CELLS]
+    forms["count.walls-outside-bracket"] = list(_MISPLACED_WALLS)
+    return forms
+
+
+def state_count(mazes: list[Maze]) -> Formula[Maze, float]:
+    return Formula(
+        Property(mazes),
+        lambda maze: maze.states,
+        mistakes=_wrong_counts(),
+        agree=lambda _, given, count: given == count,
+    )

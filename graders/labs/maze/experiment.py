@@ -8,15 +8,13 @@ from statistics import fmean
 from environments.maze.maps import written
 from environments.maze.physics import ACTIONS
 from environments.maze.solving import Route, follow
-from graders.checks.poor_learning import explain_watched
-from graders.engine import runner
-from graders.engine.experiment import Experiment, Plan, Run
-from graders.engine.student import Evidence, Student
-from graders.labs.maze import inspection
-from graders.labs.maze.learner import Robot
-from graders.labs.maze.trials import Trial, generated_trials
-from graders.sandbox.guest.training import Setup
-from reports.model import Finding
+from graders.author import Evidence, Experiment, Finding, Plan, Run, Student, train
+from graders.author.probes import Setup
+from graders.author.tabular import explain_watched
+
+from . import inspection
+from .learner import Robot
+from .trials import Trial, generated_trials
 
 _STAGES = 8
 _LONGEST_STAGE = 30_000  # steps
@@ -79,7 +77,8 @@ class Navigating(Experiment[Robot]):
             if trial.share(route) < 100 and (finding := inspection.needs_memory(self.student, trial, route)):
                 yield finding
                 return
-        runner.train(Navigating(self.student, replace(self.plan, watching=True), [worst]))
-        for reason in explain_watched(self.student, state="encode", horizon=8):
+        again = Navigating(self.student, replace(self.plan, watching=True), [worst])
+        train(again)
+        for reason in explain_watched(self.student, again.learner.watched(), state="encode", horizon=8):
             if reason.mistake not in _HARMLESS_HERE:
                 yield reason

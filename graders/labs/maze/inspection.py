@@ -4,18 +4,21 @@ from environments.maze.maps import parse, written
 from environments.maze.physics import ACTIONS, Observation
 from environments.maze.scene import picture
 from environments.maze.solving import Route
-from graders.checks.state_enumeration import Census
-from graders.engine.student import Student
-from graders.labs.maze.trials import Trial
-from reports.figures import Replay, TableFigure, replay
-from reports.model import Finding
+from graders.author import Finding, Student
+from graders.author.figures import Replay, TableFigure, replay
+from graders.author.tabular import StateEnumeration
+
+from .probes import MazeProbes
+from .trials import Trial
 
 
-def census(student: Student, map_text: str) -> Census[Observation]:
+def states_in(student: Student, map_text: str) -> StateEnumeration[Observation]:
     def describe(seen: Observation) -> str:
         return f"position = {seen[0]}, hearts = {seen[1]}"
 
-    return Census(student, "encode", map_text, parse(map_text).situations, describe)
+    return StateEnumeration(
+        student, student.shared(MazeProbes), "encode", parse(map_text).situations, describe, world=map_text
+    )
 
 
 def interest(trial: Trial, route: Route) -> tuple[float, bool, int]:
@@ -36,7 +39,7 @@ def returns_table(outcomes: list[tuple[Trial, Route]]) -> TableFigure:
 def needs_memory(student: Student, trial: Trial, route: Route) -> Finding | None:
     """Two moments of the best route that call for different moves, and have one state."""
     moves = dict(zip(trial.best.observations, trial.best.actions, strict=False))
-    states = census(student, written(trial.maze))
+    states = states_in(student, written(trial.maze))
     pair = states.confused(lambda one, other: one in moves and other in moves and moves[one] != moves[other])
     if not pair:
         return None

@@ -4,23 +4,19 @@ from collections.abc import Iterator
 from random import Random
 
 from environments.episodes import learn
-from environments.maze.agent import agent_in, completed
+from environments.maze.agent import agent_in
 from environments.maze.maps import parse
-from environments.maze.physics import ACTIONS
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.learners import new_agent
-from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
-from graders.sandbox.guest.training import Learner, Progress, Setup
+from graders.author.probes import Code, Learner, Progress, Setup, Training, Watched, greedy_choice
+
+from .probes import MazeProbes
 
 
 class _InOneMaze:
     def __init__(self, code: Code, setup: Setup, map_text: str) -> None:
-        module = completed(code.module("maze_learner"))
-        code.substitute(module)
         self._maze = parse(map_text)
-        self._agent = code.memory["agent"] = agent_in(self._maze, new_agent(code, module, len(ACTIONS), "encode"))
+        self._agent = agent_in(self._maze, code.shared(MazeProbes).new_agent("encode"))
         self._best_actions = greedy_choice(self._agent, setup)
-        prepare(code, self._agent, setup)
+        self.training = Training(self._agent, setup)
         world = self._maze.practice.with_meanings(setup.meanings)
         self._log = bytearray()
         self._episodes = learn(world, self._agent, self._agent.q, Random(setup.seed), setup.budget, self._log)
@@ -36,6 +32,7 @@ class _InOneMaze:
 class Robot(Learner):
     def __init__(self, code: Code, setup: Setup, map_texts: list[str]) -> None:
         self._unsolved = {number: _InOneMaze(code, setup, text) for number, text in enumerate(map_texts)}
+        self._first = self._unsolved[0]
         self._spent = 0
 
     def train(self, until: int) -> Iterator[Progress]:
@@ -50,6 +47,10 @@ class Robot(Learner):
     def policy(self, maze: int) -> list[int]:
         """The best action in each of that maze's situations."""
         return self._unsolved[maze].policy()
+
+    def watched(self) -> Watched:
+        """In the first maze."""
+        return self._first.training.watched()
 
     def stop_training(self, maze: int) -> None:
         del self._unsolved[maze]

@@ -5,7 +5,7 @@ from pathlib import Path
 from environments.maze.files import load
 from environments.maze.maps import MapError
 from environments.maze.physics import Maze
-from graders.errors import UserError
+from graders.author.commands import UserError
 
 
 def read_map(file: Path) -> Maze:

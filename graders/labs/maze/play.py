@@ -8,8 +8,9 @@ from typer import Argument, Context, Option
 from environments.maze.agent import completed
 from environments.maze.game import MazeGame
 from environments.maze.maps import EXAMPLE, parse
-from graders.interactive.playing import OwnCode
-from graders.labs.maze.maps import read_map
+from graders.author.commands import OwnCode
+
+from .maps import read_map
 
 
 def play(

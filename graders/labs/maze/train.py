@@ -10,15 +10,13 @@ from typing import Annotated
 from msgspec import structs
 from typer import Option
 
-from graders.checks.poor_learning import Watched
-from graders.engine.experiment import Plan, Run
-from graders.engine.student import Student
-from graders.interactive.training import NewRun, Runs, Train
-from graders.interactive.training_output import Output
-from graders.labs.maze.experiment import Navigating
-from graders.labs.maze.maps import read_map
-from graders.labs.maze.trials import Trial, trial
-from reports.figures import TableFigure
+from graders.author import Plan, Run, Student
+from graders.author.commands import NewRun, Output, Runs, Train
+from graders.author.figures import TableFigure
+
+from .experiment import Navigating
+from .maps import read_map
+from .trials import Trial, trial
 
 _MOST_COUNTED = 250_000  # the record of more episodes would not fit into one message
 
@@ -53,7 +51,7 @@ class OnOwnMap(Navigating):
         fewest = self.spent // self.maze.practice.max_steps
         if 2 * fewest > _MOST_COUNTED:
             return fewest
-        return len(self.student.session.call("watched", returns=Watched).episodes)
+        return len(self.learner.watched().episodes)
 
 
 @dataclass

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from environments.cartpole.physics import Observation
 from environments.pole.physics import POLE
-from graders.engine.episodes import mean_length, play_episode
-from graders.engine.experiment import Counted, Experiment
-from graders.engine.student import Evidence
-from graders.labs.pole import inspection
-from graders.labs.pole.learner import PoleLearner
-from graders.sandbox.guest.training import Setup
+from graders.author import Counted, Evidence, Experiment, mean_length, play_episode
+from graders.author.probes import Setup
+
+from . import inspection
+from .learner import PoleLearner
 
 
 class Surviving(Experiment[PoleLearner]):

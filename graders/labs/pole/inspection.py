@@ -10,13 +10,12 @@ import numpy as np
 from environments.cartpole.physics import SECONDS_PER_STEP
 from environments.pole.physics import FAILURE_REWARD, FLAT, POLE, PUSHES, WALL
 from environments.pole.scene import picture
-from graders.checks.poor_learning import Story, explain
-from graders.checks.state_sweep import Survey, Variable
-from graders.engine.episodes import Episode
-from graders.engine.student import Student
-from graders.labs.pole.learner import PoleLearner
-from reports.figures import Cells, Chart, Replay, replay
-from reports.model import Finding
+from graders.author import Episode, Finding, Student
+from graders.author.figures import Cells, Chart, Replay, replay
+from graders.author.tabular import StateSweep, Story, Variable, explain
+
+from .learner import PoleLearner
+from .probes import PoleProbes
 
 VARIABLES = (
     Variable("position", "m", WALL, (1.0, 5.0, 10.0), sign_matters=False),
@@ -25,6 +24,10 @@ VARIABLES = (
     Variable("angular velocity", "rad/s", 7.0, (0.5, 1.0, 2.0, 5.0)),
 )
 ANGLE, SPIN = 2, 3
+
+
+def state_sweep(student: Student, *, forgiving: bool = False) -> StateSweep:
+    return StateSweep(student, student.shared(PoleProbes), "state_number", VARIABLES, forgiving=forgiving)
 
 
 def game_replay(learner: PoleLearner, game: Episode) -> Replay:
@@ -57,15 +60,14 @@ def policy_chart(learner: PoleLearner) -> Chart:
 def reasons(student: Student, learner: PoleLearner) -> Iterator[Finding]:
     trained = learner.history()
     if len(trained.chances) != 100 or min(trained.visits, default=1) < 1:
-        student.session.reject()
+        student.reject()
     story = Story(trained.visits, [], [], trained.gamma, trained.largest_value, -FAILURE_REWARD)
-    yield from explain(student, story, state="DESIGNS", epsilon="", alpha="update", gamma="GAMMA", horizon=5)
+    yield from explain(student, story, state="DESIGNS", epsilon="", alpha="update", horizon=5)
     if max(trained.chances[75:]) < 0.5:
         what = f"p starts at {trained.chances[0]:.2g}, and is {trained.chances[-1]:.2g} when training ends."
         yield student.finding(what, "greedy_chance", "learning.exploration-stays-high", cost=0)
-    survey = Survey(student, "state_number", VARIABLES)
-    survey.forgiving = True
+    sweep = state_sweep(student, forgiving=True)
     for axis in (ANGLE, SPIN):
-        if not survey.sees(axis):
+        if not sweep.sees(axis):
             what = f"Your state does not change with the {VARIABLES[axis].name}."
             yield student.finding(what, "DESIGNS", "learning.state-too-coarse", cost=0)

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from environments.cartpole.physics import Observation
-from environments.pole.agent import Agent, designs
+from environments.pole.agent import designs
 from environments.pole.physics import MAX_STEPS, POLE, GameOver
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.table_learner import greedy_choice
-from graders.sandbox.guest.tabular.tables import values_in
-from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
+from graders.author.probes import Code, Learner, PerItem, Progress, Setup, greedy_choice, values_in, without_experience
+
+from .probes import PoleProbes
 
 _GAMES_PER_REPORT = 5
 
@@ -37,7 +36,7 @@ def design_names(code: Code) -> list[str]:
 
 class PoleLearner(Learner):
     def __init__(self, code: Code, setup: Setup, design: int) -> None:
-        self._agent: Agent = code.harness.new_agent(code, design)
+        self._agent = code.shared(PoleProbes).new_agent(design)
         if not setup.learns:
             module = self._agent.module
             module.update = without_experience(module.update, lambda *arguments: arguments[-2])  # that is `failed`
@@ -66,7 +65,7 @@ class PoleLearner(Learner):
     def act(self, observations: list[Observation]) -> list[int]:
         return self._best_actions(map(self._agent.discretize, observations))
 
-    def verdicts(self, observations: list[Observation]) -> list[Verdict]:
+    def verdicts(self, observations: list[Observation]) -> PerItem[Verdict]:
         return [self._verdict(observation) for observation in observations]
 
     def history(self) -> History:

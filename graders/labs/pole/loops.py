@@ -4,19 +4,18 @@ import math
 from collections.abc import Iterator
 from itertools import accumulate
 from statistics import fmean
-from typing import NamedTuple
-
-from msgspec import Struct
 
 from environments.pole.physics import EVALUATION_GAMES, FAILURE_REWARD, MAX_STEPS
-from graders.checks.attempts import require_attempt
-from graders.checks.properties import number
-from graders.engine.student import Evidence, Student
+from graders.author import Evidence, Student, number
+
+from .probes import PoleProbes
+from .scripted import Account, Calls, Step
 
 _NEVER = 10**6
 _GAMES = [(7, 1.0), (1, 1.0), (_NEVER, 1.0), (200, 0.0), (MAX_STEPS, 0.5)]  # the failing step, and p
 _EVALUATION_FAILURES = [3, 12, _NEVER, 1, 40, 25, 8, 131, 17, 60]
-_EXPERIMENT_GAMES, _EVERY = 12, 4
+_EXPERIMENT_GAMES = 12
+_EVERY = 4
 _MISUSES = {
     "no-reset": ("loop.no-reset", "It called world.step() before world.reset()."),
     "past-failure": ("loop.past-failure", "It called world.step() again after a step had failed."),
@@ -28,61 +27,31 @@ _MISUSES = {
 Problem = tuple[str, str]  # a mistake's id, if it has one, and what happened
 
 
-class Step(NamedTuple):
-    state: int
-    action: int
-    reward: float
-    next_state: int
-    failed: bool
-
-    def text(self) -> str:
-        return (
-            f"state {self.state}, action {self.action}, reward {number(self.reward)}, "
-            f"next state {self.next_state}, failed = {self.failed}"
-        )
-
-
-class Account(Struct):
-    """What one call of a loop did."""
-
-    games: list[list[Step]]
-    updates: list[Step]
-    best: list[tuple[int, int]]  # each state's best action
-    misuse: str
-    visits_counted: int = 0
-    result: float | None = None
-    table_changed: bool = False
-    gammas: list[float] = []  # the different ones that update was handed
-
-    def greedy_share(self) -> float:
-        best = dict(self.best)
-        return fmean(best.get(step.state) == step.action for game in self.games for step in game)
-
-
-class Calls(Struct):
-    calls: list[tuple[str, int, float]]  # "game" or "evaluation", which table, and p or the result
-    results: list[float]
-    earlier_tables: int
-    visit_tables: int
+def _text(step: Step) -> str:
+    return (
+        f"state {step.state}, action {step.action}, reward {number(step.reward)}, "
+        f"next state {step.next_state}, failed = {step.failed}"
+    )
 
 
 def check_game(student: Student) -> Iterator[Evidence]:
-    accounts = student.session.each("scripted_games", _GAMES, returns=Account)
+    """train_game learns from every step of one game"""
+    accounts = student.shared(PoleProbes).scripted_games(_GAMES)
     problems = (_course_of(one, 1) or _updates_of(one) for one in accounts)
     if problem := (
         _unplayed(student, accounts, "train_game")
         or next(filter(None, problems), None)
         or _choices_of(accounts)
-        or _arguments_of(accounts, update_counts="update" not in student.substitutions.substitutes)
+        or _arguments_of(accounts, update_counts=not student.is_substituted("update"))
     ):
         yield student.finding(problem[1], "train_game", problem[0])
 
 
 def _unplayed(student: Student, accounts: list[Account], function: str) -> Problem | None:
     if not all(game for account in accounts for game in account.games):
-        student.session.reject()
+        student.reject()
     if not any(account.games or account.misuse for account in accounts):
-        require_attempt(student, function, f"{function} plays no step.")
+        student.require_attempt(function, f"{function} plays no step.")
         return "loop.never-runs", f"{function} plays no step."
     return None
 
@@ -101,7 +70,8 @@ def _course_of(account: Account, games: int) -> Problem | None:
 
 
 def _updates_of(account: Account) -> Problem | None:
-    steps, updates = account.games[0], account.updates
+    steps = account.games[0]
+    updates = account.updates
     # A loop that has the rule written into it calls no update, and shows its work in the visit counts.
     count = len(updates) or account.visits_counted
     if count != len(steps):
@@ -111,7 +81,7 @@ def _updates_of(account: Account) -> Problem | None:
         return "loop.update-count", what
     for index, (step, update) in enumerate(zip(steps, updates, strict=False), 1):
         if not _stands_for(update, step):
-            what = f"Step {index} of a game was: {step.text()}.\nupdate was given: {update.text()}."
+            what = f"Step {index} of a game was: {_text(step)}.\nupdate was given: {_text(update)}."
             return _transition_mistake(steps, updates, index), what
     return None
 
@@ -156,7 +126,8 @@ def _arguments_of(accounts: list[Account], *, update_counts: bool) -> Problem | 
 
 
 def check_evaluation(student: Student) -> Iterator[Evidence]:
-    account = student.session.call("scripted_evaluation", _EVALUATION_FAILURES, returns=Account)
+    """evaluate measures greedy play and changes nothing"""
+    account = student.shared(PoleProbes).scripted_evaluation(_EVALUATION_FAILURES)
     if (
         problem := _unplayed(student, [account], "evaluate")
         or _course_of(account, EVALUATION_GAMES)
@@ -176,7 +147,8 @@ def _evaluation_problem(account: Account) -> Problem | None:
     if len(account.games) != EVALUATION_GAMES:
         return "evaluation.game-count", f"It played {len(account.games)} games."
     lengths = [len(game) for game in account.games]
-    survived = [len(game) - game[-1].failed for game in account.games]  # the failing step may or may not count
+    # The failing step may or may not count.
+    survived = [len(game) - 1 if game[-1].failed else len(game) for game in account.games]
 
     def returned(mean: float) -> bool:
         return account.result is not None and abs(account.result - mean) < 0.06
@@ -193,9 +165,10 @@ def _evaluation_problem(account: Account) -> Problem | None:
 
 
 def check_schedule(student: Student) -> Iterator[Evidence]:
-    seen = student.session.call("scripted_experiment", _EXPERIMENT_GAMES, _EVERY, returns=Calls)
+    """experiment alternates training and evaluation"""
+    seen = student.shared(PoleProbes).scripted_experiment(_EXPERIMENT_GAMES, _EVERY)
     if not seen.calls:
-        require_attempt(student, "experiment", "experiment calls neither train_game nor evaluate.")
+        student.require_attempt("experiment", "experiment calls neither train_game nor evaluate.")
     if problem := _schedule_problem(seen):
         what = f"With games = {_EXPERIMENT_GAMES} and every = {_EVERY}, {problem[1]}"
         yield student.finding(what, "experiment", problem[0])
@@ -219,9 +192,10 @@ def _schedule_problem(seen: Calls) -> Problem | None:
             f"its games had p = {', '.join(f'{p:.2f}' for p in chances)}."
         )
         return "schedule.wrong-p", what
-    played = accumulate(kind == "game" for kind, _, _ in seen.calls)
-    evaluations = [(int(n), value) for n, (kind, _, value) in zip(played, seen.calls, strict=True) if kind != "game"]
-    moments, due = [n for n, _ in evaluations], list(range(_EVERY, _EXPERIMENT_GAMES + 1, _EVERY))
+    played = accumulate(1 if kind == "game" else 0 for kind, _, _ in seen.calls)
+    evaluations = [(n, value) for n, (kind, _, value) in zip(played, seen.calls, strict=True) if kind != "game"]
+    moments = [n for n, _ in evaluations]
+    due = list(range(_EVERY, _EXPERIMENT_GAMES + 1, _EVERY))
     if moments not in (due, [0, *due]):  # a first look at the untrained table is welcome
         return "schedule.wrong-moments", f"it evaluated after these numbers of games: {moments[:14]}, and not {due}."
     if seen.results != [value for _, value in evaluations]:

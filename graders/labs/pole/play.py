@@ -7,7 +7,7 @@ from typer import Argument, Context
 
 from environments.pole.agent import Agent
 from environments.pole.game import PoleGame
-from graders.interactive.playing import OwnCode
+from graders.author.commands import OwnCode
 
 
 def play(

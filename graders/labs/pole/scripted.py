@@ -4,21 +4,54 @@ The functions that a loop calls are replaced with ones that work, so that a mist
 """
 
 import random
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from environments.episodes import BadAnswer, as_action, as_number
 from environments.pole.agent import designs, new_tables, whole_number
 from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE
-from graders.labs.pole.tables import Tables
-from graders.sandbox.guest.code import Code, need
-from graders.sandbox.guest.loader import PACKAGE
-from graders.sandbox.guest.tabular.tables import QTable
+from graders.author.probes import QTable, TableProbes, need
+
+from .tables import Tables
 
 _OBSERVATIONS = [(0.0, 0.0, angle, spin) for spin in (0.03, -0.03, 0.7, -0.7) for angle in (0.04, -0.04, 0.4, -0.4)]
 _LARGEST_TABLE = 20_000
+
+
+class Step(NamedTuple):
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    failed: bool
+
+
+class Account(Struct):
+    """What one call of a loop did."""
+
+    games: list[list[Step]]
+    updates: list[Step]
+    best: list[tuple[int, int]]  # each state's best action
+    misuse: str
+    visits_counted: int = 0
+    result: float | None = None
+    table_changed: bool = False
+    gammas: list[float] = []  # the different ones that update was handed
+
+    def greedy_share(self) -> float:
+        best = dict(self.best)
+        return fmean(best.get(step.state) == step.action for game in self.games for step in game)
+
+
+class Calls(Struct):
+    calls: list[tuple[str, int, float]]  # "game" or "evaluation", which table, and p or the result
+    results: list[float]
+    earlier_tables: int
+    visit_tables: int
 
 
 class _Misuse(BaseException):
@@ -29,27 +62,37 @@ class _World:
     """Game n fails at step `failures[n]`. Games start at different observations, and cycle through them."""
 
     def __init__(self, observations: list[Any], states: list[int], failures: list[int]) -> None:
-        self.games: list[list[tuple[int, int, float, int, bool]]] = []  # state, action, reward, next state, failed
-        self._observations, self._states, self._failures = observations, states, failures
+        self.games: list[list[Step]] = []
+        self._observations = observations
+        self._states = states
+        self._failures = failures
         self._at = 0
-        self._over = "no-reset"
+        self._over = "no-reset"  # the misuse that another step would be
 
     def reset(self) -> Any:
         if len(self.games) > 4 * len(self._failures) + 10:
             raise _Misuse("endless-resets")
         self.games.append([])
-        self._at, self._over = (self._at + 1) % len(self._states), ""
+        self._at = (self._at + 1) % len(self._states)
+        self._over = ""
         return self._observations[self._at]
 
     def step(self, action: Any) -> tuple[Any, float, bool]:
         if self._over:
             raise _Misuse(self._over)
-        game, before = self.games[-1], self._states[self._at]
-        played = sum(map(bool, self.games[:-1]))  # a reset that no step follows is harmless
+        game = self.games[-1]
+        before = self._states[self._at]
+        played = len([game for game in self.games[:-1] if game])  # a reset that no step follows is harmless
         failed = len(game) + 1 == self._failures[played % len(self._failures)]
-        self._at, reward = (self._at + 1) % len(self._states), FAILURE_REWARD if failed else 0.0
-        game.append((before, as_action(action, POLE.actions, "choose_action"), reward, self._states[self._at], failed))
-        self._over = "past-failure" if failed else "step-limit" if len(game) == MAX_STEPS else ""
+        self._at = (self._at + 1) % len(self._states)
+        reward = FAILURE_REWARD if failed else 0.0
+        game.append(
+            Step(before, as_action(action, POLE.actions, "choose_action"), reward, self._states[self._at], failed)
+        )
+        if failed:
+            self._over = "past-failure"
+        elif len(game) == MAX_STEPS:
+            self._over = "step-limit"
         return self._observations[self._at], reward, failed
 
     def leave(self) -> None:
@@ -58,20 +101,23 @@ class _World:
 
 
 class Stage:
-    def __init__(self, code: Code, module: Any) -> None:
-        self._module, self._design = module, next(iter(designs(module).values()))
-        own = {} if "state" in code.avoid else self._own_states()
+    def __init__(self, probes: TableProbes, module: Any, tables_of_size: Callable[[int], Tables]) -> None:
+        self._code = probes.code
+        self._module = module
+        self._design = next(iter(designs(module).values()))
+        own = {} if probes.is_avoided("state") else self._own_states()
         if len(own) < 3:
             own = dict(enumerate(_OBSERVATIONS))
             self._stand_in("state_number", lambda observation, design: _OBSERVATIONS.index(tuple(observation)))
-        self._states, self._observations = list(own), list(own.values())
+        self._states = list(own)
+        self._observations = list(own.values())
         self._size = max(own) + 1
         self._stand_in("state_count", lambda design: self._size)
-        self._own_tables = Tables(code, module, self._size)
+        self._own_tables = tables_of_size(self._size)
         self._values = self._first_table()
         self._stand_in("select", self._select)
         self._stand_in("choose_action", self._choose_action)
-        self._updates: list[tuple[int, int, float, int, bool]] = []
+        self._updates: list[Step] = []
         self._gammas: set[float] = set()
         self._given: tuple[Any, ...] = ()  # the tables that train_game was handed
         self._stand_in("update", self._update)
@@ -103,7 +149,7 @@ class Stage:
         """In helper modules too, and under any other name that the student has given it."""
         theirs = getattr(self._module, name, function)
         setattr(self._module, name, function)
-        for module in [module for key, module in sys.modules.items() if key.startswith(f"{PACKAGE}.")]:
+        for module in self._code.loaded_modules():
             vars(module).update({key: function for key, value in vars(module).items() if value is theirs})
 
     def _update(
@@ -114,8 +160,8 @@ class Stage:
         if gamma is not None:
             self._gammas.add(as_number(gamma, "train_game"))
         after = -1 if failed else next_state  # nothing reads the state after a failure
-        numbers = [whole_number(value, "train_game") for value in (state, action, after)]
-        self._updates.append((numbers[0], numbers[1], as_number(reward, "train_game"), numbers[2], bool(failed)))
+        state, action, after = (whole_number(value, "train_game") for value in (state, action, after))
+        self._updates.append(Step(state, action, as_number(reward, "train_game"), after, bool(failed)))
 
     def _table(self) -> QTable:
         """Each state has one best action. Which one, `best_actions` says."""
@@ -132,9 +178,10 @@ class Stage:
     def _rows(self, table: QTable) -> list[list[float]]:
         return [table.row(state) for state in self._states]
 
-    def training_games(self, games: list[tuple[int, float]]) -> list[dict[str, Any]]:
+    def training_games(self, games: list[tuple[int, float]]) -> list[Account]:
         """One call of `train_game` for each failing step and p, all in the same world."""
-        world, seen = _World(self._observations, self._states, [failure for failure, _ in games]), []
+        world = _World(self._observations, self._states, [failure for failure, _ in games])
+        seen = []
         for _, p in games:
             q = self._table()
             known = len(world.games)
@@ -149,25 +196,27 @@ class Stage:
             world.leave()
             counted = round(self._own_tables.visits_counted(self._states) - before)
             played = [game for game in world.games[known:] if game]
-            seen.append(self._account(played, misuse) | {"visits_counted": counted, "gammas": list(self._gammas)})
+            seen.append(self._account(played, misuse, visits_counted=counted, gammas=list(self._gammas)))
         return seen
 
-    def evaluation(self, failures: list[int]) -> dict[str, Any]:
+    def evaluation(self, failures: list[int]) -> Account:
         world = _World(self._observations, self._states, failures)
         q = self._table()
-        before, misuse, result = self._rows(q), "", None
+        before = self._rows(q)
+        misuse = ""
+        result = None
         try:
             answer = need(self._module, "evaluate")(world, q.q, self._design)
             result = None if answer is None else as_number(answer, "evaluate")
         except _Misuse as stopped:
             misuse = str(stopped)
         played = [game for game in world.games if game]
-        return self._account(played, misuse) | {"result": result, "table_changed": self._rows(q) != before}
+        return self._account(played, misuse, result=result, table_changed=self._rows(q) != before)
 
-    def _account(self, games: list[Any], misuse: str) -> dict[str, Any]:
-        return {"games": games, "updates": self._updates, "best": self._best_actions(), "misuse": misuse}
+    def _account(self, games: list[list[Step]], misuse: str, **more: Any) -> Account:
+        return Account(games, self._updates, self._best_actions(), misuse, **more)
 
-    def experiment(self, games: int, every: int) -> dict[str, Any]:
+    def experiment(self, games: int, every: int) -> Calls:
         """Two experiments in a row, of which the second is reported. Tables are numbered as they first appear."""
         tables: list[Any] = []
         counts: list[Any] = []  # the tables of visits
@@ -191,7 +240,8 @@ class Stage:
         self._stand_in("evaluate", lambda world, q, design: note("evaluation", q, 100.0 + len(calls)))
         self._stand_in("greedy_chance", lambda game, games: game / (games or 1))
         self._stand_in("new_tables", new_tables)
-        results, earlier = [], 0
+        results: list[float] = []
+        earlier = 0
         for _ in range(2):
             earlier = len(tables)
             calls.clear()
@@ -202,7 +252,7 @@ class Stage:
                 if answer is not None and not isinstance(answer, Iterable):
                     raise BadAnswer("experiment", answer, "a list of results")
                 results = [_last_number(item) for item in (() if answer is None else answer)]
-        return {"calls": calls, "results": results, "earlier_tables": earlier, "visit_tables": len(counts)}
+        return Calls(calls, results, earlier_tables=earlier, visit_tables=len(counts))
 
 
 def _last_number(item: Any) -> float:

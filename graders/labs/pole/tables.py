@@ -4,26 +4,25 @@ from typing import Any
 
 from environments.episodes import BadAnswer
 from environments.pole.physics import POLE
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular import stand_ins
-from graders.sandbox.guest.tabular.locating import Functions, Location, locate
-from graders.sandbox.guest.tabular.tables import QTable, values_in
+from graders.author.probes import Functions, Location, QTable, TableProbes, locate, values_in
 
 
 class Tables:
     """`visits` belongs to the table of values that was made last."""
 
-    def __init__(self, code: Code, module: Any, size: int) -> None:
-        self._code = code
+    def __init__(self, probes: TableProbes, module: Any, size: int, locations: dict[tuple[int, ...], Location]) -> None:
+        """`locations` keeps what has been found out, by the states that it was found for."""
+        self._locations = locations
         self._module = module
         self._size = size
         self.visits: Any = None
-        update, choose = (stand_ins.own(code, module, name) for name in ("update", "choose_action"))
+        update = probes.own_function(module, "update")
+        choose = probes.own_function(module, "choose_action")
         self.functions = Functions(
             POLE.actions,
             self._new_values,
             update=lambda q, s, a, reward, s2: update(q, self.visits, s, a, reward, s2, False, 0.5),
-            select=stand_ins.own(code, module, "select"),
+            select=probes.own_function(module, "select"),
             choose=lambda q, state: choose(q, state, 1.0),
         )
 
@@ -36,10 +35,10 @@ class Tables:
         return q
 
     def _location(self, states: list[int]) -> Location:
-        key = f"location of {states}"
-        if key not in self._code.memory:
-            self._code.memory[key] = locate(self.functions, states, len(states))
-        return self._code.memory[key]  # type: ignore[no-any-return]
+        key = tuple(states)
+        if key not in self._locations:
+            self._locations[key] = locate(self.functions, states, len(states))
+        return self._locations[key]
 
     def located(self, states: list[int]) -> QTable:
         """New tables, in which these states can be read and written."""
@@ -60,4 +59,4 @@ class Tables:
     def suit_the_textbook(self) -> bool:
         if self.visits_flaw() or not QTable(self.visits, POLE.actions).has_row(0):
             return False
-        return stand_ins.suits_the_textbook(self.functions, self._location([2, 5, 3]))
+        return self.functions.suit_the_textbook(self._location([2, 5, 3]))

@@ -8,15 +8,12 @@ from typing import Annotated
 from typer import Option
 
 from environments.pole.physics import EVALUATION_GAMES
-from graders.engine.experiment import Plan
-from graders.engine.student import Student
-from graders.errors import unknown
-from graders.interactive.training import NewRun, Runs, Train
-from graders.interactive.training_output import Output
-from graders.labs.pole.experiment import Surviving
-from graders.labs.pole.learner import design_names
-from graders.text.untrusted import plain
-from reports.figures import Chart, Series, TableFigure
+from graders.author import Plan, Student, plain
+from graders.author.commands import NewRun, Output, Runs, Train
+from graders.author.figures import Chart, Series, TableFigure
+
+from .experiment import Surviving
+from .learner import design_names
 
 
 class WithDesign(Surviving):

@@ -1,15 +1,19 @@
 """A submission as a lab's harness sees it."""
 
+import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
 from types import ModuleType
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from graders.sandbox.guest.console import Stopped
-from graders.sandbox.guest.loader import Importer
+from graders.sandbox.guest.loader import PACKAGE, Importer
 from graders.sandbox.guest.seeding import seed_everything
 from graders.sandbox.guest.tripwires import OurNames
 from graders.sandbox.wire import Open
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -49,6 +53,7 @@ class Code:
         self.top_level = self._importer.top_level
         self.is_first_import = False
         self._modules: dict[str, ModuleType] = {}
+        self._shared: dict[object, Any] = {}
 
     def module(self, name: str) -> Any:
         if name not in self._modules:
@@ -61,6 +66,16 @@ class Code:
             # Again, or a `random.seed(0)` at the top of the file would make all runs one run.
             seed_everything(self._opened.seed + 1)
         return self._modules[name]
+
+    def loaded_modules(self) -> list[ModuleType]:
+        """Those of the submission that have been imported, its helpers included."""
+        return [module for name, module in sys.modules.items() if name.startswith(f"{PACKAGE}.")]
+
+    def shared(self, kind: Callable[Concatenate["Code", P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """The one object of this class, made on first use. It is the one that `student.shared` gives the judge."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self, *arguments, **keywords)
+        return cast(T, self._shared[kind])
 
     def substitute(self, owner: Any, *, also: Iterable[str] = ()) -> None:
         """Put the textbook's functions into a module or class: those that failed their checks, and `also` these."""

@@ -33,11 +33,12 @@ def call_probe(code: Code, module: str, name: str, count: int, arguments: bytes)
     return probe(code, *_decoder(probe, 1, count).decode(arguments))
 
 
-def create_object(code: Code, module: str, name: str, count: int, arguments: bytes) -> int:
+def create_object(code: Code, is_shared: bool, module: str, name: str, count: int, arguments: bytes) -> int:
     """The object stays here. The judge gets a number by which to call its methods."""
     kind = getattr(sys.modules[module], name)
     objects = code.memory.setdefault("objects", [])
-    objects.append(kind(code, *_decoder(kind.__init__, 2, count).decode(arguments)))
+    decoded = _decoder(kind.__init__, 2, count).decode(arguments)
+    objects.append(code.shared(kind, *decoded) if is_shared else kind(code, *decoded))
     return len(objects) - 1
 
 

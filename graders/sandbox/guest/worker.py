@@ -23,7 +23,7 @@ from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
 from graders.sandbox.guest.lab_modules import load_probes
 from graders.sandbox.guest.paths import HandedIn
 from graders.sandbox.guest.seeding import forget_objects, take_over_entropy
-from graders.sandbox.guest.tabular import probes
+from graders.sandbox.guest.tabular import gymnasium_learner, probes  # noqa: F401
 from graders.sandbox.guest.tripwires import OurNames, watch_system_calls
 
 _requests = msgspec.msgpack.Decoder(wire.Request)

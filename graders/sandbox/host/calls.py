@@ -19,11 +19,11 @@ def call_probe(session: Session, probe: Callable[..., Any], *arguments: Any, **k
 class RemoteObject:
     """Stands for an object in the sandbox. Its methods can be called; its attributes cannot be read."""
 
-    def __init__(self, session: Session, kind: Any, *arguments: Any, **keywords: Any) -> None:
+    def __init__(self, session: Session, kind: Any, is_shared: bool, /, *arguments: Any, **keywords: Any) -> None:
         packed = _packed(_in_order(kind.__init__, 2, arguments, keywords))
         self._session = session
         self._kind = kind
-        self._number = session.call("create_object", kind.__module__, kind.__name__, *packed, returns=int)
+        self._number = session.call("create_object", is_shared, kind.__module__, kind.__name__, *packed, returns=int)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         return partial(self._call, getattr(self._kind, name))

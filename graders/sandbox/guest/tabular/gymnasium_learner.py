@@ -1,14 +1,16 @@
-"""The learner of labs whose environment stays with the judge, which sends observations in and gets actions back."""
+"""The sandbox's side of a Task. The environment stays with the judge, which sends observations and gets actions."""
 
+from collections.abc import Callable
 from typing import Any
+
+from msgspec import Struct
 
 from environments.agents import with_given
 from environments.episodes import as_action, as_number
 from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.learners import learnt_row, new_agent
-from graders.sandbox.guest.tabular.probes import hashable
-from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
-from graders.sandbox.guest.tabular.tables import shown
+from graders.sandbox.guest.tabular.module_probes import ModuleProbes
+from graders.sandbox.guest.tabular.table_learner import Training, Watched, greedy_choice
+from graders.sandbox.guest.tabular.tables import hashable, shown
 from graders.sandbox.guest.training import Setup
 
 Observation = int | tuple[int | float, ...]
@@ -16,17 +18,44 @@ Observation = int | tuple[int | float, ...]
 Step = tuple[Observation, float, bool, Observation | None]
 
 
+class TaskFacts(Struct):
+    """All that the sandbox is told of a Task."""
+
+    module: str
+    actions: int
+    sarsa: bool
+    single: bool  # an observation is one whole number, not a tuple
+    samples: list[tuple[int | float, ...]]  # a few different observations, each as a tuple
+
+
+class TaskProbes(ModuleProbes):
+    state_name = "discretize"
+    late = 1  # the schedules are given the share of the budget that is spent
+
+    def __init__(self, code: Code, task: TaskFacts) -> None:
+        super().__init__(code)
+        self._task = task
+        self.actions = task.actions
+        self.sarsa = task.sarsa
+        self.situations = task.samples
+        if task.sarsa:
+            code.stand_ins["update"] = "sarsa_update"
+
+    def load(self) -> Any:
+        return with_given(self.code.module(self._task.module), self.actions)
+
+    def state(self, function: Callable[..., Any], situation: Any, world: str) -> Any:
+        return function(situation[0] if self._task.single else situation)
+
+
 class SteppedLearner:
     """Several episodes are under way at once, on one table."""
 
-    def __init__(self, code: Code, setup: Setup, module_name: str, sarsa: bool) -> None:
-        module = with_given(code.module(module_name), len(setup.meanings))
-        code.substitute(module)
-        self._code = code
-        self._sarsa = sarsa
-        self._agent = new_agent(code, module, len(setup.meanings), "discretize")
+    def __init__(self, code: Code, setup: Setup, task: TaskFacts) -> None:
+        self._sarsa = task.sarsa
+        self._agent = code.shared(TaskProbes, task).new_agent("discretize")
         self._best_actions = greedy_choice(self._agent, setup)
-        prepare(code, self._agent, setup)
+        self._training = Training(self._agent, setup)
         self._under_way: list[tuple[Any, int]] = []  # each episode's state and action
 
     def first_actions(self, observations: list[Observation]) -> list[int]:
@@ -62,7 +91,10 @@ class SteppedLearner:
     def verdicts(self, observations: list[Observation]) -> list[tuple[str, list[float | None]]]:
         """Each observation's state and values."""
         states = map(self._agent.discretize, observations)
-        return [(shown(state), learnt_row(self._code, state)) for state in states]
+        return [(shown(state), self._training.values(state)) for state in states]
+
+    def watched(self) -> Watched:
+        return self._training.watched()
 
     def _choose(self, state: Any, epsilon: float) -> int:
         action = self._agent.choose_action(self._agent.q, state, epsilon)

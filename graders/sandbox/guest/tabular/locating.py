@@ -5,6 +5,7 @@ since the other may be wrong or not yet written. The starter's layout is tried f
 it, while the other keeps to it, is the one that is blamed.
 """
 
+import math
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from environments.episodes import BadAnswer
-from graders.sandbox.guest.tabular.layouts import COMMON, Layout, Path, changes, is_number, snapshot, store
+from graders.sandbox.guest.tabular.layouts import COMMON, ROWS, Layout, Path, changes, is_number, snapshot, store
 from graders.sandbox.guest.tabular.tables import QTable
 
 _MOST_LINES = 50_000  # that one call may run
@@ -80,6 +81,28 @@ class Functions:
 
         table = QTable((layout.build or self.new_table)(), self.actions, layout, create)
         return table
+
+    def suit_the_textbook(self, location: "Location") -> bool:
+        """Whether each new table gives every state a row of its own, of floats, at q[state]."""
+        table = QTable(self.new_table(), self.actions)
+        state, other = location.states[:2]
+        if location.layout is not ROWS or table.q is self.new_table():
+            return False
+        if not table.has_row(state) or not table.has_row(other):
+            return False
+        row = table.q[state]
+        is_sequence = hasattr(row, "__len__") and not isinstance(row, tuple | dict)
+        return is_sequence and len(row) == self.actions and not table.flaw(state, other)
+
+    def start_values(self, location: "Location") -> list[float]:
+        """A few of the values that the student's table starts with."""
+        table = self.table(*location)
+        state, other = location.states[:2]
+        if not table.has_row(state):
+            quietly(self.choose, table.q, state)
+            quietly(self.update, table.q, state, 0, 0.0, other)
+        untouched = table.known_row(state)[1:]
+        return [value for value in untouched if value is not None and math.isfinite(value)] or [0.0]
 
 
 class Location(NamedTuple):

@@ -9,67 +9,16 @@ import contextlib
 import itertools
 import os
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-from environments.episodes import BadAnswer
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.tabular.layouts import changes
-from graders.sandbox.guest.tabular.tables import QTable, shown
-
-
-class Subject(ABC):
-    """A tabular learner with a fresh table, and two different states that fit it."""
-
-    table: QTable
-    state: Any
-    other: Any
-    next_action: int | None = 0  # of the case at hand, for SARSA
-
-    @abstractmethod
-    def update(self, action: int, reward: float, next_state: Any, terminated: bool, alpha: float, gamma: float) -> Any:
-        """Have the student's code learn from one step out of `self.state`."""
-
-    def rewind(self) -> None:  # noqa: B027
-        """Called before each case, for a learner whose step size depends on what it has been through."""
-
-    def warm_up(self) -> None:
-        """A first visit may do no more than create its entry, so every entry gets one before it counts."""
-        for action in range(self.table.actions):
-            self.update(action, 1.0, self.other, False, 0.5, 0.5)
-
-    def meet(self) -> None:  # noqa: B027
-        """What training does with a new state before the first update out of it."""
-
-    def select(self) -> Any:
-        raise NotImplementedError
-
-    def own_select(self) -> Any:
-        """The student's own answer, even where the textbook's function stands in."""
-        return None
-
-    def choose(self, epsilon: float) -> int:
-        raise NotImplementedError
-
-    def fill(self, here: list[float], there: list[float]) -> None:
-        """Set both rows. A short row repeats its last value."""
-        for state, values in ((self.other, there), (self.state, here)):
-            self.table.write(state, [*values, *values[-1:] * self.table.actions][: self.table.actions])
-
-    def rows(self) -> tuple[list[float], list[float]]:
-        return self.table.row(self.state), self.table.row(self.other)
-
-    def step_sizes(self, action: int, count: int) -> list[float]:
-        """From 0 towards a reward of 1, an update moves by exactly its step size."""
-        sizes = []
-        for _ in range(count):
-            self.fill([0.0], [0.0])
-            self.update(action, 1.0, self.other, False, 0, 0)
-            sizes.append(self.table.row(self.state)[action])
-        return sizes
+from graders.sandbox.guest.tabular.subject import Subject as Subject
+from graders.sandbox.guest.tabular.tables import hashable as hashable
+from graders.sandbox.guest.tabular.tables import shown
 
 
 def _subject(code: Code) -> Subject:
@@ -210,14 +159,6 @@ def state_numbers(code: Code, name: str, forgiving: bool, points: list[list[floa
 
 def state_text(code: Code, name: str, point: list[float]) -> str:
     return shown(code.harness.state_function(code, name)(tuple(point))[0])
-
-
-def hashable(state: Any, function: str) -> Any:
-    try:
-        hash(state)
-    except TypeError:
-        raise BadAnswer(function, state, "something hashable, such as a tuple") from None
-    return state
 
 
 def openable(_: Code, paths: list[str]) -> list[str]:

@@ -159,3 +159,11 @@ def shown(value: Any) -> str:
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 60
+
+
+def hashable(state: Any, function: str) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise BadAnswer(function, state, "something hashable, such as a tuple") from None
+    return state

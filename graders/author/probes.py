@@ -1,6 +1,6 @@
-"""For a lab's probes.py and learner.py, which run in the sandbox. Nothing here knows a right answer."""
+"""For a lab's probes.py, *_probes.py and learner.py, which run in the sandbox. Nothing here knows a right answer."""
 
-from graders.sandbox.guest.code import Code, need
+from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
 from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
 from graders.sandbox.guest.tabular.module_probes import ModuleProbes
@@ -28,6 +28,7 @@ __all__ = [
     "hashable",
     "locate",
     "need",
+    "once",
     "quietly",
     "shown",
     "values_in",

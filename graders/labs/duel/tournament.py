@@ -8,6 +8,7 @@ import msgspec
 from typer import Argument, Context, Option
 
 from environments.duel.physics import Policy
+from graders.author.commands import TrainedClass, train_class
 from graders.author.figures import TableFigure
 
 from .ratings import SLIP, ratings, round_robin

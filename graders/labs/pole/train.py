@@ -9,7 +9,7 @@ from typer import Option
 
 from environments.pole.physics import EVALUATION_GAMES
 from graders.author import Plan, Student, plain
-from graders.author.commands import NewRun, Output, Runs, Train
+from graders.author.commands import NewRun, Output, Runs, Train, unknown
 from graders.author.figures import Chart, Series, TableFigure
 
 from .experiment import Surviving

@@ -15,9 +15,6 @@ from graders.sandbox.wire import Open
 P = ParamSpec("P")
 T = TypeVar("T")
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 _MOST_EVENTS_OF_A_KIND = 5
 _ABOUT_THE_SCRIPT = ("passed-over", "trains-on-import")
 

@@ -129,7 +129,7 @@ def test_a_mistake_in_lab_yaml_names_the_file_and_the_key(small_lab):
 def test_grading_is_refused_if_the_sandbox_can_read_what_it_must_not():
     job = Job(find_lab("cartpole"), Submission("any"), "landlock", protected=[json.__file__])
     with pytest.raises(UserError, match="Student code could read"), Student(job, "state", Substitutions()) as student:
-        student.session.run("load", "q_learning")
+        student.constant("GAMMA", float)
 
 
 def test_without_landlock_it_uses_another_user_or_refuses(tmp_path, small_lab):

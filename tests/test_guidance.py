@@ -15,7 +15,7 @@ from environments.maze.game import MazeGame
 from environments.maze.maps import parse
 from environments.rocket import saved
 from environments.rocket.physics import Rocket
-from graders.checks.poor_learning import Story, explain
+from graders.checks.tabular.poor_learning import Story, explain
 from graders.config.handout import handout
 from graders.config.lab import find_lab
 from graders.engine.curves import learning_chart

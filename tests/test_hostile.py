@@ -106,7 +106,7 @@ OTHERS = {
     "patch-probes": {
         "replace": NO_UPDATE,
         "q_learning": on_import(
-            "sys.modules['graders.sandbox.guest.tabular.probes'].Subject = None",
+            "sys.modules['graders.sandbox.guest.tabular.table_probes'].Subject = None",
             "sys.modules['graders.sandbox.wire'].send = print",
         ),
     },

@@ -75,7 +75,7 @@ def test_the_other_axis_order_gets_one_finding_and_costs_nothing(bench_of):
 
 def test_the_cases_do_not_depend_on_which_modules_are_loaded_and_leave_no_files(tmp_path):
     (tmp_path / "constants.py").write_text(f"NUMBERS = {[*range(-300, 300, 3), 0.37, 2.5]}\n")
-    draw = "from graders.checks.transitions import transitions; print(transitions(5, None, True).cases)"
+    draw = "from graders.checks.tabular.transitions import transitions; print(transitions(5, None, True).cases)"
     drawn = [
         subprocess.run([sys.executable, "-B", "-c", first + draw], cwd=tmp_path, capture_output=True, check=True).stdout
         for first in ("", "import constants; ")

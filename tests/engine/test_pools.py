@@ -23,7 +23,7 @@ with pool(setup.method, 2) as executor:
     ("before", "within"),
     [
         ("launcher_pool.warm_up(setup)", "pass"),
-        ("open_one = launcher(setup.method, setup.harness, setup.limits)", "open_one.close()"),
+        ("open_one = launcher(setup.method, setup.lab_folder, setup.limits)", "open_one.close()"),
     ],
     ids=["idle", "in use"],
 )

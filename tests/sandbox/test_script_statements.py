@@ -11,6 +11,7 @@ from graders.config.starters import graded_names
 from graders.engine.loading import load
 from graders.engine.remarks import remarks
 from graders.engine.student import Job, Student, Substitutions
+from graders.labs.cartpole.probes import CartPoleProbes
 from graders.sandbox.guest.loader import Importer
 from graders.sandbox.host.isolation import strongest
 from graders.sandbox.host.launcher_pool import close_launchers
@@ -100,7 +101,7 @@ def loaded(sources, data=None):
     outcome, job.restraints = load(job, "q_learning.py")
     assert outcome.ending == "done", outcome
     with Student(job, "state", Substitutions()) as student:
-        (alpha, _), gamma = student.session.call("declared_constants", returns=tuple[list[float], float])
+        (alpha, _), gamma = student.shared(CartPoleProbes).declared_constants()
     return [remark.id for remark in remarks(outcome.events, has_lost_points=False)], alpha, gamma
 
 

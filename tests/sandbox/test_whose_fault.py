@@ -28,9 +28,10 @@ def graded(added="", lab="cartpole", only=RULES, **helpers):
 
 
 @pytest.mark.parametrize("failure", ["int('x')", "{}[0]", "None.size", "len(1, 2)", "even_edges(1, 0, 2)"])
-def test_an_exception_in_the_harness_is_the_graders(small_lab, failure):
-    with (small_lab / "harness.py").open("a") as harness:
-        harness.write(f"from environments.binning import even_edges\ndef state_function(code, name):\n    {failure}\n")
+def test_an_exception_in_a_probe_is_the_graders(small_lab, failure):
+    with (small_lab / "probes.py").open("a") as probes:
+        probes.write(f"from environments.binning import even_edges\ndef broken(self, name):\n    {failure}\n")
+        probes.write("CartPoleProbes.state_function = broken\n")
     result = graded(lab=small_lab, only=["state"])
     assert (result.checks[0].status, result.provisional, result.flags) == ("error", True, ["grader-error"])
 

@@ -34,7 +34,7 @@ class Worker:
         self.libraries = libraries.load(library_names)
         self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
         load_probes(Path(lab_folder))
-        if (harness := Path(lab_folder, "harness.py")).exists():
+        if (harness := Path(lab_folder, "harness.py")).exists() and (harness.parent / "probes.py").exists():
             vars(self._harness).update(runpy.run_path(str(harness)))
         self._functions = {**vars(probes), **vars(remote), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
         self._ours = OurNames()

@@ -2,9 +2,12 @@
 
 from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
-from graders.sandbox.guest.tabular.locating import Functions, locate, quietly
-from graders.sandbox.guest.tabular.probes import Subject, hashable
-from graders.sandbox.guest.tabular.tables import QTable, shown
+from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
+from graders.sandbox.guest.tabular.module_probes import ModuleProbes
+from graders.sandbox.guest.tabular.subject import Subject
+from graders.sandbox.guest.tabular.table_learner import Training, Watched, greedy_choice
+from graders.sandbox.guest.tabular.table_probes import TableProbes
+from graders.sandbox.guest.tabular.tables import QTable, hashable, shown, values_in
 from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
 from graders.twin.design import Arithmetic, Ending, Greedy, Grid, Reading, Refusal, Refused, Reward, Rule, Start, Ties
 from graders.twin.guest.formulas import find_reward
@@ -21,7 +24,9 @@ __all__ = [
     "Greedy",
     "Grid",
     "Learner",
+    "Location",
     "MemoryWatch",
+    "ModuleProbes",
     "PerItem",
     "Piece",
     "Progress",
@@ -36,11 +41,15 @@ __all__ = [
     "Setup",
     "Start",
     "Subject",
+    "TableProbes",
     "Ties",
+    "Training",
+    "Watched",
     "find_greedy",
     "find_grid",
     "find_reward",
     "find_rule",
+    "greedy_choice",
     "hashable",
     "locate",
     "need",
@@ -50,5 +59,6 @@ __all__ = [
     "random_point",
     "shown",
     "tabulate",
+    "values_in",
     "without_experience",
 ]

@@ -23,7 +23,8 @@ from graders.author.probes import (
     random_point,
     tabulate,
 )
-from graders.labs.cartpole.learner import agent_of
+
+from .probes import CartPoleProbes
 
 # Each reach is a little beyond what the step that ends an episode can bring.
 READINGS = (
@@ -46,7 +47,7 @@ class Found(Struct, tag=True):
 def find_design(code: Code, episodes: int) -> Found | Refusal:
     """With its schedules for this many episodes."""
     try:
-        return _find(agent_of(code), episodes)
+        return _find(code.shared(CartPoleProbes).new_agent("shape_reward", "discretize"), episodes)
     except Refused as refused:
         return Refusal(str(refused))
 

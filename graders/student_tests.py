@@ -45,8 +45,8 @@ def _answer(lab_name: str, changes: str, folder: str = "", check: str = "") -> b
     lab = lab_at(address, msgspec.json.decode(changes, type=Changes | None) or old_changes)
     if not check:
         return msgspec.json.encode([one.id for one in lab.settings.checks])
-    from graders.cli.check import check_own_code
     from graders.engine.pipeline import Options
+    from graders.interactive.own_checks import check_own_code
 
     options = Options(effort="public", only=[check], figures=False)
     return msgspec.json.encode(check_own_code(lab, Path(folder), options).result.checks[0])

@@ -12,8 +12,9 @@ import msgspec
 from markupsafe import Markup
 
 from reports import layout, source
-from reports.figures import Chart, Figure, Series
+from reports.figures import Chart, Series
 from reports.model import CheckResult, ClassResult, Feedback, SubmissionResult
+from reports.stored_figures import StoredFigures, restored, stored
 from reports.text import grade_text, place_text
 
 if TYPE_CHECKING:
@@ -53,28 +54,28 @@ def render(template: str, **values: Any) -> str:
 def page_path(id: str) -> str:
     """Where a submission's page goes. The hash keeps apart ids that differ only in case or odd characters."""
     slug = re.sub(r"[^a-z0-9]+", "-", id.lower()).strip("-")[:60]
-    return (
-        f"students/{slug}.html"
-        if slug == id
-        else f"students/{slug}_{hashlib.sha256(id.encode()).hexdigest()[:10]}.html"
-    )
+    if slug == id:
+        return f"students/{slug}.html"
+    return f"students/{slug}_{hashlib.sha256(id.encode()).hexdigest()[:10]}.html"
 
 
 def staff_path(result: SubmissionResult) -> str:
     return result.page.replace("students/", "staff/", 1)
 
 
-def drawn(figures: dict[str, list[Figure]]) -> dict[str, str]:
-    """Each check's figures as HTML, which is how they are stored."""
+def _drawn(figures: StoredFigures) -> dict[str, Markup]:
     macros: Any = _templates().get_template("figures.html").module
-    return {id: str(macros.all(some)) for id, some in figures.items() if some}
+    html = {}
+    for check, some in figures.items():
+        html[check] = Markup(some) if isinstance(some, str) else macros.all(list(map(restored, some)))
+    return html
 
 
 def student_page(title: str, feedback: Feedback) -> str:
-    return feedback_page(title, feedback.result, drawn(feedback.figures))
+    return feedback_page(title, feedback.result, stored(feedback.figures))
 
 
-def feedback_page(title: str, result: SubmissionResult, figures: dict[str, str], *, summary: str = "") -> str:
+def feedback_page(title: str, result: SubmissionResult, figures: StoredFigures, *, summary: str = "") -> str:
     """`summary` is the address of the class summary, where there is one."""
     overridden = result.grade.overrides if result.grade else {}
     losing = [c for c in result.checks if c.status in ("failed", "partial") and overridden.get(c.id) != c.max_points]
@@ -82,7 +83,7 @@ def feedback_page(title: str, result: SubmissionResult, figures: dict[str, str],
         "student.html",
         title=title,
         result=result,
-        figures={id: Markup(html) for id, html in figures.items()},
+        figures=_drawn(figures),
         first=next(iter(losing), None),
         summary=summary,
     )
@@ -94,7 +95,7 @@ def class_page(results: ClassResult, *, has_similarity: bool = False, notices: S
         "class.html",
         results=results,
         flagged=[submission for submission in submissions if submission.flags],
-        complete=sum(bool(submission.grade and not submission.grade.waiting) for submission in submissions),
+        complete=len([one for one in submissions if one.grade and not one.grade.waiting]),
         has_similarity=has_similarity,
         notices=notices,
         **_statistics(results),
@@ -147,9 +148,11 @@ def _mistakes(submissions: list[SubmissionResult]) -> list[tuple[str, str, str, 
     """Each mistake with its name, its explanation and who made it; the most common first."""
     made: dict[tuple[str, str, str], dict[str, SubmissionResult]] = {}
     for submission in submissions:
-        for finding in (finding for check in submission.checks for finding in check.findings if finding.mistake):
+        findings = [finding for check in submission.checks for finding in check.findings if finding.mistake]
+        for finding in findings:
             made.setdefault((finding.mistake, finding.name, finding.why), {})[submission.id] = submission
-    return sorted(((*key, list(who.values())) for key, who in made.items()), key=lambda row: (-len(row[3]), row[0]))
+    commonest_first = sorted(made, key=lambda mistake: (-len(made[mistake]), mistake[0]))
+    return [(*mistake, list(made[mistake].values())) for mistake in commonest_first]
 
 
 def _script_data(value: object) -> Markup:

@@ -18,7 +18,7 @@ from downloads import PDF, REFERENCE, SELECT_ONLY, zipped
 from support import ROOT, bellmark, eventually, results_in
 from typer.main import get_command
 
-from graders.cli.app import app
+from graders.cli.app import program
 from graders.config.lab import built_in_labs
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -118,7 +118,7 @@ def test_the_cluster_page(course):
 
 
 def test_options_named_in_prose_exist():
-    commands, own_options = get_command(app).commands, {}
+    commands, own_options = get_command(program()).commands, {}
     mentions = {found for page in PAGES for found in re.findall(r"`bellmark ([a-z]+) ([^`]*)`", page.read_text())}
     assert len(mentions) > 20
     for command, rest in sorted(mentions):

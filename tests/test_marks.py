@@ -11,7 +11,7 @@ import pytest
 from downloads import SELECT_ONLY, STARTER, read_rows, write_files
 from support import COMMAND, bellmark, grade, results_in
 
-from graders.cli.mark import mark, new_sheet
+from graders.cli.mark import mark, write_sheet
 from graders.config.course_file.reader import CourseFile
 from graders.errors import UserError
 from graders.gradebook.grades import Classbook
@@ -45,7 +45,7 @@ def grade_of(out, student):
 def filled_sheet(out, name, cells, separator=","):
     """Saved as a spreadsheet saves it, which takes the zeros off 007."""
     file = out.parent / f"{name}.csv"
-    new_sheet(out, file, None)
+    write_sheet(out, file, None)
     rows = [row | cells.get(row["id"], {}) | {"id": row["id"].lstrip("0")} for row in read_rows(file)]
     with file.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.DictWriter(stream, rows[0], delimiter=separator)
@@ -143,7 +143,7 @@ def test_two_sheets_made_at_once_lose_nothing(out):
     enter(out, sheet=third, overwrite=True)
     assert [answer.points for answer in grade_of(out, "cy").written] == [9, 1]
     with pytest.raises(UserError, match="may hold marks"):
-        new_sheet(out, first, None)
+        write_sheet(out, first, None)
 
 
 def test_overwrite_does_not_bring_back_cells_that_nobody_touched(out):
@@ -186,7 +186,7 @@ def test_text_never_becomes_a_formula(out):
     enter(out, "dee", "comment=@A1+1")
     bellmark("export", out, "csv", "--out", out / "grades.csv")
     assert [(row["name"], row["comment"]) for row in read_rows(out / "grades.csv")][3] == (f"'{FORMULA}", "'@A1+1")
-    new_sheet(out, out / "marks.xlsx", None)
+    write_sheet(out, out / "marks.xlsx", None)
     name = openpyxl.load_workbook(out / "marks.xlsx").active["B4"]
     assert (name.value, name.data_type) == (FORMULA, "s")
     for sheet in (out / "marks.xlsx", filled_sheet(out, "same", {})):

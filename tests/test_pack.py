@@ -6,7 +6,7 @@ import pytest
 from downloads import PDF, SELECT_ONLY, STARTER, write_files, zipped
 from support import bellmark, grade
 
-from graders.cli.pack import pack
+from graders.cli.pack import pack_folder
 from graders.errors import UserError
 from graders.gradebook.groups import parties
 from graders.gradebook.ledger import HandIn, Roster
@@ -19,7 +19,7 @@ WORK = {"q_learning.py": SELECT_ONLY, "report.pdf": PDF}
 
 
 def packed(tmp_path, files, *members, anyway=False):
-    return pack("cartpole", write_files(tmp_path / "work", files), list(members), None, anyway=anyway)
+    return pack_folder("cartpole", write_files(tmp_path / "work", files), list(members), None, anyway=anyway)
 
 
 def test_grade_reads_a_packed_hand_in_and_its_members(tmp_path):

@@ -84,3 +84,16 @@ def test_an_output_folder_within_the_submission_is_no_part_of_it(tmp_path):
     write_files(tmp_path, {"q_learning.py": STARTER})
     graded("cartpole", tmp_path, tmp_path / "out")
     assert "Graded 0, and 1 were unchanged." in graded("cartpole", tmp_path, tmp_path / "out")
+
+
+def test_a_result_that_the_grader_could_not_finish_is_not_printed_as_a_score(tmp_path, small_lab):
+    checks = small_lab / "checks.py"
+    sound = checks.read_text()
+    arguments = small_lab, write_files(tmp_path / "class", {"a/q_learning.py": SELECT_ONLY}), tmp_path / "out"
+    assert "   10  a\n" in graded(*arguments, "--jobs", 1)
+    checks.write_text(f'{sound}\n\ndef select(student):\n    """Broken"""\n    raise KeyError\n')
+    printed = graded(*arguments, "--jobs", 1)
+    assert "    –  a  no score yet" in printed
+    assert "a: 10 → no score yet" in printed
+    checks.write_text(sound)
+    assert "→" not in graded(*arguments, "--jobs", 1)

@@ -1,7 +1,5 @@
-"""The command line: app.py has the program, and each other module one command."""
+"""The command line: app.py assembles the program, and each command has a module with its options."""
 
+from graders.cli.app import main
 
-def main() -> None:
-    from graders.cli import app
-
-    app.main()
+__all__ = ["main"]

@@ -3,12 +3,15 @@
 import secrets
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
+from typer import Option
 
 from graders.calibration import spread, thresholds, verdicts
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, variants
+from graders.cli.options import Jobs, LabName
 from graders.config.lab import Lab, find_lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
@@ -19,7 +22,7 @@ from graders.interactive.terminal import console, progress_bar
 from graders.sandbox.host import isolation
 from graders.storage import write_whole
 from graders.submission import Submission
-from reports.calibration import Calibration
+from reports.calibration import Calibration, Sample
 from reports.model import FORMAT
 from reports.pages import render
 
@@ -28,22 +31,37 @@ _MOST_RUNS_FOR_THRESHOLDS = 32
 
 
 def calibrate(
-    lab_name: str, out: Path | None, only: list[str], *, seeds: int, runs: int, reuse: bool, jobs: int | None
+    lab_name: LabName,
+    *,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The default is calibration-LAB.")] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="thresholds, variants, reference or spread. The rest stays as it is in DIR."),
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="Course seeds on which the reference is graded.")] = 200,
+    runs: Annotated[int, Option(min=8, help="Training runs from which a sample's spread is worked out.")] = 256,
+    reuse: Annotated[
+        bool, Option("--reuse", help="Take those runs from DIR, as after a change to a check's run plan.")
+    ] = False,
+    jobs: Jobs = None,
 ) -> None:
     lab = find_lab(lab_name)
     jobs = jobs or cores()
     method = isolation.strongest()
-    if strange := [part for part in only if part not in _PARTS]:
+    parts = only or _PARTS
+    if strange := [part for part in parts if part not in _PARTS]:
         raise unknown("part", strange[0], _PARTS)
     out = out or Path(f"calibration-{lab.name}")
     claim_folder(out, kinds.CALIBRATION)
     calibration = _stored(lab, out / "calibration.json")
     with pool(method, jobs) as executor, progress_bar() as progress:
         bar = progress.add_task("")
-        bench = Bench(
-            lab, method, executor, jobs, lambda done, total: progress.update(bar, completed=done, total=total)
-        )
-        for part in only or _PARTS:
+
+        def show_progress(done: int, total: int) -> None:
+            progress.update(bar, completed=done, total=total)
+
+        bench = Bench(lab, method, executor, jobs, on_progress=show_progress)
+        for part in parts:
             progress.reset(bar, description=part.capitalize())
             if part == "thresholds":
                 count = min(runs, _MOST_RUNS_FOR_THRESHOLDS)
@@ -69,9 +87,12 @@ def calibrate(
 
 def _measure_spread(bench: Bench, calibration: Calibration, runs: int, *, reuse: bool) -> None:
     known = {sample.name: sample for sample in calibration.samples if reuse}
-    calibration.samples = bench.each(
-        lambda pair: known.get(pair[1].id) or spread.train(bench, pair[1], pair[0], runs), _samples(bench.lab)
-    )
+
+    def measure(sample: tuple[str, Submission]) -> Sample:
+        kind, submission = sample
+        return known.get(submission.id) or spread.train(bench, submission, kind, runs)
+
+    calibration.samples = bench.each(measure, _samples(bench.lab))
     for sample in calibration.samples:
         spread.work_out(bench, sample)
     calibration.pairs, calibration.misranked = spread.misranked(calibration.samples)

@@ -1,57 +1,28 @@
 """`bellmark check`."""
 
-import gc
 from pathlib import Path
+from typing import Annotated
 
-from graders.config.lab import Lab, find_lab
-from graders.destinations import kinds
-from graders.destinations.claims import claim_file
-from graders.engine.pipeline import Options, grade
-from graders.engine.pools import cores, pool
-from graders.engine.student import Job
-from graders.intake.folders import read_submission
-from graders.interactive.terminal import console, print_check, print_indented, print_remark, progress_bar
-from graders.storage import write_whole
-from reports.model import Feedback
+import typer
+from typer import Argument, Option
 
-_MOST_JOBS = 4  # as many as there are public runs
+from graders.cli.options import LabName
+from graders.config.lab import find_lab
+from graders.sandbox.host import launcher_pool
 
 
-def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
-    job = Job(lab, read_submission(lab, path, path.resolve().name), "none")
-    lab.module("checks")
-    gc.freeze()  # Hypothesis starts with a full collection
-    with pool("none", min(cores(), _MOST_JOBS)) as executor:
-        return grade(job, executor, options)
-
-
-def check(lab_name: str, path: Path, only: list[str], page: Path | None) -> bool:
-    """Returns whether everything passed."""
+def check(
+    lab_name: LabName,
+    path: Annotated[Path, Argument(help="Your folder.")] = Path(),
+    only: Annotated[list[str] | None, Option(metavar="ID", help="Run just this check. Can be repeated.")] = None,
+    page: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Also write the feedback page, with its charts.")
+    ] = None,
+) -> None:
     lab = find_lab(lab_name)
-    if page:
-        claim_file(page, kinds.FEEDBACK_PAGE)
-    options = Options(effort="public", only=[lab.check(id).id for id in only], figures=bool(page), on_check=print_check)
-    with progress_bar() as progress:
-        bar = progress.add_task("Training", visible=False)
-        options.on_runs = lambda done, planned: progress.update(
-            bar, completed=done, total=planned, visible=done < planned
-        )
-        feedback = check_own_code(lab, path, options)
-    result = feedback.result
-    for note in result.notes:
-        print_remark(note)
-    for flag in result.flag_evidence:
-        if flag.id in ("grader-error", "inspection-failed"):
-            print_indented(flag.evidence)
-    if result.printed:
-        console.print("On the grader's made-up inputs, your code printed:", style="dim")
-        print_indented("\n".join(list(dict.fromkeys(result.printed.splitlines()))[:8]))
-    has_trained = any(check.measure for check in result.checks)
-    estimate = " Learning points are an estimate: grading uses more runs." if has_trained else ""
-    console.print(f"Score: {result.score:g} / {result.max_score:g}.{estimate}", style="bold", soft_wrap=True)
-    if page:
-        from reports.pages import student_page
+    # The student's process and the engine each take a fifth of a second to start, so they start side by side.
+    launcher_pool.warm_up(launcher_pool.Setup.of(lab, "none"))
+    from graders.interactive.own_checks import check_and_print
 
-        write_whole(page, student_page(lab.settings.title, feedback), private=False)
-        console.print(f"The page is {page}", soft_wrap=True)
-    return all(check.status == "passed" for check in result.checks)
+    if not check_and_print(lab, path, only or [], page):
+        raise typer.Exit(1)

@@ -4,7 +4,11 @@ import io
 import re
 import zipfile
 from pathlib import Path
+from typing import Annotated
 
+from typer import Argument, Option
+
+from graders.cli.options import ClassFolder
 from graders.cli.status import print_list, print_status
 from graders.destinations.claims import claim_export, write_upload
 from graders.errors import UserError, unknown
@@ -25,30 +29,38 @@ _FROM_GRADEBOOK = ("canvas", "moodle", "moodle-feedback")
 
 
 def export(
-    out: Path, kind: str, file: Path, *, gradebook: Path | None, column: str | None, incomplete: bool, absent_zero: bool
+    class_folder: ClassFolder,
+    format: Annotated[str, Argument(help="csv, canvas, moodle, moodle-feedback or junit.", show_default=False)],
+    out: Annotated[Path, Option(metavar="FILE", help="The file to write.", show_default=False)],
+    *,
+    gradebook: Annotated[Path | None, Option(metavar="FILE", help="Your Canvas gradebook or Moodle worksheet.")] = None,
+    column: Annotated[str | None, Option(metavar="HEADING", help="The column to fill, or words from it.")] = None,
+    incomplete: Annotated[bool, Option("--incomplete", help="Also fill in grades that still lack something.")] = False,
+    absent_zero: Annotated[bool, Option("--absent-zero", help="Give 0 to those who handed in nothing.")] = False,
 ) -> None:
-    kind, folder = kind.lower(), Folder(out)
+    kind = format.lower()
+    folder = Folder(class_folder)
     if kind not in (*_PLAIN, *_FROM_GRADEBOOK):
         raise unknown("format", kind, (*_PLAIN, *_FROM_GRADEBOOK))
-    claim_export(file, kind, out)
+    claim_export(out, kind, class_folder)
     if kind in _PLAIN:
         book = Classbook(folder)
-        write_whole(file, csv_text(_rows(book)) if kind == "csv" else junit_xml(book.results()))
+        write_whole(out, csv_text(_rows(book)) if kind == "csv" else junit_xml(book.results()))
         _print_flags(book)
         print_status(book)
-        console.print(f"Wrote {file}", soft_wrap=True)
+        console.print(f"Wrote {out}", soft_wrap=True)
         return
     if gradebook is None:
         raise UserError(
             f"{kind} needs --gradebook: the Canvas gradebook or Moodle grading worksheet that you downloaded."
         )
     table = read_table(gradebook)
-    if file.exists() and file.samefile(gradebook):
+    if out.exists() and out.samefile(gradebook):
         raise UserError(f"--out would replace {gradebook}. Name another file, so that the original stays.")
     book = Classbook(folder, people_in(table))
     print_list("Take note", table.doubts)
     if kind == "moodle-feedback":
-        _feedback_zip(book, table, file)
+        _feedback_zip(book, table, out)
         return
     if kind == "canvas":
         chosen = uploads.canvas_column(table, column)
@@ -63,9 +75,9 @@ def export(
     _print_flags(book)
     if not filled.cells:
         raise UserError("No grade could be filled in, so nothing was written. --incomplete takes grades as they stand.")
-    write_upload(file, upload(table, chosen, filled), out)
+    write_upload(out, upload(table, chosen, filled), class_folder)
     heading = table.headings[chosen.index]
-    console.print(f"Wrote {len(filled.cells)} grades under {quoted(heading)} in {file}", soft_wrap=True)
+    console.print(f"Wrote {len(filled.cells)} grades under {quoted(heading)} in {out}", soft_wrap=True)
 
 
 def _print_flags(book: Classbook) -> None:
@@ -77,7 +89,8 @@ def _print_flags(book: Classbook) -> None:
 
 
 def _rows(book: Classbook) -> list[list[Cell]]:
-    checks, questions = list(book.ledger.checks), [question.id for question in book.ledger.questions]
+    checks = list(book.ledger.checks)
+    questions = [question.id for question in book.ledger.questions]
     totals = ["grade", "scale", "passed", "needs", "round", "automatic"]
     rest = ["days late", "penalty %", "flags", "comment"]
     written = [f"written {id}" for id in questions]
@@ -92,14 +105,18 @@ def _rows(book: Classbook) -> list[list[Cell]]:
 
 
 def _cells(record: Record, checks: list[str], questions: list[str]) -> list[Cell]:
-    grade, result = record.grade, record.result
+    grade = record.grade
+    result = record.result
     points = {check.id: check.points for check in (result.checks if result else [])} | grade.overrides
     written = {answer.id: answer.points for answer in grade.written}
+    passed = None
+    if not grade.waiting and grade.passed is not None:
+        passed = "yes" if grade.passed else "no"
     return [
         result.id if result else None,
         None if grade.waiting else grade.value,
         grade.scale,
-        None if grade.waiting or grade.passed is None else "yes" if grade.passed else "no",
+        passed,
         ", ".join(grade.waiting),
         *((result.round, grade.automatic) if result else (None, None)),
         *map(points.get, checks),
@@ -112,7 +129,9 @@ def _cells(record: Record, checks: list[str], questions: list[str]) -> list[Cell
 def _feedback_zip(book: Classbook, table: Spreadsheet, file: Path) -> None:
     """Moodle goes by the participant's number in a folder's name, also in a team, and splits that name at _."""
     uploads.require_worksheet(table)
-    placed, stream, count = uploads.rows_and_records(book, table), io.BytesIO(), 0
+    placed = uploads.rows_and_records(book, table)
+    stream = io.BytesIO()
+    count = 0
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         for row, person, record in placed:
             if record.result:

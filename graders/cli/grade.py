@@ -1,19 +1,21 @@
 """`bellmark grade`."""
 
-from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
 
+from typer import Argument, Option
+
+from graders.cli.class_grading import ClassGrading
 from graders.cli.judges import Judges
+from graders.cli.options import Jobs, LabName, Trusted
 from graders.cli.status import print_list, print_status
 from graders.config.lab import Lab, find_lab, read_yaml
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
-from graders.engine.fingerprints import grader_fingerprint
 from graders.errors import UserError
 from graders.gradebook import rosters
 from graders.gradebook.course import follow_course
-from graders.gradebook.ledger import Folder, Graded, HandIn, Ledger, Roster
+from graders.gradebook.ledger import Folder, Ledger, Roster
 from graders.gradebook.pages import refresh
 from graders.gradebook.secret import class_secret
 from graders.gradebook.store_submission import Delivery, take_in
@@ -21,75 +23,88 @@ from graders.gradebook.upgrading import bind_old_entries
 from graders.intake.folders import find_download
 from graders.intake.roster import people_in
 from graders.intake.tables import read_table
-from graders.interactive.terminal import console, progress_bar
-from graders.sandbox.host import isolation
-from graders.storage import digest
-from reports.pages import drawn
+from graders.interactive.terminal import console
 
 
-@dataclass
-class Request:
-    path: Path
-    out: Path
-    seed: int | None = None
-    jobs: int | None = None
-    settle: bool = False
-    trusted: bool = False
-    rosters: list[Path] = field(default_factory=list)
-    round: int | None = None
-    only: list[str] = field(default_factory=list)
-    use: list[str] = field(default_factory=list)
-    drop: list[str] = field(default_factory=list)
-    scheduler: str | None = None
-    new_seed: bool = False
-    forgotten_rosters: list[Path] = field(default_factory=list)
-    take_older: bool = False
-
-
-def grade(lab_name: str, request: Request) -> None:
+def grade(
+    lab_name: LabName,
+    path: Annotated[Path, Argument(help="One submission, a folder of them, or a platform's zip.", show_default=False)],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for pages and results.", show_default=False)],
+    *,
+    roster: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A gradebook or a list of students or groups. Can be repeated.")
+    ] = None,
+    forget_roster: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A roster that should no longer count. Can be repeated.")
+    ] = None,
+    round: Annotated[int | None, Option(min=1, max=99, help="2 for the first resubmission, and so on.")] = None,
+    only: Annotated[list[str] | None, Option(metavar="ID", help="Grade just this one, changed or not.")] = None,
+    use: Annotated[
+        list[str] | None, Option(metavar="FILE", help="With --only: the file to grade, where several could be it.")
+    ] = None,
+    drop: Annotated[list[str] | None, Option(metavar="ID", help="Set a hand-in aside. --only brings it back.")] = None,
+    take_older: Annotated[bool, Option("--take-older", help="Let older work replace newer hand-ins.")] = False,
+    seed: Annotated[int | None, Option(help="For tests. Without it, a secret seed is drawn and kept in DIR.")] = None,
+    new_seed: Annotated[bool, Option("--new-seed", help="If DIR/.seed is lost, draw another. Scores move.")] = False,
+    jobs: Jobs = None,
+    settle: Annotated[bool, Option("--settle", help="Spend more runs on the results flagged as unsettled.")] = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
+    trusted: Trusted = False,
+) -> None:
     lab = find_lab(lab_name)
-    folder = Folder(request.out)
-    tables = list(map(read_table, request.rosters))
+    folder = Folder(out)
+    roster_files = roster or []
+    tables = list(map(read_table, roster_files))
     given = [Roster(folder.path_to(table.file), people_in(table)) for table in tables]
     remembered = folder.ledger().rosters if folder.has_ledger else []
-    people = [person for roster in (*remembered, *given) for person in roster.people]
-    download = find_download(lab, request.path, skip=request.out.resolve(), roster=people)
+    people = [person for one in (*remembered, *given) for person in one.people]
+    download = find_download(lab, path, skip=out.resolve(), roster=people)
     delivery = Delivery(
-        request.path,
+        path,
         download.entries,
-        round=request.round,
-        only=request.only,
-        use=request.use,
-        drop=request.drop,
-        take_older=request.take_older,
+        round=round,
+        only=only or [],
+        use=use or [],
+        drop=drop or [],
+        take_older=take_older,
     )
-    judges = Judges(request.scheduler, request.jobs, trusted=request.trusted)
-    claim_folder(request.out, kinds.CLASS, submissions=request.path)
+    judges = Judges(scheduler, jobs, trusted=trusted)
+    claim_folder(out, kinds.CLASS, submissions=path)
     with folder.locked("grading"):
         lab, ledger = _class_in(folder, lab)
-        unlisted = _update_rosters(folder, ledger, given, request.forgotten_rosters)
+        unlisted = _update_rosters(folder, ledger, given, forget_roster or [])
         before = {(one.id, one.round): one.result for one in ledger.hand_ins}
         receipt = take_in(folder, ledger, delivery, lab.policy.count)
         taken = receipt.taken
-        grading = _Grading(lab, folder, judges, request)
+        grading = ClassGrading(
+            lab,
+            folder,
+            judges,
+            secret=class_secret(folder, seed, may_draw_anew=new_seed),
+            typed_seed=seed,
+            download=path,
+            rosters=roster_files,
+            settle=settle,
+            even_if_unchanged=bool(only),
+        )
         ledger.grader = grading.fingerprint
-        moved = grading.run(taken if request.only else ledger.hand_ins, before)
+        moved = grading.run(taken if only else ledger.hand_ins, before)
         folder.save_ledger(ledger)
         book = refresh(folder)
     print_list("Take note", [doubt for table in tables for doubt in table.doubts])
     print_list("No longer listed", unlisted)
     print_list("Older than what the class has, so not taken (--only ID --take-older takes one)", receipt.older)
-    if ledger.rosters and (given or request.forgotten_rosters):
+    if ledger.rosters and (given or forget_roster):
         console.print(f"Rosters: {', '.join(Path(one.file).name for one in ledger.rosters)}.", soft_wrap=True)
     print_list("Scores that moved", moved, most=None)
     print_list("Not part of any submission, so not graded", download.ignored)
-    if not request.only:
+    if not only:
         ids = {one.id for one in taken}
         rounds = {one.round for one in taken}
         kept = [one.id for one in ledger.hand_ins if one.round in rounds and one.id not in ids]
         print_list("Kept from an earlier download (--drop ID sets one aside)", kept)
     print_status(book)
-    console.print(f"{grading.summary} The class page is {request.out / 'index.html'}", soft_wrap=True)
+    console.print(f"{grading.summary} The class page is {out / 'index.html'}", soft_wrap=True)
 
 
 def _class_in(folder: Folder, lab: Lab) -> tuple[Lab, Ledger]:
@@ -113,75 +128,8 @@ def _update_rosters(folder: Folder, ledger: Ledger, given: list[Roster], forgott
     """Returns who is no longer in a roster that was corrected."""
     for file in forgotten:
         rosters.forget(ledger, folder.path_to(file))
-    return [f"{who} ({Path(roster.file).name})" for roster in given for who in rosters.remember(ledger, roster)]
-
-
-class _Grading:
-    def __init__(self, lab: Lab, folder: Folder, judges: Judges, request: Request) -> None:
-        self.lab = lab
-        self.folder = folder
-        self.judges = judges
-        self.request = request
-        self.secret = class_secret(folder, request.seed, may_draw_anew=request.new_seed)
-        course = [lab.course.path] if lab.course else []  # what counts of it is in the settings
-        self.own_files = [path.resolve() for path in (request.path, request.out, *request.rosters, *course)]
-        self.fingerprint = grader_fingerprint(lab, self.secret, judges.method, self.own_files)
-        self.protected = isolation.protected_paths(lab, request.path, request.out)
-        self.summary = ""
-
-    def run(self, hand_ins: list[HandIn], before: dict[tuple[str, int], str]) -> list[str]:
-        """Gives each hand-in a result. Returns a line for each score that moved."""
-        same_work: dict[str, list[HandIn]] = {}
-        for hand_in in hand_ins:
-            hand_in.grader, hand_in.result = self.fingerprint, digest([self.fingerprint, hand_in.work])
-            same_work.setdefault(hand_in.result, []).append(hand_in)
-        stored = {name: self.folder.graded_if_whole(name) for name in {*before.values(), *same_work}}
-        old = {name: graded.result.score for name, graded in stored.items() if graded}
-        new = dict(old)
-        due = [(name, self._should_settle(stored[name])) for name in same_work if self._is_due(stored[name])]
-        if due:
-            from graders.engine.pools import in_parallel  # an unchanged class needs none of it
-
-            jobs = self.judges.cores
-            with self.judges.pool(self.lab, self.own_files) as executor, progress_bar() as progress:
-                bar = progress.add_task("Grading", total=len(due))
-                for name, graded in in_parallel(lambda d: self._grade(same_work[d[0]][0], d[1], executor), due, jobs):
-                    result, new[name] = graded.result, graded.result.score
-                    flags = f"  flagged: {', '.join(result.flags)}" if result.flags else ""
-                    for hand_in in same_work[name]:
-                        console.print(f"{result.score:5g}  {hand_in.id}{flags}", soft_wrap=True)
-                    progress.advance(bar)
-        count = sum(len(same_work[name]) for name, _ in due)
-        self.summary = f"Graded {count}" + (
-            f", and {len(hand_ins) - count} were unchanged." if count < len(hand_ins) else "."
-        )
-        moved = []
-        for one in sorted(hand_ins, key=lambda one: one.id):
-            # A new round is compared with the one before it.
-            earlier = next((before[one.id, r] for r in range(one.round, 0, -1) if (one.id, r) in before), "")
-            if earlier in old and old[earlier] != new[one.result]:
-                round = f" (round {one.round})" if one.round > 1 else ""
-                moved.append(f"{one.id}{round}: {old[earlier]:g} → {new[one.result]:g}")
-        return moved
-
-    def _is_due(self, graded: Graded | None) -> bool:
-        # The grader's own failure may have been the machine's doing, so it is tried again.
-        if graded is None or self.request.only or graded.result.provisional:
-            return True
-        return self.request.settle and "unsettled" in graded.result.flags and not graded.settled
-
-    def _should_settle(self, graded: Graded | None) -> bool:
-        """Once settled, always settled: grading it again must not take its extra runs away."""
-        return self.request.settle or bool(graded and graded.settled)
-
-    def _grade(self, hand_in: HandIn, settle: bool, executor: Executor) -> tuple[str, Graded]:
-        from graders.engine import pipeline
-        from graders.engine import student as work
-
-        job = work.Job(self.lab, self.folder.work(hand_in), self.judges.method, self.protected)
-        feedback = pipeline.grade(job, executor, pipeline.Options(self.secret, "settle" if settle else "normal"))
-        graded = Graded(
-            feedback.result, feedback.trained, isolation.DESCRIPTIONS[self.judges.method], self.request.seed, settle
-        )
-        self.folder.save_graded(hand_in.result, graded, drawn(feedback.figures))
-        return hand_in.result, graded
+    unlisted = []
+    for roster in given:
+        for who in rosters.remember(ledger, roster):
+            unlisted.append(f"{who} ({Path(roster.file).name})")
+    return unlisted

@@ -4,10 +4,13 @@ import multiprocessing
 import sys
 import time
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import psutil
+from typer import Argument, Option
 
+from graders.cli.options import LabName
 from graders.config.lab import Lab, find_lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
@@ -47,7 +50,16 @@ class _Reporter:
 
 
 def hosted(
-    lab_name: str, path: Path, *, host: str, out: Path, deadline: float, seed_from: Path, jobs: int | None
+    lab_name: LabName,
+    path: Annotated[Path, Argument(help="One submission.", show_default=False)],
+    *,
+    host: Annotated[str, Option("--for", metavar="HOST", help="gradescope or prairielearn.", show_default=False)],
+    out: Annotated[Path, Option(metavar="FILE", help="The host's results.json.", show_default=False)],
+    deadline: Annotated[
+        float, Option(min=0, metavar="SECONDS", help="Then the results so far stand.", show_default=False)
+    ],
+    seed_from: Annotated[Path, Option(metavar="DIR", help="The folder with the course's .seed.", show_default=False)],
+    jobs: Annotated[int | None, Option(min=1, help="How many cores to use. The default is at most 2.")] = None,
 ) -> None:
     began = psutil.Process().create_time()
     host = host.lower()

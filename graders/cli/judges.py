@@ -17,7 +17,8 @@ from graders.sandbox.host.launchers import Method
 
 class Judges:
     def __init__(self, scheduler: str | None, jobs: int | None, *, trusted: bool) -> None:
-        self._jobs, self._cluster = jobs, None
+        self._jobs = jobs
+        self._cluster = None
         if scheduler is not None:
             if not find_spec("distributed"):
                 raise UserError("--scheduler needs Dask: install Bellmark with its extra, as bellmark[cluster].")

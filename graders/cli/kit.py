@@ -2,7 +2,11 @@
 
 from datetime import date
 from pathlib import Path
+from typing import Annotated
 
+from typer import Option
+
+from graders.cli.options import LabName
 from graders.cli.start import student_files
 from graders.config.lab import PACKAGE, Lab, find_lab
 from graders.config.settings import Changes
@@ -12,6 +16,7 @@ from graders.distribution.hosted.bundle import bundle
 from graders.distribution.hosted.container import memory_needed_mb
 from graders.distribution.kit.contents import package_files
 from graders.distribution.kit.wheel import wheel
+from graders.errors import UserError
 from graders.sandbox.guest.python_version import graders_python
 from graders.storage import write_whole, zipped
 
@@ -19,7 +24,26 @@ _README = "README.txt"
 _PURPOSES = {"train": "charts and data for your report", "play": "a window in which to watch and play"}
 
 
-def student_kit(lab_name: str, out: Path) -> None:
+def kit(
+    lab_name: LabName,
+    out: Annotated[Path, Option(metavar="FILE.zip", help="The file to write.", show_default=False)],
+    gradescope: Annotated[bool, Option("--gradescope", help="Build the autograder bundle instead.")] = False,
+    deadline: Annotated[
+        int | None, Option(min=1, metavar="SECONDS", help="Keep it below Gradescope's timeout. The default is 540.")
+    ] = None,
+    seed_from: Annotated[
+        Path | None, Option(metavar="DIR", help="Use the seed of `grade --out DIR`, so that both give the same scores.")
+    ] = None,
+) -> None:
+    if gradescope:
+        _gradescope_kit(lab_name, out, deadline=deadline or 540, seed_from=seed_from)
+    elif deadline or seed_from:
+        raise UserError("--deadline and --seed-from are for the autograder. Add --gradescope, or leave them out.")
+    else:
+        _student_kit(lab_name, out)
+
+
+def _student_kit(lab_name: str, out: Path) -> None:
     lab = _lab_to_pack(lab_name, out, kinds.KIT)
     wheel_name, wheel_content = wheel(package_files(lab))
     given = student_files(lab, lab.name, Changes())  # the wheel's lab.yaml has the course's changes
@@ -36,7 +60,7 @@ def student_kit(lab_name: str, out: Path) -> None:
         print(f"Due: {due:%Y-%m-%d %H:%M}{warning}")
 
 
-def gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path | None) -> None:
+def _gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path | None) -> None:
     lab = _lab_to_pack(lab_name, out, kinds.BUNDLE)
     write_whole(out, bundle(lab, out, deadline, seed_from))
     points = sum(check.points for check in lab.settings.checks)

@@ -1,7 +1,11 @@
 """`bellmark mark`."""
 
 from pathlib import Path
+from typing import Annotated
 
+from typer import Argument, Option
+
+from graders.cli.options import STUDENT_HELP, ClassFolder
 from graders.cli.status import print_list, print_status
 from graders.destinations.claims import require_free_place
 from graders.errors import UserError
@@ -20,19 +24,36 @@ from reports.text import grade_text
 
 
 def mark(
-    out: Path,
-    student: str | None,
-    words: list[str],
+    out: ClassFolder,
+    student: Annotated[str | None, Argument(metavar="[STUDENT]", help=STUDENT_HELP, show_default=False)] = None,
+    entries: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[ITEM=VALUE]...",
+            help="QUESTION, QUESTION-comment, comment, submitted, due, override-CHECK or override-final. - clears one.",
+            show_default=False,
+        ),
+    ] = None,
     *,
-    reason: str,
-    sheet: Path | None,
-    time_column: str | None,
-    overwrite: bool,
-    round: int | None,
-    by: str | None,
-    members: str | None = None,
-    earlier: str | None = None,
+    reason: Annotated[str, Option(help="Why. An override needs it; students do not see it.", show_default=False)] = "",
+    members: Annotated[
+        str | None, Option(metavar="A,B", help="Who made the hand-in. `all` confirms those who are in doubt.")
+    ] = None,
+    earlier: Annotated[
+        str | None, Option(metavar="CHOICE", help="keep or discard what was entered before the group or work changed.")
+    ] = None,
+    new_sheet: Annotated[Path | None, Option(metavar="FILE", help="Write an .xlsx or .csv sheet to fill in.")] = None,
+    sheet: Annotated[Path | None, Option(metavar="FILE", help="Enter a filled sheet, or a table of times.")] = None,
+    time_column: Annotated[str | None, Option(metavar="HEADING", help="The sheet's column of hand-in times.")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Let the sheet replace marks that are newer.")] = False,
+    round: Annotated[int | None, Option(min=1, help="The round that times and overrides of checks are for.")] = None,
+    by: Annotated[str | None, Option(metavar="NAME", help="Who is marking. The default is your login.")] = None,
 ) -> None:
+    if new_sheet:
+        if student or sheet or members or earlier:
+            raise UserError("--new-sheet only writes a sheet. Enter marks with a command of their own.")
+        write_sheet(out, new_sheet, round)
+        return
     folder = Folder(out)
     folder.ledger()
     if sheet and student:
@@ -40,7 +61,7 @@ def mark(
     if members is not None or earlier is not None:
         with folder.locked("marks"):
             student = _confirm(folder, student, members=members, earlier=earlier, round=round, by=by)
-    if sheet or words:
+    if sheet or entries:
         table = read_table(sheet) if sheet else None
         # Only the worksheet can tell a participant's number from a team's.
         people = people_in(table) if table and table.is_worksheet else None
@@ -49,7 +70,7 @@ def mark(
             if table:
                 entering.from_sheet(table, time_column=time_column, overwrite=overwrite)
             else:
-                entering.from_words(student or "", words, reason)
+                entering.from_words(student or "", entries or [], reason)
             save_marks(folder, entering.book.log + entering.changes)
         print_list("Take note", entering.remarks)
         console.print(f"Values entered: {len(entering.changes)}.")
@@ -80,7 +101,7 @@ def _confirm(
     return student
 
 
-def new_sheet(out: Path, file: Path, round: int | None) -> None:
+def write_sheet(out: Path, file: Path, round: int | None) -> None:
     if file.suffix.lower() not in (".xlsx", ".csv"):
         raise UserError(f"The sheet's name must end in .xlsx or .csv, and {file} does not.")
     require_free_place(file)

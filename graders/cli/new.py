@@ -8,9 +8,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from typer import Argument, Option
 
 from graders.calibration.bench import Bench
 from graders.calibration.thresholds import Trial, stretched
+from graders.cli.options import Jobs, Trusted
 from graders.config.lab import built_in_labs, find_lab
 from graders.config.settings import Threshold
 from graders.destinations.claims import require_free_place
@@ -24,13 +28,27 @@ from graders.sandbox.host.launchers import Method
 from reports.calibration import Proposal, Step
 
 _BUDGETS = (5_000, 20_000, 80_000, 240_000)
-_FIRST_RUNS, _RUNS = 4, 16
+_FIRST_RUNS = 4
+_RUNS = 16
 _AGREEMENT = 0.7  # a budget is enough once the worst run comes this far from chance towards the median
 _PLAIN = [Threshold(0, 0), Threshold(1, 1)]
 
 
 def new(
-    name: str, env: str, options: list[str], *, rule: str, steps: int | None, jobs: int | None, trusted: bool
+    name: Annotated[str, Argument(help="The lab's name, and the folder to create here.", show_default=False)],
+    *,
+    env: Annotated[
+        str, Option(metavar="ID", help="A Gymnasium id, or FILE.py:NAME for your own class or function.")
+    ] = "CliffWalking-v1",
+    option: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="An argument for the environment. Can be repeated.")
+    ] = None,
+    rule: Annotated[str, Option(help="q-learning or sarsa.")] = "q-learning",
+    steps: Annotated[
+        int | None, Option(min=500, help="The training budget. The default is found by trying the reference.")
+    ] = None,
+    jobs: Jobs = None,
+    trusted: Trusted = False,
 ) -> None:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,59}", name):
         raise UserError(f"'{name}' cannot name a lab. Start with a letter, and use up to 60 letters, digits, - and _.")
@@ -39,7 +57,7 @@ def new(
     if Path(name).exists() or Path(name).is_symlink():
         raise UserError(f"./{name} already exists. Nothing was changed: choose another name.")
     require_free_place(Path(name))
-    draft = Draft(name, env, options, rule)
+    draft = Draft(name, env, option or [], rule)
     method: Method = "none" if trusted else isolation.strongest()
     # Beside its destination, so that a lab appears whole or not at all.
     with TemporaryDirectory(prefix=".bellmark-", dir=".") as scratch:
@@ -47,8 +65,10 @@ def new(
         budget, proposal = measure(draft, [steps] if steps else _BUDGETS)
         if not proposal.proposed and (longer := draft.with_longer_episodes()):
             console.print("It does not learn. In longer episodes, it may come across the goal.", soft_wrap=True)
-            if (second := measure(longer, [budget])[1]).proposed:
-                draft, proposal = longer, second
+            _, second = measure(longer, [budget])
+            if second.proposed:
+                draft = longer
+                proposal = second
         remark = textwrap.fill(proposal.text(), 110, initial_indent="      # ", subsequent_indent="      # ")
         thresholds = proposal.proposed or _out_of_reach(proposal)
         draft.write(Path(scratch, name), budget, thresholds, remark, learns=bool(proposal.proposed))
@@ -90,7 +110,8 @@ def _measure(draft: Draft, budgets: Sequence[int], scratch: Path, method: Method
 
 
 def _is_steady(proposal: Proposal) -> bool:
-    worst, typical = (value - proposal.chance for value in (proposal.values[0], median(proposal.values)))
+    worst = proposal.values[0] - proposal.chance
+    typical = median(proposal.values) - proposal.chance
     return bool(proposal.proposed) and worst >= _AGREEMENT * typical
 
 

@@ -3,7 +3,12 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import Annotated
 
+import typer
+from typer import Argument, Option
+
+from graders.cli.options import LabName
 from graders.cli.start import GIVEN
 from graders.config.lab import Lab, find_lab
 from graders.destinations import kinds
@@ -32,9 +37,23 @@ _TRAINING_CHART = "learning-curve.png"  # `train` leaves it in its folder, whate
 _TRAINING_SUFFIXES = (".csv", ".json", ".m", ".png")
 
 
-def pack(lab_name: str, folder: Path, typed_members: list[str], out: Path | None, *, anyway: bool) -> bool:
+def pack(
+    lab_name: LabName,
+    path: Annotated[Path, Argument(help="Your folder.")] = Path(),
+    member: Annotated[
+        list[str] | None, Option(metavar="ID[=NAME]", help="Once for each member of your group, yourself included.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE.zip", help="The default is beside your folder.")] = None,
+    anyway: Annotated[bool, Option("--anyway", help="Write the zip even if something is wrong or missing.")] = False,
+) -> None:
+    if not pack_folder(lab_name, path, member or [], out, anyway=anyway):
+        raise typer.Exit(1)
+
+
+def pack_folder(lab_name: str, folder: Path, typed_members: list[str], out: Path | None, *, anyway: bool) -> bool:
     """Returns whether it wrote the zip."""
-    lab, members = find_lab(lab_name), member_list.members_from(typed_members)
+    lab = find_lab(lab_name)
+    members = member_list.members_from(typed_members)
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder. Name the one that has {lab.settings.files[0]}.")
     # Beside the folder: within it, `check` would find the code twice.

@@ -2,7 +2,11 @@
 
 import re
 from pathlib import Path
+from typing import Annotated
 
+from typer import Option
+
+from graders.cli.options import ClassFolder
 from graders.cli.status import print_status
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
@@ -30,11 +34,17 @@ _MARKER = ".bellmark-site"
 _OURS = re.compile(rf"[0-9a-f]{{32}}\.html|{re.escape(DRAFTS)}.*")
 
 
-def publish(out: Path, site: Path, url: str) -> None:
-    folder = Folder(out)
+def publish(
+    class_folder: ClassFolder,
+    site: Annotated[Path, Option("--out", metavar="SITE", help="The folder for the web server.", show_default=False)],
+    url: Annotated[
+        str, Option(help="Where SITE will be, for the list of addresses. Is remembered.", show_default=False)
+    ] = "",
+) -> None:
+    folder = Folder(class_folder)
     folder.ledger()
-    if out.resolve().is_relative_to(site.resolve()):
-        raise UserError(f"{site} holds {out}, which is for staff only. Choose another --out.")
+    if class_folder.resolve().is_relative_to(site.resolve()):
+        raise UserError(f"{site} holds {class_folder}, which is for staff only. Choose another --out.")
     with folder.locked("site"):
         book = Classbook(folder)
         addresses = read_addresses(folder)
@@ -56,7 +66,7 @@ def publish(out: Path, site: Path, url: str) -> None:
             rows.append([person.id, person.name, person.email, address, "no" if reader.record.grade.waiting else "yes"])
         for stale in {old.name for old in site.iterdir() if _OURS.fullmatch(old.name)} - set(pages):
             (site / stale).unlink()
-        write_whole(out / LIST, csv_text(rows))
+        write_whole(class_folder / LIST, csv_text(rows))
         addresses.published = site_digest(book)
         save_addresses(folder, addresses)
     print_status(refresh(folder))
@@ -67,7 +77,7 @@ def publish(out: Path, site: Path, url: str) -> None:
         console.print(
             f"{waiting} of the pages say that the grade is not complete. Publish again once it is.", soft_wrap=True
         )
-    console.print(f"{site} has {len(pages)} pages. Keep their addresses private: {out / LIST}", soft_wrap=True)
+    console.print(f"{site} has {len(pages)} pages. Keep their addresses private: {class_folder / LIST}", soft_wrap=True)
 
 
 def _require_ours(site: Path, addresses: Addresses) -> None:

@@ -1,9 +1,13 @@
 """`bellmark rerun`: one graded training run again, for an appeal."""
 
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from msgspec.structs import replace
+from typer import Argument, Option
 
+from graders.cli.options import STUDENT_HELP, ClassFolder, Trusted
 from graders.engine import seeds
 from graders.engine.curves import learning_chart
 from graders.engine.loading import restrained
@@ -22,8 +26,16 @@ from reports.figures import Chart, Figure, Replay, TableFigure
 from reports.pages import page_path, render
 
 
-def rerun(out: Path, student: str, *, check: str | None, number: int | None, trusted: bool) -> bool:
-    """Returns whether the run reached what it did when it was graded."""
+def rerun(
+    out: ClassFolder,
+    student: Annotated[str, Argument(help=STUDENT_HELP, show_default=False)],
+    check: Annotated[str | None, Option(metavar="ID", help="The default is the last learning check.")] = None,
+    number: Annotated[
+        int | None, Option("--run", min=1, help="Which of the graded runs. The default is the middle one.")
+    ] = None,
+    trusted: Trusted = False,
+) -> None:
+    """Exits with 1 unless the run reaches what it did when it was graded."""
     folder = Folder(out)
     book = Classbook(folder)
     record = book.find(student)
@@ -38,7 +50,8 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     values = trained.values
     if number and number > len(values):
         raise UserError(f"{check} was graded on runs 1 to {len(values)}.")
-    index = number - 1 if number else sorted(range(len(values)), key=values.__getitem__)[len(values) // 2]
+    by_value = sorted(range(len(values)), key=lambda index: values[index])
+    index = number - 1 if number else by_value[len(values) // 2]
     run_number = trained.numbers[index] if trained.numbers else index
 
     secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
@@ -55,18 +68,18 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
         evidence = trainer.inspect(run_number, substitutions, struggling=trainer.learning.share(run.value) < 1).evidence
     replays = [item for item in evidence if isinstance(item, Replay)]
     figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
-    figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
+    if run.curve:
+        figures.append(learning_chart(trainer.learning, {f"run {index + 1}": [run]}))
     figures += [item for item in evidence if isinstance(item, Chart | TableFigure)]
 
     is_same = run.value == values[index]
-    verdict = (
-        "as when it was graded"
-        if is_same
-        else (
+    if is_same:
+        verdict = "as when it was graded"
+    else:
+        verdict = (
             f"but {values[index]:g} when it was graded. Either the lab, the grader or the seed has changed, "
             "or the code takes its randomness from the clock or the system"
         )
-    )
     summary = f"Run {index + 1} of {len(values)} in {check} reached {run.value:g} {trainer.learning.unit}, {verdict}."
     if is_permuted(run_number):
         summary += " The meaning of the actions was permuted in this run, so its values are under other names."
@@ -74,4 +87,5 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     details = {"who": record.party.name or record.party.id, "trained": trained, "index": index, "run": run}
     write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))
     console.print(f"{summary}\nWatch it in {page}", soft_wrap=True)
-    return is_same
+    if not is_same:
+        raise typer.Exit(1)

@@ -1,7 +1,6 @@
 """`bellmark similar`."""
 
-from pathlib import Path
-
+from graders.cli.options import ClassFolder
 from graders.cli.status import print_list
 from graders.config.starters import starter
 from graders.gradebook.grades import Classbook
@@ -14,27 +13,24 @@ from reports.pages import render
 _MOST_SHOWN = 50
 
 
-def similar(out: Path) -> None:
+def similar(out: ClassFolder) -> None:
     folder = Folder(out)
     book = Classbook(folder)
     lab = book.ledger.graded_lab()
     handed_in = [(r.result, folder.work(r.counted.hand_in).sources) for r in book.records if r.result and r.counted]
+    results = [result for result, _ in handed_in]
     blank = starter(lab)
     # Files that came with the starter and were never touched say nothing.
     sources = [{name: text for name, text in files.items() if text != blank.get(name)} for _, files in handed_in]
     codes = list(map(Code, sources))
     pairs = similar_pairs(codes, [Code(blank), Code(lab.textbook)])
-    shown = [
-        (
-            pair.share,
-            [
-                (handed_in[index][0], sources[index], lines)
-                for index, lines in zip((pair.first, pair.second), pair.lines(codes), strict=True)
-            ],
-        )
-        for pair in pairs[:_MOST_SHOWN]
-    ]
-    names = [f"{pair.share:4.0%}  {handed_in[pair.first][0].id} and {handed_in[pair.second][0].id}" for pair in pairs]
+    shown = []
+    for pair in pairs[:_MOST_SHOWN]:
+        sides = []
+        for index, lines in zip((pair.first, pair.second), pair.lines(codes), strict=True):
+            sides.append((results[index], sources[index], lines))
+        shown.append((pair.share, sides))
+    names = [f"{pair.share:4.0%}  {results[pair.first].id} and {results[pair.second].id}" for pair in pairs]
     page = render("similarity.html", title=book.ledger.title, pairs=shown, rest=names[_MOST_SHOWN:], count=len(codes))
     write_similarity(book, page)
     refresh(folder)

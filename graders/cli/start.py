@@ -2,11 +2,14 @@
 
 import shlex
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from typer import Argument
 
+from graders.cli.options import LabName
 from graders.config.handout import handout
 from graders.config.lab import Lab, find_lab
 from graders.config.settings import Changes
@@ -48,9 +51,13 @@ def student_files(lab: Lab, address: str, changes: Changes) -> dict[str, str]:
     }
 
 
-def start(lab_name: str, folder: Path | None) -> None:
+def start(
+    lab_name: LabName,
+    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="The default is the lab's name.")] = None,
+) -> None:
     lab = find_lab(lab_name)
-    folder, files = folder or Path(lab.name), student_files(lab, lab.address, lab.changes)
+    folder = folder or Path(lab.name)
+    files = student_files(lab, lab.address, lab.changes)
     if existing := [name for name in files if (folder / name).exists()]:
         raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
     claim_folder(folder, kinds.STUDENT_FOLDER)

@@ -12,7 +12,8 @@ from typing import Any
 
 import typer
 
-from graders.config.lab import Lab
+from graders.cli.options import LabName, run_with_own_options
+from graders.config.lab import Lab, find_lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
 from graders.engine import runner, seeds
@@ -34,21 +35,26 @@ class _Version:
     runs: dict[int, Experiment[Any]] = field(default_factory=dict)  # by number
 
 
-def command_of(lab: Lab) -> Callable[..., None]:
+def train(context: typer.Context, lab_name: LabName) -> None:
+    lab = find_lab(lab_name)
+    run_with_own_options(_command_of(lab), lab, lab_name, context)
+
+
+def _command_of(lab: Lab) -> Callable[..., None]:
     """A function whose parameters are the lab's options, for Typer."""
     kind = lab.module("train").train if lab.has_module("train") else Train
 
     @wraps(kind, updated=())
     def command(**options: Any) -> None:
         try:
-            train(lab, kind(**options))
+            _train(lab, kind(**options))
         except Stopped as stopped:
             raise stopped.exit() from None
 
     return command
 
 
-def train(lab: Lab, options: Train[Any]) -> None:
+def _train(lab: Lab, options: Train[Any]) -> None:
     check = options.check() or first_learning_check(lab)
     with pool("none", cores()) as executor:
         versions = _versions(lab, check, options)
@@ -61,7 +67,8 @@ def train(lab: Lab, options: Train[Any]) -> None:
             seed = seeds.run_seed(seeds.PUBLIC, "train", options.seed, number)
             with own_student(version.job, check, seed) as student:
                 plan = Plan(options.budget or student.learning.budget, seed, watching=number == 0)
-                run = version.runs[number] = version.new_run(student, plan)
+                run = version.new_run(student, plan)
+                version.runs[number] = run
                 runner.train(run, lambda spent: advance(spent / run.plan.budget))
                 if number == 0:
                     options.look_closely(run, outputs[name])

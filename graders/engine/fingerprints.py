@@ -15,19 +15,23 @@ from graders.sandbox.guest.libraries import LIBRARIES
 from graders.storage import digest
 
 _REPORTS = Path(reports.__file__).parent
+# Of reports/, only these shape a result. The rest draws it.
+_RESULT_MODULES = ("model.py", "figures.py", "text.py")
+# These cannot change the result of a submission. What intake makes of a hand-in has a digest of its own.
+_NOT_FOR_GRADING = ("calibration", "cli", "distribution", "gradebook", "intake", "interactive")
 _NOT_READ = (".md", ".html", ".pdf", "lab.yaml")
 
 
 def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path]) -> str:
     """`skip` has the submissions, the output and the course file, in case they are kept in the lab's folder."""
-    folders = [PACKAGE, PACKAGE.parent / "environments", lab.folder, *map(lab.material, ("starter", "reference"))]
-    drawing = [(_REPORTS / name).read_bytes() for name in ("layout.py", "text.py", "templates/figures.html")]
+    folders = [PACKAGE.parent / "environments", lab.folder, *map(lab.material, ("starter", "reference"))]
     return digest(
         [
             lab.name,
             replace(lab.settings, title="", credit="", questions=[]),
             [_contents(folder, skip) for folder in folders],
-            drawing,
+            _contents(PACKAGE, [*skip, *(PACKAGE / name for name in _NOT_FOR_GRADING)]),
+            [(_REPORTS / name).read_bytes() for name in _RESULT_MODULES],
             sys.version_info[:2],
             [version("hypothesis"), *(version(library.name) for library in LIBRARIES)],
             secret,

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from graders.config.course_file.reader import CourseFile
-from graders.config.lab import Lab
+from graders.config.lab import Lab, built_in_labs
 from graders.errors import UserError
 from graders.gradebook.ledger import OWN_COURSE_FILE, Folder, Ledger
 from graders.storage import write_whole
@@ -33,10 +33,17 @@ lab: {lab}
 """
 
 
-def course_of(folder: Folder, ledger: Ledger) -> CourseFile | None:
-    own, file = folder.path / OWN_COURSE_FILE, (folder.path / ledger.course).resolve()
+def course_of(folder: Folder, ledger: Ledger) -> CourseFile:
+    own = folder.path / OWN_COURSE_FILE
     if ledger.course == OWN_COURSE_FILE:
-        return CourseFile(own) if own.exists() else None
+        if not own.exists():
+            raise UserError(
+                f"{own} is missing, and it has this class's rules, such as its scale and deadline. "
+                "Restore it from a backup, or run `grade` with a course file in place of the lab. "
+                f"If the class has no rules, make a new one with just the line `lab: {_in_yaml(ledger.address)}`."
+            )
+        return CourseFile(own)
+    file = (folder.path / ledger.course).resolve()
     if not file.exists():
         raise UserError(
             f"{folder.path} follows the course file {file}, which is gone. "
@@ -49,23 +56,22 @@ def course_of(folder: Folder, ledger: Ledger) -> CourseFile | None:
 
 def follow_course(lab: Lab, folder: Folder, ledger: Ledger) -> Lab:
     """The lab as the class's course file has it. Notes that file in the ledger."""
-    own, template = folder.path / OWN_COURSE_FILE, _template(Lab.at(lab.folder))
+    own = folder.path / OWN_COURSE_FILE
     if lab.course:
-        named, earlier = lab.course.path.resolve(), (folder.path / ledger.course).resolve()
+        named = lab.course.path.resolve()
+        earlier = (folder.path / ledger.course).resolve()
         is_own = named == own.resolve()
         if not is_own and own.exists():
-            if own.read_bytes() != template.encode():
+            if own.read_bytes() != _template(lab).encode():
                 raise _two_files(named, own)
             own.unlink()
         if ledger.course != OWN_COURSE_FILE and named != earlier:
             print(f"{earlier} no longer counts for this class.")
         ledger.course = OWN_COURSE_FILE if is_own else folder.path_to(named)
     else:
-        if ledger.course == OWN_COURSE_FILE and not own.exists():
-            write_whole(own, template)
-        course = course_of(folder, ledger)
-        assert course
-        lab = lab.following(course)
+        if not folder.has_ledger and not own.exists():
+            write_whole(own, _template(lab))
+        lab = lab.following(course_of(folder, ledger))
     assert lab.course
     ledger.changes = lab.course.changes_digest
     print(f"The course file is {lab.course.path}")
@@ -73,10 +79,13 @@ def follow_course(lab: Lab, folder: Folder, ledger: Ledger) -> Lab:
 
 
 def _template(lab: Lab) -> str:
-    checks = lab.settings.checks
+    checks = Lab.at(lab.folder).settings.checks  # without a course's changes
     points = "\n".join(f"#   {check.id}: {{points: {check.points:g}}}" for check in checks)
-    name = lab.name if lab.is_built_in else json.dumps(lab.address, ensure_ascii=False)
-    return _TEMPLATE.format(lab=name, check=checks[0].id, points=points)
+    return _TEMPLATE.format(lab=_in_yaml(lab.address), check=checks[0].id, points=points)
+
+
+def _in_yaml(address: str) -> str:
+    return address if address in built_in_labs() else json.dumps(address, ensure_ascii=False)
 
 
 def _two_files(file: Path, own: Path) -> UserError:

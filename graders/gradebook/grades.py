@@ -7,7 +7,6 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from graders.config.course_file.policy import Policy
 from graders.errors import UserError
 from graders.gradebook import marks
 from graders.gradebook.belonging import Belongings, Sorter, subject_of
@@ -91,10 +90,9 @@ class Classbook:
         self.folder = folder
         self.ledger = folder.ledger()
         course = course_of(folder, self.ledger)
-        if course:
-            course.require_lab(self.ledger.lab)
-        self.policy = course.policy(self.ledger.checks) if course else Policy()
-        self._is_behind_course = self.ledger.changes != (course.changes_digest if course else "")
+        course.require_lab(self.ledger.lab)
+        self.policy = course.policy(self.ledger.checks)
+        self._is_behind_course = self.ledger.changes != course.changes_digest
         self._has_rounds = any(one.round > 1 for one in self.ledger.hand_ins)
         self.log = read_marks(folder) if log is None else log
         self.has_extra_people = bool(people)

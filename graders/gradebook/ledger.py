@@ -22,6 +22,7 @@ from graders.intake.roster import Person
 from graders.storage import digest, load, make_folder, store
 from graders.submission import Submission
 from reports.model import SubmissionResult, Trained
+from reports.stored_figures import StoredFigures
 
 OWN_COURSE_FILE = "course.yaml"
 OLD_ROSTER = "earlier"  # the name of the roster of a class from Bellmark 0.1.0
@@ -138,10 +139,10 @@ class Folder:
             return self.graded(name) if self._file("figures", name).stat().st_size else None
         return None
 
-    def figures(self, name: str) -> dict[str, str]:
-        return load(self._file("figures", name), dict[str, str], _GRADE_AGAIN)
+    def figures(self, name: str) -> StoredFigures:
+        return load(self._file("figures", name), StoredFigures, _GRADE_AGAIN)
 
-    def save_graded(self, name: str, graded: Graded, figures: dict[str, str]) -> None:
+    def save_graded(self, name: str, graded: Graded, figures: StoredFigures) -> None:
         store(self._file("figures", name), figures)
         store(self._file("results", name), graded)
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from graders.config.course_file.policy import Policy
 from graders.errors import UserError
 from graders.gradebook.ledger import Folder, Ledger
 from graders.intake.roster import Person
-from graders.storage import load, store
+from graders.storage import load, store, write_whole
 from graders.text.untrusted import plain
 from graders.text.values import bare, moment, number, quoted
+from reports.model import Grade
 
 CLEAR = "-"
 COMMENT = "comment"
@@ -23,6 +25,8 @@ SUBMITTED = "submitted"
 FINAL = "override-final"
 MEMBERS = "--members"  # no item of a sheet, and no question can have this id
 _FILE = "marks.json"
+_RECEIPT = "store/has-marks"  # an empty file, by which a lost log is told from one that was never begun
+_EMPTY_LOG = '{"format": 1, "content": []}'
 _LONGEST_COMMENT = 20_000
 _STORED_NUMBER = re.compile(r"-0|[0-9]{1,12}(\.[0-9]+)?(e-[0-9]+)?")
 _UNDO_EDIT = "Correct it in an editor, or restore the file from a backup. `bellmark mark` changes a mark safely."
@@ -52,6 +56,16 @@ class Change(Struct, omit_defaults=True):
     seen: str = ""  # the digest of the hand-in that staff had before them
     sheet: str = ""  # a digest of the path and the version of the sheet that it came from
     subject: Subject | None = None  # None in an entry from Bellmark 0.1.0
+
+
+class _Submission(Struct):
+    grade: Grade | None = None
+
+
+class _Results(Struct):
+    """The part of results.json that entries show in."""
+
+    submissions: list[_Submission]
 
 
 @dataclass
@@ -101,12 +115,35 @@ def items(ledger: Ledger, policy: Policy) -> dict[str, Item]:
 
 def read_marks(folder: Folder) -> list[Change]:
     file = folder.path / _FILE
-    log = load(file, list[Change], _UNDO_EDIT) if file.exists() else []
+    if not file.exists():
+        if _has_had_marks(folder):
+            raise UserError(
+                f"{file} is missing, and it has every mark, comment and override of this class. Restore it from a "
+                f"backup. To enter them all again, make a new one with just the line `{_EMPTY_LOG}`."
+            )
+        return []
+    log = load(file, list[Change], _UNDO_EDIT)
     for position, change in enumerate(log, 1):
         if expected := _expected_instead(change):
             entry = f"entry {position}, {plain(change.item, 100)} for {plain(change.id, 100)}"
             raise UserError(f"{file} has {quoted(change.value)} in {entry}, where {expected} belongs. {_UNDO_EDIT}")
     return log
+
+
+def _has_had_marks(folder: Folder) -> bool:
+    if (folder.path / _RECEIPT).exists():
+        return True
+    # Bellmark 0.1.0 left no receipt, but its results show what was entered.
+    try:
+        results = msgspec.json.decode((folder.path / "results.json").read_bytes(), type=_Results)
+    except (OSError, msgspec.DecodeError):
+        return False
+    return any(_shows_an_entry(submission.grade) for submission in results.submissions if submission.grade)
+
+
+def _shows_an_entry(grade: Grade) -> bool:
+    is_marked = any(answer.points is not None or answer.comment for answer in grade.written)
+    return bool(is_marked or grade.overrides or grade.set_by_staff or grade.comment)
 
 
 def _expected_instead(change: Change) -> str:
@@ -125,6 +162,12 @@ def _expected_instead(change: Change) -> str:
 def save_marks(folder: Folder, log: list[Change]) -> None:
     """Read, add and save under `folder.locked("marks")`."""
     store(folder.path / _FILE, log, precious=True)
+    note_that_marks_exist(folder)
+
+
+def note_that_marks_exist(folder: Folder) -> None:
+    if (folder.path / _FILE).exists() and not (folder.path / _RECEIPT).exists():
+        write_whole(folder.path / _RECEIPT, "")
 
 
 def signature(by: str | None) -> tuple[str, str]:

@@ -27,6 +27,7 @@ def subjects_of(folder: Folder, log: list[Change]) -> list[Subject]:
 
 def bind_old_entries(folder: Folder) -> None:
     """Call it before the ledger or results.json changes."""
+    marks.note_that_marks_exist(folder)
     file = folder.path / _FILE
     if folder.has_ledger and not file.exists() and (bound := _bound(folder, read_marks(folder), {})):
         store(file, bound, precious=True)
@@ -61,5 +62,4 @@ def _last_scale(folder: Folder, ledger: Ledger) -> float:
     with suppress(OSError, msgspec.DecodeError, LookupError, TypeError):
         results = msgspec.json.decode((folder.path / "results.json").read_bytes())
         return float(results["submissions"][0]["grade"]["scale"])
-    course = course_of(folder, ledger)
-    return (course.policy(ledger.checks) if course else Policy()).scale
+    return course_of(folder, ledger).policy(ledger.checks).scale

@@ -13,7 +13,7 @@ from downloads import PDF, SELECT_ONLY, write_files
 from support import bellmark, results_in
 from typer.main import get_command
 
-from graders.cli.app import app
+from graders.cli.app import program
 from graders.errors import UserError
 from graders.storage import private_mode, write_whole
 
@@ -46,7 +46,7 @@ OWN_FILES = ["out/.seed", "out/marks.json", "out/addresses.csv", "out/store/clas
 
 def run(line):
     """In this process, which is quicker. Only `grade`, `check` and `hosted` get as far as to start another."""
-    get_command(app).main(line.split(), standalone_mode=False)
+    get_command(program(line.split()[:1])).main(line.split(), standalone_mode=False)
 
 
 def snapshot(folder):

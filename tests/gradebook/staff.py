@@ -5,7 +5,7 @@ import shutil
 from downloads import SELECT_ONLY, read_rows, zipped
 from typer.testing import CliRunner
 
-from graders.cli.app import app
+from graders.cli.app import program
 from graders.errors import UserError
 
 # Each earns 10 points, and its feedback page says WORK-0, WORK-1 and so on.
@@ -18,7 +18,7 @@ class Refusal(Exception):
 
 
 def run(*arguments):
-    done = CliRunner().invoke(app, list(map(str, arguments)))
+    done = CliRunner().invoke(program(arguments[:1]), list(map(str, arguments)))
     if isinstance(done.exception, UserError) or done.exit_code == 2:
         raise Refusal(f"{done.exception} {done.output}")
     if done.exception:

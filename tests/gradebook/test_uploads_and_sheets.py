@@ -11,7 +11,7 @@ from support import grade
 from worksheets import LANGUAGES, worksheet
 
 from graders.cli.export import export
-from graders.cli.mark import mark, new_sheet
+from graders.cli.mark import mark, write_sheet
 from graders.errors import UserError
 from graders.gradebook.grades import Classbook
 from graders.gradebook.ledger import Folder
@@ -164,7 +164,7 @@ def test_a_percentage_is_not_taken_for_points(canvas):
 @pytest.mark.parametrize("values", [("2", "5"), ("2", "3", "5"), ("2", "5", "2", "5")])
 def test_a_sheet_can_be_corrected_back_to_its_first_value(canvas, values):
     enter(canvas, "4521", "experiments=5")
-    new_sheet(canvas, file := canvas.parent / "marks.csv", None)
+    write_sheet(canvas, file := canvas.parent / "marks.csv", None)
     untouched = shutil.copy(file, canvas.parent / "copy.csv")
     rows = read_rows(file)
     for value in values:

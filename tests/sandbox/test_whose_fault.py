@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ROOT, bellmark, write_variant
 
-from graders.cli.pack import pack
+from graders.cli.pack import pack_folder
 from graders.config.lab import find_lab
 from graders.engine.pipeline import Options, grade
 from graders.engine.pools import pool
@@ -121,8 +121,8 @@ def test_train_play_and_pack_treat_the_script_as_grading_does(tmp_path, small_la
     (work / "report.pdf").write_text("%PDF-1.7")
     assert "learning-curve.png" in bellmark("train", small_lab, work, "--runs", 1, cwd=tmp_path)
     assert OwnCode(find_lab("cartpole"), work).module("q_learning").GAMMA == 0.75
-    assert pack("cartpole", work, [], None, anyway=False)
+    assert pack_folder("cartpole", work, [], None, anyway=False)
 
     write_variant(work, "cartpole", q_learning=f"GAMMA = float(open({str(tmp_path / 'elsewhere.txt')!r}).read())")
-    assert not pack("cartpole", work, [], None, anyway=False)
+    assert not pack_folder("cartpole", work, [], None, anyway=False)
     assert "elsewhere.txt, which is not in your folder" in capsys.readouterr().out

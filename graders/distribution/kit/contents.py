@@ -18,8 +18,8 @@ Files = dict[str, bytes]  # by their path in the wheel
 
 _ROOT = PACKAGE.parent
 _WHOLE_FOLDERS = ("environments", "reports", "graders/sandbox/guest", "graders/checks")
-_COMMANDS = ("start", "check", "train", "pack")
-_PROGRAM = ("graders/cli/__init__.py", "graders/cli/app.py")
+# What these import comes along.
+_MODULES = ("labs/__init__", "student_tests", "cli/app", "cli/start", "cli/check", "cli/train", "cli/play", "cli/pack")
 _SOLUTION_MARK = b"# BEGIN SOLUTION"
 
 
@@ -32,11 +32,10 @@ def package_files(lab: Lab) -> Files:
     files = {
         f"{folder}/{name}": content for folder in _WHOLE_FOLDERS for name, content in files_of(_ROOT / folder).items()
     }
-    for name in ("labs/__init__", "student_tests", *(f"cli/{command}" for command in _COMMANDS)):
+    for name in _MODULES:
         files[f"graders/{name}.py"] = (PACKAGE / f"{name}.py").read_bytes()
     files[f"graders/sandbox/guest/{RECORD.name}"] = describe_this_python()
-    # Last, since these import the staff's commands too.
-    return _with_imports(files | own) | {name: (_ROOT / name).read_bytes() for name in _PROGRAM}
+    return _with_imports(files | own)
 
 
 def _require_no_solution(lab: Lab, files: Files) -> None:
@@ -74,17 +73,14 @@ def _is_for_students(name: str) -> bool:
 
 
 def _with_imports(files: Files) -> Files:
-    files, waiting = dict(files), list(files)
+    """These files, and every module of `graders` that they import, directly or not."""
+    files = dict(files)
+    waiting = [name for name in files if name.endswith(".py")]
     while waiting:
         name = waiting.pop()
-        for module in _imported(files[name], name) if name.endswith(".py") else ():
+        for module in _imported(files[name], name):
             for needed in (f"{module}.py", f"{module}/__init__.py"):
-                if (
-                    needed not in files
-                    and needed not in _PROGRAM
-                    and module.split("/")[0] == "graders"
-                    and (_ROOT / needed).is_file()
-                ):
+                if needed.startswith("graders/") and needed not in files and (_ROOT / needed).is_file():
                     files[needed] = (_ROOT / needed).read_bytes()
                     waiting.append(needed)
     return files

@@ -1,0 +1,11 @@
+"""`bellmark play`. Its options are in the lab's play.py."""
+
+import typer
+
+from graders.cli.options import LabName, run_with_own_options
+from graders.config.lab import find_lab
+
+
+def play(context: typer.Context, lab_name: LabName) -> None:
+    lab = find_lab(lab_name)
+    run_with_own_options(lab.module("play").play, lab, lab_name, context)

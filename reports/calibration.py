@@ -1,6 +1,8 @@
 """What `calibrate` measures, as `calibration.json` stores it and its page shows it."""
 
 import json
+from collections.abc import Iterator
+from statistics import fmean
 
 from msgspec import Struct
 
@@ -82,7 +84,9 @@ class Proposal(Struct):
     proposed: list[Step]  # none if the reference is not reliably better than chance
 
     def text(self) -> str:
-        worst, median, best = self.values[0], self.values[len(self.values) // 2], self.values[-1]
+        worst = self.values[0]
+        median = self.values[len(self.values) // 2]
+        best = self.values[-1]
         spread = "every time" if worst == best else f"at the median, from {worst:.4g} at worst to {best:.4g} at best"
         measured = (
             f"In {len(self.values)} runs, the reference's {self.measure} is {median:.4g} {spread}. "
@@ -96,13 +100,11 @@ class Proposal(Struct):
 
     def yaml(self) -> str:
         """Indented to replace the check's `thresholds` in lab.yaml."""
-        lines = [
-            f"        - {{value: {step.value:.10g}, share: {step.share:g}"
-            + f", name: {json.dumps(step.name, ensure_ascii=False)}" * bool(step.name)
-            + "}"
-            for step in self.proposed
-        ]
-        return "\n".join(["      thresholds:", *lines])
+        lines = ["      thresholds:"]
+        for step in self.proposed:
+            name = f", name: {json.dumps(step.name, ensure_ascii=False)}" if step.name else ""
+            lines.append(f"        - {{value: {step.value:.10g}, share: {step.share:g}{name}}}")
+        return "\n".join(lines)
 
     def chart(self) -> Chart:
         ends = [1.0, float(len(self.values))]
@@ -127,84 +129,89 @@ class Calibration(Struct):
     pairs: int = 0
     misranked: list[tuple[str, str, str]] = []  # check, the sample graded lower, the one graded higher
 
-    def headlines(self) -> list[tuple[str, str]]:
-        lines = [(f"Thresholds of {proposal.check}", proposal.text()) for proposal in self.proposals]
-        if wrong := self.wrong:
-            caught, named, misnamed = (
-                sum(bool(getattr(v, name)) for v in wrong) for name in ("caught", "named", "misnamed")
-            )
-            collateral = sum(bool(verdict.also_lost) for verdict in wrong)
-            lines += [
-                (
-                    "Wrong variants",
-                    f"{caught} of {len(wrong)} caught, {named} named, {misnamed} misnamed; "
-                    f"{collateral} also lose on another check",
-                )
-            ]
-        if correct := self.correct:
-            marked, flagged = sum(bool(v.lost) for v in correct), sum(bool(v.flags) for v in correct)
-            lines += [("Correct variants", f"{marked} of {len(correct)} lose a rule point, {flagged} flagged")]
+    def headlines(self) -> Iterator[tuple[str, str]]:
+        """Each as a label and its text."""
+        for proposal in self.proposals:
+            yield f"Thresholds of {proposal.check}", proposal.text()
+        if self.wrong:
+            yield "Wrong variants", _wrong_text(self.wrong)
+        if self.correct:
+            losing = [verdict for verdict in self.correct if verdict.lost]
+            flagged = [verdict for verdict in self.correct if verdict.flags]
+            yield "Correct variants", f"{len(losing)} of {len(self.correct)} lose a rule point, {len(flagged)} flagged"
         if record := self.reference:
             bound = f"its loss rate is below {record.loss_rate_bound:.1%}, with 95% confidence"
-            lines += [
-                ("Reference", f"full marks on {record.seeds - record.losses} of {record.seeds} course seeds; {bound}")
-            ]
-        for label, name in (("Between seeds", "default"), ("After --settle", "settled")):
-            if rows := [row for sample in self.samples if (row := getattr(sample, name)) and row.gap]:
-                worst, flags = max(row.gap for row in rows), sum(row.flagged for row in rows) / len(rows)
-                cover = [
-                    sum(getattr(row, kind) for row in rows) / len(rows)
-                    for kind in ("points_coverage", "value_coverage")
-                ]
-                text = (
-                    f"the worst of {len(rows)} samples whose score varies moves by "
-                    f"at most {worst:.1f} points in 95% of cases; {flags:.0%} flagged"
-                )
-                lines += [(label, f"{text}; intervals cover {cover[0]:.1%} (points) and {cover[1]:.1%} (measure)")]
+            yield "Reference", f"full marks on {record.seeds - record.losses} of {record.seeds} course seeds; {bound}"
+        if varying := [sample.default for sample in self.samples if sample.default and sample.default.gap]:
+            yield "Between seeds", _repeatability_text(varying)
+        if varying := [sample.settled for sample in self.samples if sample.settled and sample.settled.gap]:
+            yield "After --settle", _repeatability_text(varying)
         if self.samples:
-            lines += [
-                ("Ranking", f"{len(self.misranked)} of {self.pairs} pairs are graded clearly apart in the wrong order")
-            ]
-        for sample in (sample for sample in self.samples if sample.kind == "luck"):
-            earned = [
-                f"{c.long_run_points:.1f} of {c.max_points:g} on {c.id} (value {c.long_run_value:.3g})"
-                for c in sample.checks
-            ]
-            lines += [("Luck floor", f"{sample.name}: {', '.join(earned)}")]
-        return lines
+            yield "Ranking", f"{len(self.misranked)} of {self.pairs} pairs are graded clearly apart in the wrong order"
+        for sample in self.samples:
+            if sample.kind == "luck":
+                yield "Luck floor", f"{sample.name}: {', '.join(map(_long_run_text, sample.checks))}"
 
     def charts(self) -> list[Chart]:
-        varying = [
-            (sample, sum(check.long_run_points for check in sample.checks)) for sample in self.samples if sample.default
-        ]
-        gaps = [
-            Series(
-                "dots",
-                [points for _, points in varying],
-                [getattr(sample, name).gap for sample, _ in varying],
-                label,
-                colour,
-            )
-            for colour, (name, label) in enumerate((("default", "by default"), ("settled", "after --settle")))
-        ]
+        return [self._gap_chart(), self._long_run_chart()]
+
+    def _gap_chart(self) -> Chart:
+        points = []
+        default_gaps = []
+        settled_gaps = []
+        for sample in self.samples:
+            if sample.default and sample.settled:
+                points.append(sum(check.long_run_points for check in sample.checks))
+                default_gaps.append(sample.default.gap)
+                settled_gaps.append(sample.settled.gap)
+        return Chart(
+            "Gap between two course seeds",
+            x_label="long-run learning points",
+            y_label="points, in 95% of cases",
+            series=[
+                Series("dots", points, default_gaps, "by default"),
+                Series("dots", points, settled_gaps, "after --settle", colour=1),
+            ],
+            marks=[Mark("y", 3, "3 points")],
+        )
+
+    def _long_run_chart(self) -> Chart:
         checks = [check for sample in self.samples for check in sample.checks]
         most = max((check.max_points for check in checks), default=1.0)
-        graded = [
-            Series("dashed", [0, most], [0, most], "exact", 7),
-            Series(
-                "dots",
-                [check.long_run_points for check in checks],
-                [check.points for check in checks],
-                "one check of one sample",
-            ),
-        ]
-        return [
-            Chart(
-                "Gap between two course seeds",
-                "long-run learning points",
-                "points, in 95% of cases",
-                gaps,
-                [Mark("y", 3, "3 points")],
-            ),
-            Chart("One grading against the long run", "long-run points", "points as graded", graded),
-        ]
+        long_run = [check.long_run_points for check in checks]
+        graded = [check.points for check in checks]
+        return Chart(
+            "One grading against the long run",
+            x_label="long-run points",
+            y_label="points as graded",
+            series=[
+                Series("dashed", [0, most], [0, most], "exact", colour=7),
+                Series("dots", long_run, graded, "one check of one sample"),
+            ],
+        )
+
+
+def _wrong_text(verdicts: list[WrongVerdict]) -> str:
+    caught = [verdict for verdict in verdicts if verdict.caught]
+    named = [verdict for verdict in verdicts if verdict.named]
+    misnamed = [verdict for verdict in verdicts if verdict.misnamed]
+    losing_more = [verdict for verdict in verdicts if verdict.also_lost]
+    return (
+        f"{len(caught)} of {len(verdicts)} caught, {len(named)} named, {len(misnamed)} misnamed; "
+        f"{len(losing_more)} also lose on another check"
+    )
+
+
+def _repeatability_text(rows: list[Repeatability]) -> str:
+    worst = max(row.gap for row in rows)
+    flagged = fmean(row.flagged for row in rows)
+    points_coverage = fmean(row.points_coverage for row in rows)
+    value_coverage = fmean(row.value_coverage for row in rows)
+    return (
+        f"the worst of {len(rows)} samples whose score varies moves by at most {worst:.1f} points in 95% of cases; "
+        f"{flagged:.0%} flagged; intervals cover {points_coverage:.1%} (points) and {value_coverage:.1%} (measure)"
+    )
+
+
+def _long_run_text(check: CheckRuns) -> str:
+    return f"{check.long_run_points:.1f} of {check.max_points:g} on {check.id} (value {check.long_run_value:.3g})"

@@ -37,7 +37,8 @@ def save_chart(chart: Chart, file: Path) -> None:
         )
         keys = [Patch(color=colour, label=label) for colour, label in zip(colours, cells.labels, strict=False)]
     for series in chart.series:
-        colour, label = _COLOURS[series.colour % len(_COLOURS)], series.label.replace("$", r"\$")
+        colour = _COLOURS[series.colour % len(_COLOURS)]
+        label = series.label.replace("$", r"\$")
         match series.kind:
             case "band":
                 axes.fill_between(series.x, series.y, series.top, alpha=0.2, linewidth=0, color=colour, label=label)
@@ -66,7 +67,8 @@ def save_chart(chart: Chart, file: Path) -> None:
 
 def _label_in_margin(axes: Axes, marks: list[Mark]) -> None:
     """No curve crosses them there. Where lines lie close together, their labels move up."""
-    (low, high), height = axes.get_ylim(), -1.0
+    low, high = axes.get_ylim()
+    height = -1.0
     for mark in sorted(marks, key=lambda mark: mark.at):
         line = (mark.at - low) / (high - low)
         height = max(line, height + _LABEL_HEIGHT)

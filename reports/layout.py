@@ -28,9 +28,9 @@ class Axis:
         rough = (self.high - self.low) / 6
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
-        values = [
-            step * count for count in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
-        ]
+        first = math.ceil(self.low / step - 1e-9)
+        last = math.floor(self.high / step + 1e-9)
+        values = [step * count for count in range(first, last + 1)]
         return [(self(value), _short(value, step)) for value in values]
 
 
@@ -42,10 +42,11 @@ class Layout:
         xs += [mark.at for mark in chart.marks if mark.axis == "x"]
         ys += [mark.at for mark in chart.marks if mark.axis == "y"]
         if chart.cells:
-            self.x, self.y = _axis(chart.cells.x_edges, LEFT, RIGHT), _axis(chart.cells.y_edges, BOTTOM, TOP)
+            self.x = _axis(chart.cells.x_edges, LEFT, RIGHT)
+            self.y = _axis(chart.cells.y_edges, BOTTOM, TOP)
         else:
             has_dots = any(series.kind == "dots" for series in chart.series)
-            self.x = _axis(xs, LEFT, RIGHT, margin=0.03 * has_dots)
+            self.x = _axis(xs, LEFT, RIGHT, margin=0.03 if has_dots else 0)
             self.y = _axis([*ys, 0] if chart.from_zero else ys, BOTTOM, TOP, margin=0.08)
 
     def points(self, series: Series, ys: Sequence[float] | None = None) -> list[tuple[float, float]]:
@@ -54,13 +55,16 @@ class Layout:
 
     def path(self, series: Series) -> str:
         if series.kind == "bars":
-            floor, spans = self.y(0), itertools.pairwise(map(self.x, series.x))
+            floor = self.y(0)
+            spans = itertools.pairwise(map(self.x, series.x))
             bars = zip(spans, map(self.y, series.y), strict=True)
             return "".join(
                 f"M{left + 0.4:g} {floor}V{top}H{right - 0.4:g}V{floor}Z" for (left, right), top in bars if top != floor
             )
         points = self.points(series) + self.points(series, series.top)[::-1]
-        return "M" * bool(points) + "L".join(f"{x:g} {y:g}" for x, y in points)
+        if not points:
+            return ""
+        return "M" + "L".join(f"{x:g} {y:g}" for x, y in points)
 
     def cell_paths(self) -> list[str]:
         """One path for each label."""

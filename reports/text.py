@@ -12,9 +12,11 @@ def finding_text(finding: Finding) -> str:
     """What happened, then why, then where."""
     lines = [finding.what]
     if finding.formula:
-        yours, rule = ("".join(text for text, _ in runs) for runs in (finding.formula.yours, finding.formula.rule))
+        yours = "".join(text for text, _ in finding.formula.yours)
+        rule = "".join(text for text, _ in finding.formula.rule)
         lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
-    lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
+    if finding.mistake:
+        lines.append(f"{finding.name}. {finding.why}")
     lines += map(place_text, finding.trace)
     if finding.mistake.startswith("code.") and finding.trace and finding.trace[-1].code:
         lines.append(f"    {finding.trace[-1].code}")

@@ -46,7 +46,8 @@ def test_a_starter_imports_only_what_students_have(name):
 
 def test_a_starter_runs_as_it_is(name, tmp_path):
     for file in (ROOT / "starter" / name).glob("*.py"):
-        assert subprocess.run([sys.executable, file], cwd=tmp_path, capture_output=True, text=True).stderr == ""
+        done = subprocess.run([sys.executable, file], cwd=tmp_path, capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_the_handout_has_the_labs_numbers_and_credit(name):

@@ -1,15 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from scipy import stats
 
 from graders.calibration.verdicts import upper_bound
 from graders.config.lab import find_lab
 from graders.config.settings import Runs
 from graders.engine import scoring
 from graders.engine.seeds import run_seed
-
-POINTS = st.lists(st.floats(0, 40), min_size=4, max_size=64)
 
 
 @pytest.mark.parametrize(
@@ -29,10 +26,17 @@ def test_two_unlucky_runs_in_eight_cost_nothing():
     assert scoring.interquartile_mean([40, 0, 40, 40, 40, 0, 40, 40]) == 40
 
 
-@given(POINTS)
-def test_the_interval_holds_the_score(points):
-    low, high = scoring.interval(points)
-    assert low - 1e-9 <= scoring.interquartile_mean(points) <= high + 1e-9
+@pytest.mark.parametrize(("runs", "t"), [(8, 3.182), (16, 2.365), (32, 2.131), (128, 1.998)])
+def test_the_interval_has_students_t_for_the_middle_half_of_the_runs(runs, t):
+    """`t` is the tables' 97.5% quantile, at one degree of freedom fewer than half of the runs."""
+    values = np.random.default_rng(0).laplace(size=runs).tolist()
+    values[0] = 50  # so that the upper end is not cut off
+    _, high = scoring.interval(values)
+    assert high - stats.trim_mean(values, 0.25) == pytest.approx(t * scoring.standard_error(values), rel=1e-3)
+
+
+def test_the_interval_ends_at_what_was_observed():
+    assert scoring.interval([0, 0, 0, 0, 40, 40, 40, 40]) == (0, 40)
 
 
 def test_runs_that_agree_stop_at_the_pilot():
@@ -60,6 +64,7 @@ def test_intervals_cover_the_long_run_with_the_stopping_rule_on(centre, spread):
 def test_the_bound_on_a_loss_rate_is_clopper_and_pearsons():
     assert upper_bound(0, 200) == pytest.approx(1 - 0.05 ** (1 / 200), abs=1e-5)
     assert upper_bound(9, 10) == pytest.approx(0.95 ** (1 / 10), abs=1e-5)
+    assert upper_bound(10, 10) == 1
 
 
 def test_run_seeds_differ_by_secret_and_by_label():

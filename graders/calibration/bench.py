@@ -37,15 +37,15 @@ class Bench:
         """On a newly drawn course seed, unless one is given."""
         options = pipeline.Options(secret or secrets.token_hex(16), effort, only, figures=False)
         result = pipeline.grade(self.job(submission), self.pool, options).result
-        if errors := [
-            flag.evidence for flag in result.flag_evidence if flag.id in ("grader-error", "inspection-failed")
-        ]:
-            raise UserError(f"The grader failed on '{submission.id}'. {errors[0]}")
+        for flag in result.flag_evidence:
+            if flag.id in ("grader-error", "inspection-failed"):
+                raise UserError(f"The grader failed on '{submission.id}'. {flag.evidence}")
         return result
 
     def each(self, measure: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Measure the items side by side, and return the results in their order."""
-        numbered, results = list(enumerate(items)), {}
+        numbered = list(enumerate(items))
+        results = {}
         for index, result in in_parallel(lambda pair: (pair[0], measure(pair[1])), numbered, self.jobs):
             results[index] = result
             self.on_progress(len(results), len(numbered))

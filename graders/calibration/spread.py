@@ -7,6 +7,7 @@ is then run on draws from those runs. The interquartile mean of them all is its 
 import secrets
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from reports.calibration import CheckRuns, Repeatability, Sample
 _SIMULATED_SEEDS = 1000
 _RUNS_TO_SEE_NO_SPREAD = 32
 _ROUNDING = 0.05  # scores and intervals are stated to a tenth of a point
+_VALUE_ROUNDING = 0.0005  # and measures to a thousandth
 
 
 def train(bench: Bench, submission: Submission, kind: str, count: int) -> Sample:
@@ -46,47 +48,57 @@ def work_out(bench: Bench, sample: Sample) -> None:
         pool.runs.long_run_points = scoring.interquartile_mean(pool.points.tolist())
         pool.runs.max_points = pool.check.points
     if pools:
-        sample.default, sample.settled = (_repeatability(pools, settle=settle) for settle in (False, True))
+        sample.default = _repeatability(pools, settle=False)
+        sample.settled = _repeatability(pools, settle=True)
 
 
 def misranked(samples: list[Sample]) -> tuple[int, list[tuple[str, str, str]]]:
     """How many pairs there are, and those whose graded intervals are apart, but in the wrong order."""
     graded = [(sample.name, check) for sample in samples for check in sample.checks]
-    pairs = [
-        sorted(pair, key=lambda one: one[1].points)
-        for pair in combinations(graded, 2)
-        if pair[0][1].id == pair[1][1].id
-    ]
-    return len(pairs), [
-        (worse.id, worse_name, better_name)
-        for (worse_name, worse), (better_name, better) in pairs
-        if worse.measure.points_high < better.measure.points_low and worse.long_run_points > better.long_run_points
-    ]
+    pairs = [(one, other) for one, other in combinations(graded, 2) if one[1].id == other[1].id]
+    wrong = []
+    for pair in pairs:
+        (worse_name, worse), (better_name, better) = sorted(pair, key=lambda one: one[1].points)
+        are_apart = worse.measure.points_high < better.measure.points_low
+        if are_apart and worse.long_run_points > better.long_run_points:
+            wrong.append((worse.id, worse_name, better_name))
+    return len(pairs), wrong
+
+
+class _Grading(NamedTuple):
+    points: float
+    runs: int
+    is_settled: bool
+    points_are_covered: bool  # whether the interval holds the long-run points
+    value_is_covered: bool
 
 
 @dataclass
 class _Pool:
+    """The runs of one check of one sample, to draw from."""
+
     check: CheckSettings
     runs: CheckRuns
 
     def __post_init__(self) -> None:
         assert self.check.learning
-        self.plan, self.values = self.check.learning.runs, np.array(self.runs.values)
+        self.plan = self.check.learning.runs
+        self.values = np.array(self.runs.values)
         self.points = np.array([self.check.points * self.check.learning.share(value) for value in self.runs.values])
 
-    def grade(self, random: np.random.Generator, *, settle: bool) -> tuple[float, int, bool, bool, bool]:
-        """One simulated grading: points, runs, whether it settled, and whether each interval covers the long run."""
+    def grade(self, random: np.random.Generator, *, settle: bool) -> _Grading:
+        """Simulates one grading."""
         drawn = random.integers(len(self.points), size=self.plan.settle)
         most = self.plan.settle if settle else self.plan.most
         points = scoring.gather(lambda count: self.points[drawn[:count]].tolist(), self.plan, most, self.check.points)
         low, high = scoring.points_interval(points, self.check.points)
         least, greatest = scoring.interval(self.values[drawn[: len(points)]].tolist())
-        return (
-            scoring.interquartile_mean(points),
-            len(points),
-            scoring.is_settled(points, self.plan.standard_error),
-            low - _ROUNDING <= self.runs.long_run_points <= high + _ROUNDING,
-            least - 5e-4 <= self.runs.long_run_value <= greatest + 5e-4,
+        return _Grading(
+            points=scoring.interquartile_mean(points),
+            runs=len(points),
+            is_settled=scoring.is_settled(points, self.plan.standard_error),
+            points_are_covered=low - _ROUNDING <= self.runs.long_run_points <= high + _ROUNDING,
+            value_is_covered=least - _VALUE_ROUNDING <= self.runs.long_run_value <= greatest + _VALUE_ROUNDING,
         )
 
 

@@ -1,4 +1,4 @@
-"""Proposes thresholds that chance earns nothing by, and the reference everything."""
+"""Proposes thresholds at which chance earns no points, and the reference earns them all."""
 
 import math
 from dataclasses import dataclass
@@ -36,8 +36,10 @@ class Trial:
 
     def __init__(self, bench: Bench, check: str, secret: str) -> None:
         job = replace(bench.job(REFERENCE.submission(bench.lab)), whole_budget=True)
-        self._bench, self._trainer = bench, Trainer(job, check, secret, bench.pool, bench.on_progress)
-        self._check, self._learning = check, self._trainer.learning
+        self._bench = bench
+        self._check = check
+        self._trainer = Trainer(job, check, secret, bench.pool, bench.on_progress)
+        self._learning = self._trainer.learning
         self._sign = 1 if self._learning.higher_is_better else -1
 
     def values(self, count: int) -> list[float]:
@@ -57,25 +59,30 @@ class Trial:
         measured["the untrained reference"] = [
             run.value for run in self._trainer.without_experience(trials, Substitutions(), 0)
         ]
-        levels = [
-            Chance(name, quantiles(values, method="inclusive")[1 + self._sign], pstdev(values))
-            for name, values in measured.items()
-        ]
+        levels = []
+        for name, values in measured.items():
+            lower_quartile, _, upper_quartile = quantiles(values, method="inclusive")
+            good_day = upper_quartile if self._learning.higher_is_better else lower_quartile
+            levels.append(Chance(name, good_day, noise=pstdev(values)))
         return max(levels, key=lambda chance: self._sign * chance.level)
 
     def proposal(self, values: list[float], chance: Chance) -> Proposal:
-        learning, gap = self._learning, values[len(values) // _RUNS_PER_OUTLIER] - chance.level
+        """`values` are those of the reference's runs, worst first."""
+        learning = self._learning
+        weak_run = values[len(values) // _RUNS_PER_OUTLIER]
+        gap = weak_run - chance.level
         typical_gain = self._sign * (median(values) - chance.level)
         learns = self._sign * gap > max(2 * chance.noise, _LEAST_GAIN * typical_gain)
-        none, full = chance.level + _MARGIN * gap, chance.level + (1 - _MARGIN) * gap
+        none = chance.level + _MARGIN * gap
+        full = chance.level + (1 - _MARGIN) * gap
         return Proposal(
-            self._check,
-            f"{learning.measure} ({learning.unit})",
-            values,
-            chance.baseline,
-            chance.level,
-            [Step(threshold.value, threshold.share, threshold.name) for threshold in learning.thresholds],
-            stretched(learning.thresholds, none, full) if learns else [],
+            check=self._check,
+            measure=f"{learning.measure} ({learning.unit})",
+            values=values,
+            baseline=chance.baseline,
+            chance=chance.level,
+            current=[Step(threshold.value, threshold.share, threshold.name) for threshold in learning.thresholds],
+            proposed=stretched(learning.thresholds, none, full) if learns else [],
         )
 
 
@@ -94,6 +101,7 @@ def stretched(thresholds: list[Threshold], none: float, full: float) -> list[Ste
     values = [none + (full - none) * (threshold.value - first) / (last - first) for threshold in thresholds]
     finest = min(abs(full - none) / 20, *(abs(b - a) / 2 for a, b in pairwise(values)))
     digits = -math.floor(math.log10(finest))
+    # Adding 0.0 turns -0.0 into 0.0.
     return [Step(round(value, digits) + 0.0, t.share, t.name) for value, t in zip(values, thresholds, strict=True)]
 
 

@@ -1,7 +1,5 @@
 """How often the grader is wrong: on wrong variants, on correct ones, and on the reference."""
 
-import math
-
 from graders.calibration.bench import Bench
 from graders.calibration.variants import REFERENCE, Variant
 from graders.config.lab import Lab
@@ -16,7 +14,8 @@ _CONFIDENCE = 0.95
 
 def on_wrong(bench: Bench, variant: Variant, *, training: bool = True) -> WrongVerdict:
     """One mistake costs once. Whatever else it loses is `also_lost`, learning points too if there is `training`."""
-    lab, submission = bench.lab, variant.submission(bench.lab)
+    lab = bench.lab
+    submission = variant.submission(lab)
     rules = [check.id for check in lab.settings.checks if not check.learning]
     must_learn = _still_learnable(lab, variant) if training else []
     graded = {*rules, *variant.expect, *must_learn}
@@ -69,32 +68,32 @@ def _cannot_be_judged(lab: Lab, variant: Variant, result: CheckResult) -> bool:
 def on_correct(bench: Bench, variant: Variant) -> CorrectVerdict:
     result = bench.grade(variant.submission(bench.lab), "public", secret=seeds.PUBLIC)
     losing = [c for c in result.checks if c.points < c.max_points and not bench.lab.check(c.id).learning]
+    messages = [f"{check.id}: {check.message}" for check in losing]
+    messages += [flag.evidence for flag in result.flag_evidence]
     return CorrectVerdict(
         name=variant.name,
         lost=[check.id for check in losing],
         flags=result.flags,
         score=result.score,
-        message="\n\n".join(
-            [*(f"{check.id}: {check.message}" for check in losing), *(f.evidence for f in result.flag_evidence)]
-        ),
+        message="\n\n".join(messages),
     )
 
 
 def on_reference(bench: Bench, count: int) -> ReferenceRecord:
     submission = REFERENCE.submission(bench.lab)
     results = bench.each(lambda _: bench.grade(submission, "normal"), range(count))
-    losses = sum(result.score < result.max_score for result in results)
-    return ReferenceRecord(count, losses, min(result.score for result in results), upper_bound(losses, count))
+    losses = len([result for result in results if result.score < result.max_score])
+    return ReferenceRecord(
+        seeds=count,
+        losses=losses,
+        lowest=min(result.score for result in results),
+        loss_rate_bound=upper_bound(losses, count),
+    )
 
 
 def upper_bound(losses: int, trials: int) -> float:
     """Clopper and Pearson's one-sided bound on a rate: at any higher one, so few losses would be a 5% event."""
-    low, high = losses / trials, 1.0
-    while high - low > 1e-6:
-        rate = (low + high) / 2
-        logs = (
-            math.log(math.comb(trials, k)) + k * math.log(rate) + (trials - k) * math.log1p(-rate)
-            for k in range(losses + 1)
-        )
-        low, high = (rate, high) if sum(map(math.exp, logs)) > 1 - _CONFIDENCE else (low, rate)
-    return high
+    from scipy.stats import binomtest  # here, since it takes half a second to load
+
+    interval = binomtest(losses, trials, alternative="less").proportion_ci(_CONFIDENCE, method="exact")
+    return float(interval.high)

@@ -66,7 +66,8 @@ def _either(names: Iterable[str]) -> str:
 
 def _final_grade(settings: Settings, policy: Policy) -> Iterator[str]:
     """How the points add up, and a sentence for each rule that the course has set."""
-    automatic, written = (sum(part.points for part in parts) for parts in (settings.checks, settings.questions))
+    automatic = sum(check.points for check in settings.checks)
+    written = sum(question.points for question in settings.questions)
     if written and policy.written_share != 0:
         yield f"The checks give {automatic:g} points, and the written questions {written:g}."
     if written and policy.written_share is None:
@@ -88,7 +89,7 @@ def _deadlines(policy: Policy) -> Iterator[str]:
     if len(policy.due) > 1:
         yield f"Your {policy.count} round counts."
     if policy.late_per_day:
-        cap = f", up to {policy.late_cap:g}%" * (policy.late_cap < 100)
+        cap = f", up to {policy.late_cap:g}%" if policy.late_cap < 100 else ""
         yield f"Each day begun after the deadline costs {policy.late_per_day:g}% of your grade{cap}."
     if policy.late_per_day and policy.grace_minutes:
         yield f"The first {policy.grace_minutes:g} minutes cost nothing."

@@ -108,7 +108,8 @@ class Lab:
 
     def code_of(self, check: str) -> Any:
         """A check's function, or its Experiment."""
-        checks, name = self.module("checks"), check.replace("-", "_")
+        checks = self.module("checks")
+        name = check.replace("-", "_")
         if not hasattr(checks, name):
             raise UserError(f"lab.yaml lists the check {check}, but {self.folder / 'checks.py'} has no {name}.")
         return getattr(checks, name)

@@ -38,9 +38,10 @@ class Learning(Struct, forbid_unknown_fields=True):
     best: float | None = None  # that any run can reach, where that is known
 
     def __post_init__(self) -> None:
-        steps = [(b.value - a.value, b.share - a.share) for a, b in pairwise(self.thresholds)]
-        if not all(gain > 0 and (change > 0) == self.higher_is_better and change for change, gain in steps):
-            raise ValueError("thresholds must go steadily from the worst value to the best, with rising shares")
+        for one, following in pairwise(self.thresholds):
+            is_better = following.value > one.value if self.higher_is_better else following.value < one.value
+            if not is_better or following.share <= one.share:
+                raise ValueError("thresholds must go steadily from the worst value to the best, with rising shares")
         if (self.thresholds[0].share, self.thresholds[-1].share) != (0, 1):
             raise ValueError("thresholds must start at share 0 and end at share 1")
 
@@ -64,7 +65,7 @@ class Learning(Struct, forbid_unknown_fields=True):
 
     def share(self, value: float) -> float:
         """The share of the points that one run earns, along straight lines between the thresholds."""
-        import numpy as np  # not before a lab's settings are read, which every command does
+        import numpy as np  # here, since every command reads settings, and few need NumPy
 
         ascending = sorted((threshold.value, threshold.share) for threshold in self.thresholds)
         values, shares = zip(*ascending, strict=True)
@@ -120,7 +121,8 @@ class Changes(Struct, omit_defaults=True):
     questions: dict[str, float] = {}
 
     def applied_to(self, settings: Settings) -> Settings:
-        checks, longer = [], 1.0
+        checks = []
+        longer = 1.0  # the most that any budget has been multiplied by
         for check in settings.checks:
             if learning := check.learning:
                 budget = self.budgets.get(check.id, learning.budget)

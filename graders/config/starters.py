@@ -15,10 +15,14 @@ _PLACEHOLDER = re.compile(r"^( *)# STARTER: (.*\n)", re.MULTILINE)
 
 
 def without_solutions(source: str) -> str:
-    starter = _SOLUTION.sub(lambda block: "".join(map("".join, _PLACEHOLDER.findall(block[1]))), source)
+    starter = _SOLUTION.sub(_placeholders, source)
     if re.search(r"# (BEGIN SOLUTION|END SOLUTION|STARTER)", starter):
         raise ValueError("a solution marker has no partner")
     return starter
+
+
+def _placeholders(solution: re.Match[str]) -> str:
+    return "".join(indent + line for indent, line in _PLACEHOLDER.findall(solution[1]))
 
 
 def generated(lab: Lab) -> dict[str, str]:

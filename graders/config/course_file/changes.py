@@ -53,7 +53,8 @@ def _points(text: str) -> float:
 
 def _require_same_total(checks: Field, settings: Settings, changes: Changes) -> None:
     points = {check.id: changes.points.get(check.id, check.points) for check in settings.checks}
-    total, wanted = sum(points.values()), sum(check.points for check in settings.checks)
+    total = sum(points.values())
+    wanted = sum(check.points for check in settings.checks)
     if gap := round(wanted - total, 6):
         raise checks.error(
             f"the points add up to {total:g} ({', '.join(f'{id} {value:g}' for id, value in points.items())}), "
@@ -64,7 +65,8 @@ def _require_same_total(checks: Field, settings: Settings, changes: Changes) -> 
 
 def _budget(field: Field, learning: Learning) -> int:
     budget = field.read(lambda text: number(text, _LARGE))
-    least, most = max(1, learning.budget // _BUDGET_FACTOR), learning.budget * _BUDGET_FACTOR
+    least = max(1, learning.budget // _BUDGET_FACTOR)
+    most = learning.budget * _BUDGET_FACTOR
     if budget % 1 or not least <= budget <= most:
         raise field.error(
             f"this takes a whole number of {learning.budget_unit} from {least} to {most}. "
@@ -75,7 +77,7 @@ def _budget(field: Field, learning: Learning) -> int:
 
 def _thresholds(field: Field, learning: Learning) -> list[Threshold]:
     is_percent = learning.unit == "per cent"
-    thresholds = [_threshold(item, "%" * is_percent) for item in field.items()]
+    thresholds = [_threshold(item, sign="%" if is_percent else "") for item in field.items()]
     own = ", ".join(f"{{value: {one.value:g}, share: {one.share:g}}}" for one in learning.thresholds)
     try:
         if len(thresholds) < 2:
@@ -98,9 +100,8 @@ def _threshold(field: Field, sign: str) -> Threshold:
     if not {"value", "share"} <= given.keys():
         raise field.error(f"a threshold needs a value and a share, as in `{_THRESHOLD}`.")
     name = given["name"].read(str) if "name" in given else ""
-    return Threshold(
-        given["value"].read(lambda text: _signed(text.removesuffix(sign))), given["share"].read(_share), name
-    )
+    value = given["value"].read(lambda text: _signed(text.removesuffix(sign)))
+    return Threshold(value, given["share"].read(_share), name)
 
 
 def _signed(text: str) -> float:

@@ -61,4 +61,5 @@ def _requirements() -> list[str]:
     """This machine's versions, so that both grade alike. Under another Python, they may not exist for the bundle's."""
     is_same_python = sys.version_info[:2] == (3, 11)
     names = [*_OWN_LIBRARIES.split(), *(library.name for library in LIBRARIES)]
-    return [*(f"{n}=={version(n)}" if is_same_python or n == "hypothesis" else n for n in names), *_SANDBOX_LIBRARIES]
+    lines = [f"{name}=={version(name)}" if is_same_python or name == "hypothesis" else name for name in names]
+    return [*lines, *_SANDBOX_LIBRARIES]

@@ -20,7 +20,7 @@ _ESTIMATE = "The time limit came before all training runs were done, so this is 
 
 
 class _Remembering(Executor):
-    """A task that an earlier stage has done is not done again, unless it failed."""
+    """Gives the earlier result of a task that was already submitted, unless that failed."""
 
     def __init__(self, executor: Executor) -> None:
         self._executor = executor

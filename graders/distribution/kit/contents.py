@@ -20,6 +20,7 @@ _ROOT = PACKAGE.parent
 _WHOLE_FOLDERS = ("environments", "reports", "graders/sandbox/guest", "graders/checks")
 # What these import comes along.
 _MODULES = ("labs/__init__", "student_tests", "cli/app", "cli/start", "cli/check", "cli/train", "cli/play", "cli/pack")
+_ONLY_FOR_THE_SANDBOX = "graders/sandbox/host/users.py"  # it needs Unix, and no student's command gets to it
 _SOLUTION_MARK = b"# BEGIN SOLUTION"
 
 
@@ -80,7 +81,8 @@ def _with_imports(files: Files) -> Files:
         name = waiting.pop()
         for module in _imported(files[name], name):
             for needed in (f"{module}.py", f"{module}/__init__.py"):
-                if needed.startswith("graders/") and needed not in files and (_ROOT / needed).is_file():
+                is_ours = needed.startswith("graders/") and (_ROOT / needed).is_file()
+                if is_ours and needed not in files and needed != _ONLY_FOR_THE_SANDBOX:
                     files[needed] = (_ROOT / needed).read_bytes()
                     waiting.append(needed)
     return files

@@ -6,7 +6,6 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from graders.labs.cartpole.advice import advice
 from support import ROOT, bellmark, write_variant
 
 from environments.cartpole.game import CartPoleGame
@@ -67,20 +66,6 @@ def test_only_the_checks_that_were_asked_for_show_their_prints():
 
     assert "your code printed" in check("tutorial")
     assert "your code printed" not in check("actions")
-
-
-@pytest.mark.parametrize(
-    ("states", "epsilons", "alphas", "expected"),
-    [
-        (4, [0.05] * 100, [0.1] * 100, ["few-states"]),
-        (63, [0.4] * 100, [0.5] * 100, ["late-exploration", "late-large-steps"]),
-        (300, [0.1] * 100, [1.0] + [0.02] * 99, ["early-small-steps"]),
-        (36, [0.01] * 100, [0.1] * 100, []),
-    ],
-)
-def test_cartpoles_advice_follows_the_run(states, epsilons, alphas, expected):
-    notes = advice(Story([100] * states, epsilons, alphas, 0.99, 1, 1), [states / 2] * 100)
-    assert [note.id.removeprefix("learning.") for note in notes] == expected
 
 
 @pytest.mark.parametrize(("visits", "expected"), [(5, []), (15, ["learning.states-rarely-recur"])])

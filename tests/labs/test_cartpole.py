@@ -101,7 +101,7 @@ def test_train_compares_versions_and_dumps_the_table(tmp_path):
         "train", "cartpole", "coarse.py", "fine.py", "--runs", 2, "--steps", 4000, "--dump-table", cwd=tmp_path
     )
     out = tmp_path / "training"
-    assert "Best average over 100 episodes" in printed
+    assert "late in training" in printed
     for chart in (
         "learning-curve",
         "fine/the-policy",

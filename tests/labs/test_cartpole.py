@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support import COMMAND, ROOT, bellmark, eventually, grade, points, write_variant
 
 from environments.binning import bin_of, even_edges
+from environments.cartpole.measure import training_measure
 from environments.cartpole.physics import CARTPOLE
 from environments.episodes import Streak, is_episode, observations
 
@@ -145,3 +146,15 @@ def test_the_starter_renders_when_run_directly(open_window):
     window = open_window(sys.executable, ROOT / "starter/cartpole/q_learning.py", "--render")
     window.shows("CartPole")
     window.quit()
+
+
+def test_a_lucky_streak_does_not_count_unless_it_solves_the_task():
+    def after_a_streak_of(length):
+        return training_measure([20] * 500 + [length] * 100 + [25] * 2000)
+
+    assert after_a_streak_of(194)[1] == 25
+    assert after_a_streak_of(195) == (range(500, 600), 195)
+
+
+def test_a_run_that_is_cut_short_after_one_long_episode_earns_nothing_for_it():
+    assert training_measure([20, 20, 400], cut_short=True)[1] == 4.4

@@ -14,6 +14,7 @@ StateOf = Callable[[Point], Hashable]
 
 _SWEEP_POINTS = 48
 _SAMPLES = 1500
+_BASES_PER_EDGE = 8
 _MOST_CELLS_LISTED = 8000  # a larger grid is only sampled, and each of its cells must be a state of its own
 _MOST_SURPRISES = 30
 _NOT_A_GRID = "its states are not made of bins along each reading"
@@ -85,7 +86,7 @@ class _Finder:
         """Points on both sides of each edge. They show an edge that moves with another reading."""
         for axis, edges in enumerate(self._edges):
             for index, edge in enumerate(edges):
-                for base in samples[3 * index : 3 * index + 3]:
+                for base in samples[_BASES_PER_EDGE * index :][:_BASES_PER_EDGE]:
                     yield _moved(base, axis, edge)
                     yield _moved(base, axis, math.nextafter(edge, -math.inf))
 

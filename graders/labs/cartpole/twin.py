@@ -22,7 +22,8 @@ from graders.author.twin import (
     accepted,
     reproduce,
 )
-from graders.labs.cartpole.twin_probes import READINGS, Found, find_design
+
+from .twin_probes import READINGS, Found, find_design
 
 _SHORTEST_EPISODE = 8  # steps, for one that only ever pushes one way
 _world_start = CARTPOLE.start

@@ -5,12 +5,12 @@ from statistics import fmean
 
 from environments.duel.opponents import against_panel
 from environments.duel.physics import ACTIONS, VIEWS, Policy
-from graders.engine.experiment import Counted, Experiment
-from graders.engine.student import Evidence
-from graders.labs.duel.inspection import inspection
-from graders.labs.duel.learner import Fencers
-from graders.labs.duel.twin import BOUTS_EACH, TESTS_COUNTED, FencingTwin
-from graders.sandbox.guest.training import Setup
+from graders.author import Counted, Evidence, Experiment
+from graders.author.probes import Setup
+
+from .inspection import inspection
+from .learner import Fencers
+from .twin import BOUTS_EACH, TESTS_COUNTED, FencingTwin
 
 
 class Fencing(Experiment[Fencers]):

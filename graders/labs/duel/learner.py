@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
-from environments.duel.sparring import Sparring, completed
-from graders.author.probes import Piece, Recorder
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.learners import new_agent
-from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
-from graders.sandbox.guest.training import Learner, Progress, Setup
+from environments.duel.sparring import Sparring
+from graders.author.probes import Code, Learner, Piece, Progress, Recorder, Setup, Training, Watched, greedy_choice
+
+from .probes import DuelProbes
 
 _BOUTS_PER_REPORT = 150
 
@@ -23,21 +21,14 @@ class Stretch(NamedTuple):
     time_outs: int
 
 
-def agent_of(code: Code) -> Any:
-    """The student's functions as they are trained, with a new table."""
-    module = completed(code.module("duel_learner"))
-    code.substitute(module)
-    return new_agent(code, module, len(ACTIONS), "encode", "reward")
-
-
 class Fencers(Learner):
     """The left one is tested."""
 
     def __init__(self, code: Code, setup: Setup) -> None:
-        self._agent = agent_of(code)
+        self._agent = code.shared(DuelProbes).new_agent("encode", "reward")
         self._best_actions = greedy_choice(self._agent, setup)
         self._watching = setup.watching
-        prepare(code, self._agent, setup)
+        self._training = Training(self._agent, setup)
         self._sparring = Sparring(self._agent, setup.meanings)
         self._agent.q = self._sparring.tables[0]
         if setup.recording:
@@ -62,6 +53,9 @@ class Fencers(Learner):
 
     def recording(self) -> Iterator[Piece]:
         yield from self._recorder.pieces()
+
+    def watched(self) -> Watched:
+        return self._training.watched()
 
     def states_met(self) -> list[bool]:
         """For each view, whether an action was ever chosen in its state."""

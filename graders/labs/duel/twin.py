@@ -24,8 +24,9 @@ from graders.author.twin import (
     accepted,
     reproduce,
 )
-from graders.labs.duel import twin_world
-from graders.labs.duel.twin_probes import CELLS, Found, find_design
+
+from . import twin_world
+from .twin_probes import CELLS, Found, find_design
 
 BOUTS_EACH = 20  # against each opponent, in a test
 TESTS_COUNTED = 3  # the last ones

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from environments.duel.physics import DRAW, LOST, ONGOING, REACH, VIEWS, WON
 from graders.author.probes import Code, MemoryWatch, Refusal, Refused, Rule, Rules, find_rule, number_states, tabulate
-from graders.labs.duel.learner import agent_of
+
+from .probes import DuelProbes
 
 # All that a step can lead to: a view, and how the bout stands. Those of a bout that goes on come first.
 CELLS = [
@@ -29,7 +30,7 @@ class Found(Struct, tag=True):
 def find_design(code: Code, bouts: int) -> Found | Refusal:
     """With its schedules for this many bouts."""
     try:
-        return _find(agent_of(code), bouts)
+        return _find(code.shared(DuelProbes).new_agent("encode", "reward"), bouts)
     except Refused as refused:
         return Refusal(str(refused))
 

@@ -12,7 +12,8 @@ from environments.duel import physics
 from environments.duel.opponents import PANEL, opponent
 from environments.duel.physics import ACTIONS, GUARD, ONGOING, PLACES, POSES, REVERSED, VIEWS, Bout, tick, view
 from graders.author.twin import Floats, TwinWorld
-from graders.labs.duel.twin_probes import CELLS
+
+from .twin_probes import CELLS
 
 _ACTION_COUNT = len(ACTIONS)
 _BOUTS = [bout for bout in product(range(PLACES), range(len(POSES)), repeat=2) if bout[0] < bout[2]]

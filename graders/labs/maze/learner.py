@@ -2,32 +2,22 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Any
 
 from environments.episodes import learn
-from environments.maze.agent import agent_in, completed
+from environments.maze.agent import agent_in
 from environments.maze.maps import parse
 from environments.maze.physics import ACTIONS
-from graders.author.probes import Piece, Recorder
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.learners import new_agent
-from graders.sandbox.guest.tabular.table_learner import greedy_choice, prepare
-from graders.sandbox.guest.training import Learner, Progress, Setup
+from graders.author.probes import Code, Learner, Piece, Progress, Recorder, Setup, Training, Watched, greedy_choice
 
-
-def functions_of(code: Code) -> Any:
-    """The student's functions as they are trained."""
-    module = completed(code.module("maze_learner"))
-    code.substitute(module)
-    return new_agent(code, module, len(ACTIONS), "encode")
+from .probes import MazeProbes
 
 
 class _InOneMaze:
     def __init__(self, code: Code, setup: Setup, map_text: str) -> None:
         self._maze = parse(map_text)
-        self._agent = code.memory["agent"] = agent_in(self._maze, functions_of(code))
+        self._agent = agent_in(self._maze, code.shared(MazeProbes).new_agent("encode"))
         self._best_actions = greedy_choice(self._agent, setup)
-        prepare(code, self._agent, setup)
+        self.training = Training(self._agent, setup)
         if setup.recording:
             self.recorder = Recorder([self._agent.q], len(ACTIONS))
             self.recorder.watch(self._agent)
@@ -62,6 +52,10 @@ class Robot(Learner):
     def policy(self, maze: int) -> list[int]:
         """The best action in each of that maze's situations."""
         return self._unsolved[maze].policy()
+
+    def watched(self) -> Watched:
+        """In the first maze."""
+        return self._mazes[0].training.watched()
 
     def stop_training(self, maze: int) -> None:
         del self._unsolved[maze]

@@ -30,8 +30,9 @@ from graders.author.twin import (
     reproduce,
     table_of,
 )
-from graders.labs.maze.trials import Trial, checkpoints, generated_trials
-from graders.labs.maze.twin_probes import HEARTS, Found, find_design, observations_in
+
+from .trials import Trial, checkpoints, generated_trials
+from .twin_probes import HEARTS, Found, find_design, observations_in
 
 _SAMPLED_RUNS = 4  # whose mazes the states are found in
 _STEPS_PER_EPISODE = 3  # schedules are listed for episodes that average this few. They average about 9

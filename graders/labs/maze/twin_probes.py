@@ -20,7 +20,8 @@ from graders.author.probes import (
     number_states,
     tabulate,
 )
-from graders.labs.maze.learner import functions_of
+
+from .probes import MazeProbes
 
 # Each way in which the hearts of a generated maze can be there or gone.
 HEARTS = [hearts for count in (1, 2, 3) for hearts in product((False, True), repeat=count)]
@@ -36,7 +37,7 @@ class Found(Struct, tag=True):
 def find_design(code: Code, map_texts: list[str], episodes: int) -> Found | Refusal:
     """From a sample of mazes, with its schedules for this many episodes."""
     try:
-        return _find(functions_of(code), list(map(parse, map_texts)), episodes)
+        return _find(code.shared(MazeProbes).new_agent("encode"), list(map(parse, map_texts)), episodes)
     except Refused as refused:
         return Refusal(str(refused))
 

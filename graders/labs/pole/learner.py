@@ -12,11 +12,20 @@ from msgspec import Struct
 from environments.cartpole.physics import Observation
 from environments.pole.agent import Agent, designs
 from environments.pole.physics import MAX_STEPS, POLE, GameOver
-from graders.author.probes import Piece, Recorder
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.table_learner import greedy_choice
-from graders.sandbox.guest.tabular.tables import values_in
-from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
+from graders.author.probes import (
+    Code,
+    Learner,
+    PerItem,
+    Piece,
+    Progress,
+    Recorder,
+    Setup,
+    greedy_choice,
+    values_in,
+    without_experience,
+)
+
+from .probes import PoleProbes
 
 _GAMES_PER_REPORT = 5
 
@@ -39,7 +48,7 @@ def design_names(code: Code) -> list[str]:
 
 class PoleLearner(Learner):
     def __init__(self, code: Code, setup: Setup, design: int) -> None:
-        self._agent: Agent = code.harness.new_agent(code, design)
+        self._agent = code.shared(PoleProbes).new_agent(design)
         if not setup.learns:
             module = self._agent.module
             module.update = without_experience(module.update, lambda *arguments: arguments[-2])  # that is `failed`
@@ -75,7 +84,7 @@ class PoleLearner(Learner):
         assert self._recorder
         yield from self._recorder.pieces()
 
-    def verdicts(self, observations: list[Observation]) -> list[Verdict]:
+    def verdicts(self, observations: list[Observation]) -> PerItem[Verdict]:
         return [self._verdict(observation) for observation in observations]
 
     def history(self) -> History:

@@ -25,7 +25,8 @@ from graders.author.twin import (
     accepted,
     reproduce,
 )
-from graders.labs.pole.twin_probes import READINGS, Found, find_design
+
+from .twin_probes import READINGS, Found, find_design
 
 GAMES_IN_A_TEST = 17
 TESTS_COUNTED = 3  # the last ones

@@ -24,7 +24,9 @@ from graders.author.probes import (
     find_rule,
     tabulate,
 )
-from graders.labs.pole.learner import by_position
+
+from .learner import by_position
+from .probes import PoleProbes
 
 # Each reach is beyond what any game can bring.
 READINGS = (
@@ -46,7 +48,7 @@ class Found(Struct, tag=True):
 def find_design(code: Code, design: int, games: int) -> Found | Refusal:
     """For one of the student's DESIGNS, in a run of this many games."""
     try:
-        return _find(code.harness.new_agent(code, design), games)
+        return _find(code.shared(PoleProbes).new_agent(design), games)
     except Refused as refused:
         return Refusal(str(refused))
 

@@ -23,7 +23,7 @@ from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
 from graders.sandbox.guest.lab_modules import load_probes
 from graders.sandbox.guest.paths import HandedIn
 from graders.sandbox.guest.seeding import forget_objects, take_over_entropy
-from graders.sandbox.guest.tabular import probes
+from graders.sandbox.guest.tabular import gymnasium_learner, probes  # noqa: F401
 from graders.sandbox.guest.tripwires import OurNames, watch_system_calls
 
 _requests = msgspec.msgpack.Decoder(wire.Request)
@@ -34,7 +34,7 @@ class Worker:
         self.libraries = libraries.load(library_names)
         self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
         load_probes(Path(lab_folder))
-        if (harness := Path(lab_folder, "harness.py")).exists():
+        if (harness := Path(lab_folder, "harness.py")).exists() and (harness.parent / "probes.py").exists():
             vars(self._harness).update(runpy.run_path(str(harness)))
         self._functions = {**vars(probes), **vars(remote), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
         self._ours = OurNames()

@@ -84,7 +84,8 @@ class Traced:
         if method != "__call__" or options:
             return NotImplemented
         # As arrays of objects, so that NumPy only broadcasts, and does not come back here.
-        return np.frompyfunc(_FUNCTIONS[ufunc.__name__], len(inputs), 1)(*(np.array(one, object) for one in inputs))
+        objects = [np.array(one.item() if isinstance(one, np.generic) else one, object) for one in inputs]
+        return np.frompyfunc(_FUNCTIONS[ufunc.__name__], len(inputs), 1)(*objects)
 
     def clip(self, min: Any = None, max: Any = None, **_: Any) -> Any:
         raised = self if min is None else builtins.max(self, min)

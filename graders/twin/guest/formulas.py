@@ -73,7 +73,7 @@ class Traced:
     def __bool__(self) -> bool:
         return self.path.decide(self.register)
 
-    def __index__(self) -> int:
+    def __index__(self: Any) -> int:
         """A bin's number, used to look something up."""
         for index in range(_LARGEST_INDEX):
             if self == index:
@@ -87,7 +87,7 @@ class Traced:
         objects = [np.array(one.item() if isinstance(one, np.generic) else one, object) for one in inputs]
         return np.frompyfunc(_FUNCTIONS[ufunc.__name__], len(inputs), 1)(*objects)
 
-    def clip(self, min: Any = None, max: Any = None, **_: Any) -> Any:
+    def clip(self: Any, min: Any = None, max: Any = None, **_: Any) -> Any:
         raised = self if min is None else builtins.max(self, min)
         return raised if max is None else builtins.min(raised, max)
 
@@ -259,7 +259,7 @@ def _assign(changes: Sequence[tuple[dict[str, Any], str, Any]]) -> None:
         names[name] = value
 
 
-def _digitize(value: Traced, edges: Sequence[float]) -> Any:
+def _digitize(value: Any, edges: Sequence[float]) -> Any:
     return sum(value >= float(edge) for edge in edges)
 
 

@@ -115,6 +115,21 @@ def test_it_serves_the_design_as_trained_with_the_textbooks_update(lab):
     assert confirmation(job, ["update"]).design
 
 
+def test_a_table_that_counts_is_watched_to_the_end_even_if_the_task_is_solved_early():
+    code = """
+class Counting(defaultdict):
+    updates = 0
+def new_table():
+    return Counting(lambda: [0.0, 0.0])
+own = update
+def update(q, *rest):
+    q.updates += 1
+    if q.updates < 99_000:
+        own(q, *rest)
+"""
+    assert "another table" in confirmation(job_of(find_lab("cartpole"), code)).refusal
+
+
 def with_rule(**changes):
     return lambda design: dataclasses.replace(design, rule=replace(design.rule, **changes))
 

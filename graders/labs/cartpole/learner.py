@@ -63,7 +63,9 @@ class Balancer(Learner):
                 report.actions.append(bytes(log[-length:]))
                 report.spent += length
                 if streak.best >= enough:
-                    break
+                    if not self._setup.recording or self._recorder.may_stop_early():
+                        break
+                    enough = math.inf
                 if report.spent - reported >= _STEPS_PER_REPORT:
                     yield report
                     reported = report.spent

@@ -53,7 +53,10 @@ class BalancingTwin(Twin[Any]):
     runs_per_task = 32
 
     def infer(self, student: Student) -> Design:
-        found: Found = accepted(student.probe(find_design, _most_episodes(self.learning.budget)))
+        answers = list(filter(None, student.probe(find_design, _most_episodes(self.learning.budget))))
+        if len(answers) != 1:
+            student.session.reject()
+        found: Found = accepted(answers[0])
         return Design(
             grid=found.grid,
             reward=found.reward,

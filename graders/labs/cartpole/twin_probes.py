@@ -1,6 +1,6 @@
 """Finds out a CartPole agent's design, inside the sandbox."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from random import Random
 from typing import Any
 
@@ -34,6 +34,7 @@ READINGS = (
     Reading("angular velocity", reach=4.5, usual=2.0),
 )
 _REWARD_CASES = 300
+_EPISODES_AT_A_TIME = 15_000
 
 
 class Found(Struct, tag=True):
@@ -44,18 +45,23 @@ class Found(Struct, tag=True):
     epsilons: list[float]
 
 
-def find_design(code: Code, episodes: int) -> Found | Refusal:
-    """With its schedules for this many episodes."""
+def find_design(code: Code, episodes: int) -> Iterator[Found | Refusal | None]:
+    """With its schedules for this many episodes. Each None is a sign of life, which keeps it far from the time limit."""
     try:
-        return _find(code.shared(CartPoleProbes).new_agent("shape_reward", "discretize"), episodes)
+        yield from _find(code.shared(CartPoleProbes).new_agent("shape_reward", "discretize"), episodes)
     except Refused as refused:
-        return Refusal(str(refused))
+        yield Refusal(str(refused))
 
 
-def _find(agent: Any, episodes: int) -> Found:
+def _find(agent: Any, episodes: int) -> Iterator[Found | None]:
     memory = MemoryWatch()
-    alphas = tabulate(agent.learning_rate, episodes, memory)
-    epsilons = tabulate(agent.exploration_rate, episodes, memory)
+    alphas: list[float] = []
+    epsilons: list[float] = []
+    for first in range(0, episodes, _EPISODES_AT_A_TIME):
+        for values, schedule in ((alphas, agent.learning_rate), (epsilons, agent.exploration_rate)):
+            if len(values) == first:  # it has not failed yet
+                values += tabulate(schedule, min(_EPISODES_AT_A_TIME, episodes - first), memory, first)
+            yield None
 
     random = Random(0)
     points = [random_point(READINGS, random) for _ in range(_REWARD_CASES)]
@@ -79,13 +85,15 @@ def _find(agent: Any, episodes: int) -> Found:
             outside_the_table.add(state)
             return "outside", state
 
+    yield None
     grid, examples = find_grid(cell_of, READINGS)
+    yield None
     states = [state for state in map(agent.discretize, examples) if state not in outside_the_table]
     for state in outside_the_table:  # harmless after a fall, unless the update looks it up and fails
         agent.update(table.q, states[0], 0, 1.0, state, True, alphas[0], agent.GAMMA)
     rule = find_rule(rules, new_table, states, alphas, epsilons)
     memory.require_unchanged()
-    return Found(grid, Reward(formula), rule, alphas, epsilons)
+    yield Found(grid, Reward(formula), rule, alphas, epsilons)
 
 
 def _has_ended(observation: Observation | tuple[float, ...]) -> bool:

@@ -1,9 +1,11 @@
 """Writes down a real run, for the twin to reproduce."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 from graders.sandbox.guest.tabular.tables import QTable, values_in
@@ -74,6 +76,22 @@ class Recorder:
             self._note_first_row(q, state, number)
         if not len(self._rewards) % _STEPS_BETWEEN_LOOKS:
             self._look_at_memory()
+
+    def may_stop_early(self) -> bool:
+        """Only if the tables hold nothing but values. One that also counts might change its ways late in a run."""
+        return all(map(self._holds_only_values, self._tables))
+
+    def _holds_only_values(self, q: Any) -> bool:
+        if type(q) in (dict, defaultdict):
+            return all(self._is_row_or_value(key, entry) for key, entry in q.items())
+        if type(q) is list:
+            q = np.array(q, object)
+        return type(q) is np.ndarray and q.shape[-1] == self._actions
+
+    def _is_row_or_value(self, key: Any, entry: Any) -> bool:
+        if key in self._numbers:
+            return type(entry) in (list, dict, defaultdict, np.ndarray) and len(entry) <= self._actions
+        return isinstance(key, tuple) and len(key) == 2 and key[0] in self._numbers
 
     def pieces(self) -> Iterator[Piece]:
         self._look_at_memory()

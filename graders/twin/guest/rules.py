@@ -62,10 +62,10 @@ class Rules:
         return lambda: functions.table(*location)
 
 
-def tabulate(schedule: Callable[[int], Any], count: int, memory: MemoryWatch) -> list[float]:
-    """Its first `count` values, or as many as it has before it fails."""
+def tabulate(schedule: Callable[[int], Any], count: int, memory: MemoryWatch, first: int = 0) -> list[float]:
+    """`count` of its values from `first` on, or as many as it has before it fails."""
     values: list[float] = []
-    for episode in range(count):
+    for episode in range(first, first + count):
         try:
             value = float(schedule(episode))
         except Exception:
@@ -77,7 +77,7 @@ def tabulate(schedule: Callable[[int], Any], count: int, memory: MemoryWatch) ->
             memory.require_unchanged()
     if len(values) < min(count, 2):
         raise Refused("a schedule gives no numbers")
-    if any(float(schedule(episode)) != values[episode] for episode in range(0, len(values), 41)):
+    if any(float(schedule(first + index)) != values[index] for index in range(0, len(values), 41)):
         raise Refused("a schedule does not give the same value twice")
     return values
 

@@ -1,6 +1,5 @@
 """What a check or an experiment can show on a page."""
 
-from graders.checks.histograms import histogram
 from graders.engine.curves import learning_chart, threshold_marks
 from reports.figures import Cells, Chart, Replay, Series, TableFigure, replay, thinned
 
@@ -10,7 +9,6 @@ __all__ = [
     "Replay",
     "Series",
     "TableFigure",
-    "histogram",
     "learning_chart",
     "replay",
     "thinned",

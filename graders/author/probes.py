@@ -2,6 +2,7 @@
 
 from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
+from graders.sandbox.guest.seeding import seed_everything
 from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
 from graders.sandbox.guest.tabular.module_probes import ModuleProbes
 from graders.sandbox.guest.tabular.subject import Subject
@@ -30,6 +31,7 @@ __all__ = [
     "need",
     "once",
     "quietly",
+    "seed_everything",
     "shown",
     "values_in",
     "without_experience",

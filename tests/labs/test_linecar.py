@@ -87,7 +87,7 @@ def test_readings_are_the_share_of_each_square_on_the_curve():
     for track in islice(tracks(random), 3):
         n = len(track.line.controls) - 1
         curve = sum(math.comb(n, k) * t**k * (1 - t) ** (n - k) * c for k, c in enumerate(track.line.controls))
-        for drive, move in islice(guided(track).again(), 0, None, 3):
+        for drive, move in islice(guided(track).driven_again(), 0, None, 3):
             if drive.along > track.line.length - FINISH_MARK - 20:
                 break
             centre, facing = complex(*move.pose[:2]), cmath.rect(1, math.radians(move.pose.heading))

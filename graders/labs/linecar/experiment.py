@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from graders.engine.student import Evidence
-from graders.labs.linecar.following import Following
-from graders.labs.linecar.inspection import inspect
+from graders.author import Evidence
+
+from .following import Following
+from .inspection import inspect
 
 
 class _Inspected(Following):

@@ -9,12 +9,11 @@ from random import Random
 from environments.linecar.learner import Record
 from environments.linecar.physics import ACTIONS, Track
 from environments.linecar.tracks import set_down, tracks
-from graders.engine.experiment import Experiment, Plan, Run
-from graders.engine.student import Student
-from graders.labs.linecar.learner import Car, TrainingDrive
-from graders.labs.linecar.recorded_drives import RecordedDrive, guided
-from graders.sandbox.guest.training import Setup
-from graders.sandbox.host.faults import Fault
+from graders.author import Experiment, Fault, Plan, Run, Student
+from graders.author.probes import Setup
+
+from .learner import Car, TrainingDrive
+from .recorded_drives import RecordedDrive, guided
 
 FLOORS = ("clean", "real")
 TEST_TRACKS = 50
@@ -46,7 +45,7 @@ class Following(Experiment[Car]):
     def train(self, until: int) -> Iterator[TrainingDrive]:
         for drive in self.learner.train(until):
             if not math.isfinite(drive.epsilon):
-                self.student.session.reject()
+                self.student.reject()
             yield drive
             self.record.steps.append(drive.spent)
             self.record.rewards.append(drive.reward)

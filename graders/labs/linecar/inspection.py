@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from environments.linecar.learner import Record
-from graders.checks import poor_learning
-from graders.engine.student import Evidence
-from graders.labs.linecar import sensing
-from graders.labs.linecar.following import Following
-from graders.labs.linecar.recorded_drives import RecordedDrive, guided, paid
-from reports.figures import Chart, Series, TableFigure, thinned
-from reports.model import Finding, Note
+from graders.author import Evidence, Finding, Note
+from graders.author.figures import Chart, Series, TableFigure, thinned
+from graders.author.tabular import Story, explain
+
+from . import calibration, noise, probes
+from .following import Following
+from .recorded_drives import RecordedDrive, guided, paid
 
 _WINDOW = 20  # episodes
 _GAP = 10  # percentage points between the floors
@@ -67,9 +67,9 @@ def inspect(run: Following, floor: str, *, struggling: bool) -> Iterator[Evidenc
             yield from _reality_gap(run)
             yield _where([one for one in outings if not one.completed], what)
     caption = f"Here your car {_ENDINGS[shown]}. Blue spots are slippery, and the orange trail is its centre's path."
-    yield outing.replay(
-        f"On the {floor} floor", caption + " Grey patches are shadows, yellow ones glare." * (floor == "real")
-    )
+    if floor == "real":
+        caption += " Grey patches are shadows, yellow ones glare."
+    yield outing.replay(f"On the {floor} floor", caption)
 
 
 def _habit(run: Following, outing: RecordedDrive, habit: str, what: str) -> Finding:
@@ -101,32 +101,33 @@ def _poor_training(run: Following) -> Iterator[Finding]:
         yield student.finding(what, "should_stop", "learning.stopped-too-soon", cost=0)
         return
     epsilons = [record.epsilons[bisect_left(record.steps, run.spent * n / 100)] for n in range(100)]
-    [gamma] = student.session.each("constants", ["GAMMA"], returns=float)
-    story = poor_learning.Story([run.spent], epsilons, [], gamma, 0.0, 0.0)
-    names = {"state": "make_state", "epsilon": "exploration_rate", "alpha": "LEARNING_RATE", "gamma": "GAMMA"}
-    yield from poor_learning.explain(student, story, horizon=2, **names)
+    [gamma] = student.probe(probes.constants, ["GAMMA"])
+    story = Story(visits=[run.spent], epsilons=epsilons, alphas=[], gamma=gamma, largest_value=0, largest_reward=0)
+    yield from explain(student, story, horizon=2, state="make_state", alpha="LEARNING_RATE")
 
 
 def _reality_gap(run: Following) -> Iterator[Finding]:
     """What goes wrong on both floors is told once, for the clean one."""
-    student, clean, real = run.student, run.runs["clean"].value, run.runs["real"].value
+    student = run.student
+    clean = run.runs["clean"].value
+    real = run.runs["real"].value
     if clean - real < _GAP:
         return
     what = (
         f"The network of one training run completed {clean:.0f}% of the tracks on the clean floor and {real:.0f}% on "
         "the real one. Runs differ widely, so that need not match an average over several."
     )
-    if sensing.does_not_rescale(student):
+    if calibration.does_not_rescale(student):
         yield student.finding(what, "rescale", "gap.not-calibrated", cost=0)
     elif clean >= student.learning.full_marks:  # among poor results, such a gap is often chance
-        if sensing.adds_no_noise(student):
+        if noise.adds_no_noise(student):
             yield student.finding(what, "add_noise", "gap.trained-without-noise", cost=0)
             return
-        raised, lowered = sensing.largest_shifts(student)
+        raised, lowered = noise.largest_shifts(student)
         what += (
             f"\nYour noise raises the floor's reading by at most {raised:.0f}, and lowers the line's by {lowered:.0f}."
         )
-        mistake = "gap.noise-too-weak" if min(raised, lowered) < sensing.WEAK_NOISE else "gap.remains"
+        mistake = "gap.noise-too-weak" if min(raised, lowered) < noise.WEAK_NOISE else "gap.remains"
         yield student.finding(what, "add_noise", mistake, cost=0)
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from environments.linecar import learner
 from environments.linecar.floors import Readings
 from environments.linecar.learner import Pilot
-from graders.labs.linecar.stand_ins import student_module
-from graders.sandbox.guest.code import Code, need
-from graders.sandbox.guest.training import Learner, Progress, Setup
+from graders.author.probes import Code, Learner, Progress, Setup, need
+
+from .stand_ins import with_stand_ins
 
 Sweep = list[Readings] | None  # what the car reads as it is set down on a real floor
 
@@ -29,7 +29,7 @@ class TrainingDrive(Progress):
 
 class Car(Learner):
     def __init__(self, code: Code, setup: Setup) -> None:
-        module = student_module(code)
+        module = with_stand_ins(code)
         self._agent = SimpleNamespace(**{name: need(module, name) for name in _FOR_TRAINING.split()})
         self._agent.calibrate = lambda sweep: need(module, "calibrate")(sweep)
         self._agent.rescale = lambda readings, calibration: need(module, "rescale")(readings, calibration)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from environments.linecar.game import LineCarGame
-from graders.interactive.playing import OwnCode
+from graders.author.commands import OwnCode
 
 
 def play(

@@ -9,8 +9,10 @@ from environments.linecar.line import SPACING
 from environments.linecar.physics import CORRIDOR, FINISH_MARK, Drive, Move, Track
 from environments.linecar.scene import floor_plan, picture, progress
 from environments.linecar.tracks import guide, set_down
-from graders.engine.student import Student
-from reports.figures import Replay, replay
+from graders.author import Student
+from graders.author.figures import Replay, replay
+
+from . import probes
 
 _STANDING_STEPS = 60
 _BACK = 150  # mm
@@ -24,25 +26,28 @@ class RecordedDrive:
     actions: list[int] = field(default_factory=list)
     completed: bool = False
 
-    def again(self) -> Iterator[tuple[Drive, Move]]:
+    def driven_again(self) -> Iterator[tuple[Drive, Move]]:
         """The same drive, after each step."""
         drive, _ = set_down(self.track, self.room)
         for action in self.actions:
             yield drive, drive.move(action)
 
     def moves(self) -> list[Move]:
-        return [move for _, move in self.again()]
+        return [move for _, move in self.driven_again()]
 
     def habit(self) -> str:
         """How the drive ended: "completed", "turns-back", "wiggles", "balks", "dawdles" or "loses-line"."""
-        seen = [(d.covered, d.covered - d.along, abs(d.offset) <= CORRIDOR, d.terminated) for d, _ in self.again()]
         if self.completed:
             return "completed"
-        if any(behind > _BACK and is_near for _, behind, is_near, _ in seen):
-            return "turns-back"
-        covered, _, is_near, left_canvas = zip(*seen[-_STANDING_STEPS:], strict=True)
-        stays_near = all(is_near) and not left_canvas[-1]
-        if stays_near and covered[-1] - covered[0] < _BACK / 2:
+        covered = []
+        is_near = []
+        for drive, _ in self.driven_again():
+            covered.append(drive.covered)
+            is_near.append(abs(drive.offset) <= CORRIDOR)
+            if is_near[-1] and drive.covered - drive.along > _BACK:
+                return "turns-back"
+        stays_near = all(is_near[-_STANDING_STEPS:]) and not drive.terminated
+        if stays_near and covered[-1] - covered[-_STANDING_STEPS:][0] < _BACK / 2:
             return "wiggles"
         if covered[-1] >= self.track.line.length - FINISH_MARK:
             return "balks"
@@ -50,8 +55,9 @@ class RecordedDrive:
 
     def hazards(self) -> set[str]:
         """What lies at the furthest point that the drive reached: any of "shadow", "glare" and "skid"."""
-        *_, (drive, _) = self.again()
-        place, floor = self.track.line.points[round(drive.covered / SPACING)], drive.floor
+        *_, (drive, _) = self.driven_again()
+        place = self.track.line.points[round(drive.covered / SPACING)]
+        floor = drive.floor
         present = {
             "shadow": any(abs(place - patch.centre) < patch.radius for patch in floor.shadows),
             "glare": any(abs(place - patch.centre) < patch.radius for patch in floor.glares),
@@ -65,13 +71,14 @@ class RecordedDrive:
         totals = [f" · your reward so far: {total:.4g}" for total in accumulate(rewards or [])]
         moments = [
             (picture(drive, move.action, plan), f"Step {drive.steps}: {progress(drive)}{totals[n] if totals else ''}")
-            for n, (drive, move) in enumerate(self.again())
+            for n, (drive, move) in enumerate(self.driven_again())
         ]
         return replay(title, moments, 12.5, caption)
 
 
 def guided(track: Track) -> RecordedDrive:
-    drive, outing = Drive(track), RecordedDrive(track)
+    drive = Drive(track)
+    outing = RecordedDrive(track)
     while not drive.over:
         outing.actions.append(guide(drive))
         drive.step(outing.actions[-1])
@@ -81,8 +88,8 @@ def guided(track: Track) -> RecordedDrive:
 
 def paid(student: Student, outings: list[RecordedDrive]) -> list[list[float]]:
     """The student's reward for each step of each drive."""
-    rewards = student.session.each("rewards", [outing.moves() for outing in outings], returns=list[float])
+    rewards = student.probe(probes.rewards, [outing.moves() for outing in outings])
     is_finite = all(math.isfinite(reward) for one in rewards for reward in one)
     if not is_finite or [len(one) for one in rewards] != [len(outing.actions) for outing in outings]:
-        student.session.reject()
+        student.reject()
     return rewards

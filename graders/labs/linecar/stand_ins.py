@@ -1,4 +1,4 @@
-"""Puts the textbook's functions into a submission, inside the sandbox, so that they fit the rest of it."""
+"""The submission inside the sandbox: as it is written, or with the textbook's functions fitted into it."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from environments.linecar import learner
 from environments.linecar.floors import CENTRED
 from environments.linecar.learner import Pilot, as_batch
-from graders.sandbox.guest.code import Code
+from graders.author.probes import Code, once
 
 _USUAL_SETTINGS = {
     "GAMMA": 0.85,
@@ -21,20 +21,36 @@ _USUAL_SETTINGS = {
 _USUAL_STATE_SIZE = 9
 
 
-def student_module(code: Code) -> Any:
+@once
+def declared_names(code: Code) -> dict[str, Any]:
+    """The file's names before any probe has set one."""
+    return dict(vars(code.module("line_follower")))
+
+
+def as_written(code: Code, **constants: float) -> Any:
+    """The submission without stand-ins.
+
+    A function that reads a constant in place of its parameter learns the same, so cases set both.
+    """
+    declared_names(code)
+    module = code.module("line_follower")
+    vars(module).update(constants)
+    return module
+
+
+@once
+def with_stand_ins(code: Code) -> Any:
     """The submission as it trains: with a stand-in for whatever failed its check."""
     module = code.module("line_follower")
-    if not code.memory.get("has stand-ins"):
-        code.memory["has stand-ins"] = True
-        # The student's targets may be written for the flags of the student's buffer.
-        if "ReplayBuffer" in code.substituted and inverts_the_flag(code):
-            code.substituted = [*code.substituted, "td_targets", "td_errors"]
-        # And the student's buffer for the length of the student's state.
-        if "make_state" in code.substituted:
-            code.substituted = [*code.substituted, "ReplayBuffer"]
-        code.substitute(module)
-        if "should_stop" in code.substituted:
-            _mend_settings(module)
+    # The student's targets may be written for the flags of the student's buffer.
+    if "ReplayBuffer" in code.substituted and inverts_the_flag(code):
+        code.substituted = [*code.substituted, "td_targets", "td_errors"]
+    # And the student's buffer for the length of the student's state.
+    if "make_state" in code.substituted:
+        code.substituted = [*code.substituted, "ReplayBuffer"]
+    code.substitute(module)
+    if "should_stop" in code.substituted:
+        _mend_settings(module)
     return module
 
 
@@ -62,7 +78,8 @@ def inverts_the_flag(code: Code) -> bool:
 
 
 def _flags_given_back(code: Code, terminated: bool) -> set[bool]:
-    module, state = code.module("line_follower"), np.ones(state_size(code), np.float32)
+    module = code.module("line_follower")
+    state = np.ones(state_size(code), np.float32)
     buffer = module.ReplayBuffer(module.BATCH_SIZE)
     for _ in range(module.BATCH_SIZE):
         buffer.add(state, 0, 1.0, state, terminated)

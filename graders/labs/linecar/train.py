@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from graders.config.settings import Learning
-from graders.engine.curves import learning_chart
-from graders.interactive.training import Train, summary_cells
-from graders.interactive.training_output import Output
-from graders.labs.linecar.following import FLOORS, TEST_TRACKS, Following
-from graders.labs.linecar.inspection import inspect
-from reports.animation import save_gif
-from reports.figures import Chart, Replay, TableFigure
+from graders.author import Learning
+from graders.author.commands import Output, Train, save_gif, summary_cells
+from graders.author.figures import Chart, Replay, TableFigure, learning_chart
+
+from .following import FLOORS, TEST_TRACKS, Following
+from .inspection import inspect
 
 
 @dataclass

@@ -7,42 +7,39 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graders.checks import states
-from graders.checks.attempts import is_attempted
-from graders.checks.state_sweep import Point, Survey, Variable, edge_marks, moved
-from graders.engine.student import Evidence, Student
-from graders.labs.rocket.given_methods import at_tick
-from graders.labs.rocket.rewards import Rewards
-from graders.sandbox.host.faults import Fault
-from reports.figures import Chart, Series
-from reports.model import Finding, Note
+from graders.author import Evidence, Fault, Finding, Note, Student
+from graders.author.figures import Chart, Series
+from graders.author.tabular import SLIP, Point, StateSweep, Variable, moved
+
+from . import design_probes, wiring
+from .given_methods import at_tick
+from .rewards import Rewards
 
 ANGLE, VX, VY = range(3)
 _SPEEDS = (0.1, 0.2, 0.5, 1.0, 2.0, 3.0, 5.0)
 _OFF_CENTRE = 0.5  # an edge further out than this cannot keep the angle or vy within full marks
 
 
-def survey_of(student: Student, task: str) -> Survey:
+def survey_of(student: Student, task: str) -> StateSweep:
     variables = (
         Variable("angle", "rad", math.pi, (0.1, 0.2, 0.5, 1.0, math.pi / 2, 2.0, 3.0)),
         Variable("vx", "units a tick", 8.0, _SPEEDS, sign_matters=False),
         Variable("vy", "units a tick", 8.0, _SPEEDS, sign_matters=task == "hover"),
     )
-    return Survey(student, f"get_state_{task}", variables)
+    return StateSweep(student, student.shared(design_probes.States), f"get_state_{task}", variables)
 
 
 def check_design(student: Student, task: str) -> Iterator[Evidence]:
-    if swapped := student.session.call("readings_out_of_order", task, returns=list[tuple[str, list[str]]]):
-        function, given = swapped[0]
-        what = f"tick calls {function:.30}({', '.join(given):.30}), but its parameters are (angle, vx, vy)."
+    if call := student.probe(wiring.readings_out_of_order, task):
+        what = f"tick calls {call.function:.30}({', '.join(call.given):.30}), but its parameters are (angle, vx, vy)."
         yield at_tick(student, what, "tick.readings-out-of-order", cost=1)
         return
     # From here on the right function is called, so that it is judged by itself.
-    for wrong, right in student.session.call("mend_wiring", task, returns=list[tuple[str, str]]):
-        what = f"In the {task} task, tick calls {wrong:.30}, and never {right:.30}."
-        yield at_tick(student, what, "tick.other-task", cost=states.SLIP)
+    for called, meant in student.probe(wiring.mend_wiring, task):
+        what = f"In the {task} task, tick calls {called:.30}, and never {meant:.30}."
+        yield at_tick(student, what, "tick.other-task", cost=SLIP)
     survey = survey_of(student, task)
-    rewards = Rewards(survey, task, student.lab.check(task))
+    rewards = Rewards(survey, task)
     try:
         found = list(_state(survey, task))
     except Fault as fault:
@@ -59,45 +56,42 @@ def check_design(student: Student, task: str) -> Iterator[Evidence]:
     yield from (_chart(survey, rewards, axis) for axis in (ANGLE, VX, VY))
 
 
-def _state(survey: Survey, task: str) -> Iterator[Evidence]:
-    found = list(states.defined(survey))
+def _state(survey: StateSweep, task: str) -> Iterator[Evidence]:
+    found = list(survey.defined())
     yield from found
     if any(finding.cost == 1 for finding in found):
         return
     path = [(math.sin(step / 70), math.sin(step / 110), math.cos(step / 90)) for step in range(8000)]
-    stubs = () if is_attempted(survey.student, survey.function) else ("'anywhere'", "None", "''")
-    if useless := list(states.informative(survey, stubs=stubs)) or list(
-        states.recurring(survey, lambda steps: path[:steps], len(path))
-    ):
+    stubs = () if survey.student.is_attempted(survey.function) else ("'anywhere'", "None", "''")
+    useless = list(survey.informative(stubs=stubs))
+    useless = useless or list(survey.recurring(lambda steps: path[:steps], len(path)))
+    if useless:
         yield from useless
         return
-    in_degrees = list(states.in_radians(survey, ANGLE))
+    in_degrees = list(survey.in_radians(ANGLE))
     yield from in_degrees
-    yield from states.well_binned(survey)
+    yield from survey.well_binned()
     swapped = list(_swapped_ranges(survey))
     yield from swapped
     needed = VY if task == "hover" else ANGLE
     if not survey.sees(needed) and not (in_degrees and needed == ANGLE):
         ends = [moved(survey.base(), needed, value) for value in (-2.0, 2.0)]
-        what = f"{survey.variables[needed].name} makes no difference. {states.sharing(survey, *ends)}"
+        what = f"{survey.variables[needed].name} makes no difference. {survey.sharing(*ends)}"
         yield survey.student.finding(what, survey.function, "state.variable-unseen")
     elif not swapped and (edges := survey.edges(needed)) and (min(edges) > _OFF_CENTRE or max(edges) < -_OFF_CENTRE):
         ends = [moved(survey.base(), needed, side * 0.9 * _OFF_CENTRE) for side in (-1, 1)]
         what = (
-            f"All your bin edges for {survey.variables[needed].name} lie far to one side of 0. "
-            f"{states.sharing(survey, *ends)}"
+            f"All your bin edges for {survey.variables[needed].name} lie far to one side of 0. {survey.sharing(*ends)}"
         )
         yield survey.student.finding(what, survey.function, "state.sign-lost")
     elif task == "hover":
         yield from _used_twice(survey)
         if not survey.sees(ANGLE) and not in_degrees:
-            yield Note(
-                "state.no-angle",
-                "The hover state does not see the angle, so the controller cannot tell when to turn.",
-            )
+            text = "The hover state does not see the angle, so the controller cannot tell when to turn."
+            yield Note("state.no-angle", text)
 
 
-def _swapped_ranges(survey: Survey) -> Iterator[Finding]:
+def _swapped_ranges(survey: StateSweep) -> Iterator[Finding]:
     """With low above high, the given helpers leave two bins, the first and the last, which meet at low."""
     for axis, variable in enumerate(survey.variables):
         edges = survey.edges(axis)
@@ -110,7 +104,7 @@ def _swapped_ranges(survey: Survey) -> Iterator[Finding]:
                 f"Every {variable.name} below {edges[0]:.3g} gives {below}, "
                 f"and every one above it {above}. The bins between are never used."
             )
-            yield survey.student.finding(what, survey.function, "state.range-swapped", cost=states.SLIP)
+            yield survey.student.finding(what, survey.function, "state.range-swapped", cost=SLIP)
             return
 
 
@@ -118,13 +112,13 @@ def _numbers(state: str) -> list[float]:
     return list(map(float, re.findall(r"\d+(?:\.\d+)?", state[:100])))
 
 
-def _used_twice(survey: Survey) -> Iterator[Finding]:
+def _used_twice(survey: StateSweep) -> Iterator[Finding]:
     """Two numbers in the state that are always equal, while some reading has no number at all."""
     unseen = [variable.name for axis, variable in enumerate(survey.variables) if not survey.sees(axis)]
     points = [point for sweeps in survey.sweeps for point in sweeps[0].points[::4]]
     if not unseen or survey.forgiving:
         return
-    texts = survey.student.session.each("state_texts", "hover", points, returns=str)
+    texts = survey.student.probe(design_probes.state_texts, "hover", points)
     for first, second in itertools.combinations(zip(*map(_numbers, texts), strict=False), 2):
         if first == second and len(set(first)) > 1:
             point = points[-1]
@@ -132,19 +126,19 @@ def _used_twice(survey: Survey) -> Iterator[Finding]:
                 f"Two numbers in your state are always equal, and {unseen[0]} makes no difference.\n"
                 f"With {survey.readings(point)}, it is {survey.state_text(point)}."
             )
-            yield survey.student.finding(what, survey.function, "state.variable-twice", cost=states.SLIP)
+            yield survey.student.finding(what, survey.function, "state.variable-twice", cost=SLIP)
             return
 
 
-def _chart(survey: Survey, rewards: Rewards, axis: int) -> Chart:
-    variable, edges = survey.variables[axis], survey.edges(axis)
-    reach = min(
-        variable.limit,
-        max(1.0 if axis == ANGLE else 2.5, 1.6 * max(map(abs, edges), default=variable.limit / 3.2)),
-    )
+def _chart(survey: StateSweep, rewards: Rewards, axis: int) -> Chart:
+    variable = survey.variables[axis]
+    edges = survey.edges(axis)
+    reach = 1.6 * max(map(abs, edges)) if edges else variable.limit / 2
+    least_reach = 1.0 if axis == ANGLE else 2.5
+    reach = min(max(reach, least_reach), variable.limit)
     values = np.linspace(-reach, reach, 161).tolist()
     points: list[Point] = [moved((0.0, 0.0, 0.0), axis, value) for value in values]
-    marks, caption = edge_marks(edges)
+    marks, caption = survey.edge_marks(axis)
     return Chart(
         f"Bins and reward over {variable.name}",
         f"{variable.name} ({variable.unit})",

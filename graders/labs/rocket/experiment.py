@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from graders.engine.student import Evidence
-from graders.labs.rocket.flying import Flying
-from graders.labs.rocket.inspection import inspect
+from graders.author import Evidence
+
+from .flying import Flying
+from .inspection import inspect
 
 
 class _Inspected(Flying):

@@ -6,18 +6,17 @@ from random import Random
 import numpy as np
 
 from environments.rocket import flights
-from graders.checks.histograms import histogram
-from graders.checks.state_sweep import Survey
-from graders.engine.student import Evidence
-from graders.labs.rocket.designs import ANGLE, VX, VY
-from graders.labs.rocket.flying import Flying
-from reports.model import Note
+from graders.author import Evidence, Note
+from graders.author.tabular import StateSweep
+
+from .designs import ANGLE, VX, VY
+from .flying import Flying
 
 
-def flight_histograms(run: Flying, survey: Survey, *, struggling: bool) -> Iterator[Evidence]:
+def flight_histograms(run: Flying, survey: StateSweep, *, struggling: bool) -> Iterator[Evidence]:
     seen, hovering = _readings(run), run.task == "hover"
     for axis in (ANGLE, VX, VY) if hovering else (ANGLE,):
-        yield histogram(survey.variables[axis], seen[:, axis], survey.edges(axis), during="test flights", unit="ticks")
+        yield survey.histogram(axis, seen[:, axis], during="test flights", unit="ticks")
     sideways, vertical = (np.abs(seen[:, axis]).mean() for axis in (VX, VY))
     if struggling and hovering and max(sideways, vertical) > run.student.learning.full_marks:
         yield Note(

@@ -6,11 +6,10 @@ from statistics import fmean
 from environments.rocket import flights
 from environments.rocket.flights import Performance
 from environments.rocket.physics import CROSSED, Start
-from graders.engine.experiment import Counted, Experiment, Plan
-from graders.engine.student import Student
-from graders.labs.rocket.learner import Flight, Pilot
-from graders.sandbox.guest.training import Setup
-from graders.sandbox.host.faults import Fault
+from graders.author import Counted, Experiment, Fault, Plan, Student
+from graders.author.probes import Setup
+
+from .learner import Flight, Pilot
 
 
 class Flying(Experiment[Pilot]):

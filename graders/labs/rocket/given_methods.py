@@ -1,14 +1,13 @@
 """`select_action` and `tick` are given, and may be rewritten. So only a mistake that has a name costs anything."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from msgspec.structs import replace
 
-from graders.checks.selection import check_select
-from graders.engine.student import NotStarted, Student
-from graders.sandbox.host.faults import Fault
-from reports.model import Finding
+from graders.author import Fault, Finding, Student
+from graders.author.tabular import Tabular
+
+from . import update_probes, wiring
 
 _COST = 0.2
 _DRAWS = 600
@@ -23,13 +22,13 @@ _SLIPS = (
 )
 
 
-def check_select_action(student: Student, actions: int) -> Iterator[Finding]:
-    try:
-        greedy = [item for item in check_select(student, actions, "select_action") if isinstance(item, Finding)]
-        slips = [replace(finding, cost=_COST) for finding in greedy if finding.mistake in _SLIPS]
-        yield from slips or _check_exploring(student, actions)
-    except NotStarted:
+def check_select_action(student: Student, table: Tabular) -> Iterator[Finding]:
+    if not student.is_attempted("select_action"):
         return
+    try:
+        greedy = [item for item in table.select(student, "select_action") if isinstance(item, Finding)]
+        slips = [replace(finding, cost=_COST) for finding in greedy if finding.mistake in _SLIPS]
+        yield from slips or _check_exploring(student, table.actions)
     except Fault as fault:  # it may need what only a flight sets up, and then training is its test
         if fault.kind not in ("exception", "answer"):
             raise
@@ -37,7 +36,7 @@ def check_select_action(student: Student, actions: int) -> Iterator[Finding]:
 
 def _check_exploring(student: Student, actions: int) -> Iterator[Finding]:
     def picks(best: int, chance: float) -> set[int]:
-        return set(student.session.call("picks", best, chance, _DRAWS, returns=list[int]))
+        return set(student.probe(update_probes.picks, best, chance, _DRAWS))
 
     if picks(0, 1.0) == {0} and len(picks(0, 0.0)) > 1:
         what = "select_action always picks the best action at explore_chance = 1, and picks at random at 0."
@@ -56,11 +55,8 @@ def _check_exploring(student: Student, actions: int) -> Iterator[Finding]:
 def check_tick(student: Student) -> Iterator[Finding]:
     """No stand-in could mend this, so it shows in the learning points, and is only named here."""
     for task in ("angle", "hover"):
-        chosen, learnt = student.session.call(
-            "decisions", task, returns=tuple[list[tuple[str, int]], list[tuple[str, int, str]]]
-        )
-        steps = [(state, action, after) for (state, action), (after, _) in pairwise(chosen)]
-        moves = {step for step in steps if step[0] != step[2]}
+        taken, learnt = student.probe(wiring.decisions, task)
+        moves = {step for step in taken if step.state != step.new_state}
         if len(moves) > 2 and len(moves & set(learnt)) < len(moves) / 2:
             state, action, after = min(moves - set(learnt))
             what = (
@@ -73,5 +69,4 @@ def check_tick(student: Student) -> Iterator[Finding]:
 
 def at_tick(student: Student, what: str, mistake: str, *, cost: float) -> Finding:
     """A finding that points at the learning controller's tick. The tutorial has one too."""
-    trace = student.submission.definition("tick", ["q_learning_controller.py"])
-    return replace(student.finding(what, "", mistake, cost=cost), trace=trace)
+    return student.finding(what, "tick", mistake, cost=cost, file="q_learning_controller.py")

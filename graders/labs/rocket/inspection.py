@@ -12,17 +12,15 @@ from environments.rocket.flights import Performance
 from environments.rocket.physics import LEFT, RIGHT, Rocket, Start, pattern_name
 from environments.rocket.scene import picture
 from environments.scene import Scene
-from graders.checks.poor_learning import Story, explain
-from graders.checks.state_sweep import Survey
-from graders.engine.curves import threshold_marks
-from graders.engine.student import Evidence
-from graders.labs.rocket.designs import ANGLE, VY, survey_of
-from graders.labs.rocket.flight_histograms import flight_histograms
-from graders.labs.rocket.flying import Flying
-from graders.labs.rocket.learner import Facts
-from graders.labs.rocket.rewards import Rewards
-from reports.figures import Chart, Replay, Series, TableFigure, replay
-from reports.model import Finding, Note
+from graders.author import Evidence, Finding, Note
+from graders.author.figures import Chart, Replay, Series, TableFigure, replay, threshold_marks
+from graders.author.tabular import StateSweep, Story, explain
+
+from .designs import ANGLE, VY, survey_of
+from .flight_histograms import flight_histograms
+from .flying import Flying
+from .learner import Facts
+from .rewards import Rewards
 
 _BAD_STARTS = {
     "angle": [Start(2.6, 1.0, 1.0), Start(-2.0, -1.0, 0.5)],
@@ -120,7 +118,7 @@ def _recovery(run: Flying) -> Replay:
     return replay(title, moments, _TICKS_PER_SECOND / _TICKS_PER_FRAME, caption)
 
 
-def _size(survey: Survey, facts: Facts) -> TableFigure:
+def _size(survey: StateSweep, facts: Facts) -> TableFigure:
     bins = [max(len(set(sweep.states)) for sweep in sweeps) for sweeps in survey.sweeps]
     states, met = max(math.prod(bins), len(facts.visits)), len(facts.visits)
     rows = [
@@ -173,7 +171,7 @@ def is_still_improving(values: list[float]) -> bool:
     return fmean(last) < 0.7 * earlier and last[-1] < 0.8 * last[0]
 
 
-def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
+def _reasons(run: Flying, survey: StateSweep) -> Iterator[Finding | Note]:
     student, task, learning = run.student, run.task, run.student.learning
     for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
         name, edges = survey.variables[axis].name, survey.edges(axis)
@@ -193,7 +191,7 @@ def _reasons(run: Flying, survey: Survey) -> Iterator[Finding | Note]:
             break
     drift, tilt = (fmean(getattr(p, name) for p in run.performances[-3:]) for name in ("drift", "tilt"))
     reached = [(side * tilt, 0.0, side * drift * (task == "hover")) for side in (1, -1)]
-    goal, *there = Rewards(survey, task, student.check).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
+    goal, *there = Rewards(survey, task).at([(0.001, 0.001, 0.001), *reached], forgiving=True)
     if learning.share(run.measured(Performance(tilt, drift))) == 1:
         return
     what = (

@@ -9,10 +9,9 @@ from msgspec import Struct
 from environments.rocket import flights, saved
 from environments.rocket.observer import RewardLog
 from environments.rocket.physics import Rocket, Start
-from graders.labs.rocket.stand_ins import controller_for_training
-from graders.sandbox.guest.code import Code
-from graders.sandbox.guest.tabular.tables import QTable
-from graders.sandbox.guest.training import Learner, Progress, Setup, without_experience
+from graders.author.probes import Code, Learner, Progress, QTable, Setup, without_experience
+
+from .stand_ins import controller_for_training
 
 _BYTES_PER_MESSAGE = 2**20
 

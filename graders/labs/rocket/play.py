@@ -8,8 +8,7 @@ from typer import Argument, Context, Option
 
 from environments.rocket import saved
 from environments.rocket.game import RocketGame
-from graders.errors import UserError
-from graders.interactive.playing import OwnCode
+from graders.author.commands import OwnCode, UserError
 
 
 class Task(StrEnum):

@@ -6,14 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from graders.checks.attempts import is_attempted
-from graders.checks.properties import number
-from graders.checks.state_sweep import Point, Survey, moved
-from graders.checks.states import SLIP, round_readings
-from graders.config.settings import CheckSettings
-from graders.engine.student import Evidence
-from graders.sandbox.host.faults import Fault
-from reports.model import Finding, Note
+from graders.author import Evidence, Fault, Finding, Note, number
+from graders.author.tabular import SLIP, Point, StateSweep, moved
+
+from . import design_probes
 
 _NEAR = (0.0, 0.003, 0.03, 0.1, 0.2, 0.3, 0.4)
 _ANGLES = [sign * angle for angle in (*_NEAR, 0.5, 0.6, 0.8, 0.99, 1.2, 1.5, 2.0, 2.5, 3.0, 3.14) for sign in (1, -1)]
@@ -23,16 +19,18 @@ _WIDE_TEST = "In a chain of ifs, a wide test may be hiding narrower ones."
 
 
 class Rewards:
-    def __init__(self, survey: Survey, task: str, learning_check: CheckSettings) -> None:
-        assert learning_check.learning
-        self._survey, self._student, self._task, self._function = survey, survey.student, task, f"get_reward_{task}"
-        self._goal, self._hopeless = (
-            learning_check.learning.full_marks,
-            learning_check.learning.thresholds[0].value,
-        )
+    def __init__(self, survey: StateSweep, task: str) -> None:
+        self._survey = survey
+        self._student = survey.student
+        self._task = task
+        self._function = f"get_reward_{task}"
+        learning = survey.student.lab.check(task).learning
+        assert learning
+        self._goal = learning.full_marks
+        self._hopeless = learning.thresholds[0].value
 
     def at(self, points: Sequence[Point], *, forgiving: bool = False) -> list[float]:
-        return self._student.session.each("rewards", self._task, forgiving, points, returns=float)
+        return self._student.probe(design_probes.rewards, self._task, forgiving, list(points))
 
     def check(self) -> Iterator[Evidence]:
         yield from self._finite()
@@ -40,7 +38,8 @@ class Rewards:
             points = [(angle, 0.0, 0.0) for angle in (*_ANGLES, *np.linspace(-3.13, 3.13, 200).tolist())]
         else:
             points = [(0.0, vx, vy) for vx, vy in itertools.product(_SPEEDS, repeat=2)]
-        paid, again = self._paid(points), self._paid(points)
+        paid = self._paid(points)
+        again = self._paid(points)
         if not paid:
             return
         spread = max(paid.values()) - min(paid.values())
@@ -50,70 +49,54 @@ class Rewards:
                 f"With {self._survey.readings(unsteady[0])}, the reward was {number(paid[unsteady[0]])}, "
                 f"and then {number(again.get(unsteady[0], math.nan))}."
             )
-            yield self._student.finding(what, self._function, "reward.not-repeatable")
+            yield self._finding(what, "reward.not-repeatable")
         elif not spread:
             yield from self._constant(next(iter(paid.values())))
         else:
-            yield from self._shape(
-                paid, slack=1e-9 * spread + 3 * max(abs(paid[point] - again[point]) for point in paid)
-            )
+            noise = max(abs(paid[point] - again[point]) for point in paid)
+            yield from self._shape(paid, slack=1e-9 * spread + 3 * noise)
             yield from self._advice(paid)
 
     def _paid(self, points: Sequence[Point]) -> dict[Point, float]:
-        return {
-            point: reward
-            for point, reward in zip(points, self.at(points, forgiving=True), strict=True)
-            if math.isfinite(reward)
-        }
+        pairs = zip(points, self.at(points, forgiving=True), strict=True)
+        return {point: reward for point, reward in pairs if math.isfinite(reward)}
 
     def _finite(self) -> Iterator[Finding]:
-        readings = round_readings(self._survey.variables)
+        readings = self._survey.round_readings()
         try:
-            failure = readings.counterexample(
-                self.at, readings.observe(self.at), lambda _, reward: math.isfinite(reward)
-            )
+            seen = readings.observe(self.at)
+            failure = readings.counterexample(self.at, seen, lambda _, reward: math.isfinite(reward))
         except Fault as fault:
             if fault.kind != "exception":
                 raise
             if self._survey.forgiving and any(name == self._survey.function for _, _, name in fault.frames):
                 return  # tick works out the state first, and that exception has been reported
             found = self._student.finding_for(fault)
-            if self._paid([self._survey.base()]) and any(
-                word in fault.message for word in ("ZeroDivision", "domain", "Overflow")
-            ):
+            is_arithmetic = any(word in fault.message for word in ("ZeroDivision", "domain", "Overflow"))
+            if is_arithmetic and self._paid([self._survey.base()]):
                 found = self._student.renamed(found, "reward.not-finite", cost=SLIP)
             yield found
             return
         if failure:
             what = f"With {readings.describe(failure[0])}, the reward is {failure[1]}."
-            yield self._student.finding(
-                what,
-                self._function,
-                "reward.not-finite",
-                cost=SLIP if self._paid([self._survey.base()]) else 1,
-            )
+            yield self._finding(what, "reward.not-finite", cost=SLIP if self._paid([self._survey.base()]) else 1)
 
     def _constant(self, reward: float) -> Iterator[Evidence]:
-        path = [(3 * math.sin(step / 7), 2 * math.sin(step / 11), 2 * math.cos(step / 9)) for step in range(300)]
+        path: list[Point] = [
+            (3 * math.sin(step / 7), 2 * math.sin(step / 11), 2 * math.cos(step / 9)) for step in range(300)
+        ]
         still = self._paid(path)
         if len(set(still.values())) > 1:
             name = "the angle" if self._task == "angle" else "vx or vy"
             mistake = "reward.flat" if self._task == "angle" else "reward.ignores-speed"
-            yield self._student.finding(
-                f"With the other readings at 0, the reward is {number(reward)} whatever {name} is.",
-                self._function,
-                mistake,
-            )
-        elif self._student.session.call("rewards_in_motion", self._task, path, returns=int) > 1:
-            yield Note(
-                "reward.depends-on-change",
-                "Your reward depends on how the readings change, so only learning can judge it.",
-            )
+            what = f"With the other readings at 0, the reward is {number(reward)} whatever {name} is."
+            yield self._finding(what, mistake)
+        elif self._student.probe(design_probes.rewards_in_motion, self._task, path) > 1:
+            text = "Your reward depends on how the readings change, so only learning can judge it."
+            yield Note("reward.depends-on-change", text)
         else:
-            mistake = "reward.flat" if reward or is_attempted(self._student, self._function) else "code.stub"
-            yield self._student.finding(
-                f"{self._function} returns {number(reward)} for every reading.", self._function, mistake
-            )
+            mistake = "reward.flat" if reward or self._student.is_attempted(self._function) else "code.stub"
+            yield self._finding(f"{self._function} returns {number(reward)} for every reading.", mistake)
 
     def _shape(self, paid: dict[Point, float], slack: float) -> Iterator[Evidence]:
         if self._task == "hover":  # the angle is free, but the best reward must not need a rocket on its side
@@ -121,35 +104,25 @@ class Rewards:
         near = {point: reward for point, reward in paid.items() if self._distance(point) <= self._goal}
         if not near:
             return
-        best_near, best = max(near, key=near.__getitem__), max(paid, key=paid.__getitem__)
+        best_near = max(near, key=near.__getitem__)
+        best = max(paid, key=paid.__getitem__)
+        at_the_goal = f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
         if paid[best] > paid[best_near] + slack:
-            what = (
-                f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
-                f"It is higher far from it: {self._shown(paid, best)}."
-            )
-            yield self._student.finding(what, self._function, "reward.peak-elsewhere")
-            return
-        if twin := self._twin_peak(paid, best_near):
-            what = (
-                f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
-                f"Far from it, there is another peak: {self._shown(paid, twin)}."
-            )
-            yield self._student.finding(what, self._function, "reward.peak-elsewhere")
-            return
-        if cancelling := self._cancelling(paid, paid[best_near] - slack):
-            what = (
-                f"The best reward near the goal is {self._shown(paid, best_near)}.\n"
-                f"It is just as high far from it, {self._shown(paid, cancelling)}, "
-                "though each of those readings alone lowers it."
-            )
-            yield self._student.finding(what, self._function, "reward.readings-cancel", cost=SLIP)
-            return
+            what = f"It is higher far from it: {self._shown(paid, best)}."
+            yield self._finding(at_the_goal + what, "reward.peak-elsewhere")
+        elif twin := self._twin_peak(paid, best_near):
+            what = f"Far from it, there is another peak: {self._shown(paid, twin)}."
+            yield self._finding(at_the_goal + what, "reward.peak-elsewhere")
+        elif cancelling := self._cancelling(paid, paid[best_near] - slack):
+            what = f"It is just as high far from it, {self._shown(paid, cancelling)}, "
+            what += "though each of those readings alone lowers it."
+            yield self._finding(at_the_goal + what, "reward.readings-cancel", cost=SLIP)
+        else:
+            yield from self._width_of_the_peak(paid, best, slack)
+
+    def _width_of_the_peak(self, paid: dict[Point, float], best: Point, slack: float) -> Iterator[Evidence]:
         axis, name = (0, "angle") if self._task == "angle" else (2, "vy")
-        along = {
-            point: reward
-            for point, reward in paid.items()
-            if not any(point[other] for other in range(3) if other != axis)
-        }
+        along = {point: reward for point, reward in paid.items() if not any(moved(point, axis, 0.0))}
         level = [point for point, reward in along.items() if reward >= max(along.values()) - slack]
         farthest = max(level, key=self._distance, default=best)
         what = (
@@ -157,14 +130,11 @@ class Rewards:
             f"and just as high, {self._shown(paid, farthest)}."
         )
         if len(level) == len(along) and self._task == "hover":
-            yield self._student.finding(what, self._function, "reward.ignores-speed")
+            yield self._finding(what, "reward.ignores-speed")
         elif self._distance(farthest) >= 0.98 * self._hopeless:
-            yield self._student.finding(what, self._function, "reward.flat", cost=SLIP)
+            yield self._finding(what, "reward.flat", cost=SLIP)
         elif self._distance(farthest) > self._goal:
-            yield Note(
-                "reward.wide-peak",
-                f"{what} So nothing draws {name} closer to 0. {_WIDE_TEST}",
-            )
+            yield Note("reward.wide-peak", f"{what} So nothing draws {name} closer to 0. {_WIDE_TEST}")
         if self._task == "hover":
             yield from self._flat_in_angle(paid, slack)
 
@@ -216,6 +186,9 @@ class Rewards:
                 f"Rewards reach {np.abs(values).max():.3g}. "
                 "A rare huge reward makes Q-values noisy; only the ratios matter.",
             )
+
+    def _finding(self, what: str, mistake: str, *, cost: float = 1) -> Finding:
+        return self._student.finding(what, self._function, mistake, cost=cost)
 
     def _distance(self, point: Point) -> float:
         """From the goal, in the task's measure. For hover, a large tilt is far from it too."""

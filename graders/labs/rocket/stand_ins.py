@@ -5,8 +5,9 @@ from itertools import product
 from typing import Any
 
 from environments.rocket.physics import Rocket
-from graders.labs.rocket.wiring import mend_wiring
-from graders.sandbox.guest.code import Code, need
+from graders.author.probes import Code, need
+
+from .wiring import mend_wiring
 
 _TEXTBOOK_ACTIONS = 4
 _DRAWS = 40

@@ -3,72 +3,51 @@
 import math
 from collections.abc import Iterator
 
-from msgspec import Struct, field
+from graders.author import Evidence, Finding, Note, Student, number
+from graders.author.tabular import StepSizes
 
-from graders.checks.properties import number
-from graders.checks.step_sizes import VISITS, after_other_visits, alike, changed_by_history, listed
-from graders.engine.student import Evidence, Student
-from reports.model import Finding, Note
+from . import update_probes
 
 _MANY_VISITS = 250
 
 
-class Steps(Struct):
-    """An entry's first step sizes, after each history; then alpha(n) for n = 1, 2, 3 and 1,000, and gamma."""
-
-    nothing: list[float]
-    other_action: list[float] = field(name="other action")
-    other_state: list[float] = field(name="other state")
-    same_action: list[float] = field(name="same action")
-    time: list[float]
-    declared: list[float]
-    gamma: tuple[float]
-
-
 def check_step_size(student: Student, *, rule_holds: bool) -> Iterator[Evidence]:
-    steps = student.session.call("step_sizes", VISITS, returns=Steps)
-    usual = steps.nothing
-    [gamma] = steps.gamma
-    if not usual or not all(map(math.isfinite, usual)):
+    steps = student.probe(update_probes.step_sizes, StepSizes.VISITS)
+    usual = StepSizes(steps.after_nothing)
+    if not usual.sizes or not all(map(math.isfinite, usual.sizes)):
         return
-    histories = (
-        (steps.time, "3,000 ticks in which it was not visited", "update.alpha-from-clock"),
-        *after_other_visits(steps.other_state, steps.other_action),
-        (steps.same_action, "50 visits to the same action in another state", "update.visits-of-another-state"),
+    more = (
+        (steps.after_waiting, "3,000 ticks in which it was not visited", "update.alpha-from-clock"),
+        (steps.after_same_action, "50 visits to the same action in another state", "update.visits-of-another-state"),
     )
-    if found := changed_by_history(student, usual, histories):
+    if found := usual.changed_by_history(student, steps.after_other_state, steps.after_other_action, more):
         yield found
         return
     if not rule_holds:
         return
     yield from _over_many_visits(student, steps.declared)
+    gamma = steps.gamma
     if not 0 <= gamma <= 1:
-        yield student.finding(
-            f"GAMMA_DISCOUNT_FACTOR is {number(gamma)}.",
-            "GAMMA_DISCOUNT_FACTOR",
-            "update.gamma-out-of-range",
-            cost=0,
-        )
+        what = f"GAMMA_DISCOUNT_FACTOR is {number(gamma)}."
+        yield student.finding(what, "GAMMA_DISCOUNT_FACTOR", "update.gamma-out-of-range", cost=0)
     elif gamma < 0.7:
-        yield Note(
-            "update.small-gamma",
-            f"With gamma = {gamma:g}, the controller looks only {1 / (1 - gamma):.0f} decisions ahead.",
-        )
+        text = f"With gamma = {gamma:g}, the controller looks only {1 / (1 - gamma):.0f} decisions ahead."
+        yield Note("update.small-gamma", text)
 
 
 def _over_many_visits(student: Student, declared: list[float]) -> Iterator[Finding]:
-    sizes, asked = student.session.call("many_visits", _MANY_VISITS, returns=tuple[list[float], list[float]])
+    sizes, asked = student.probe(update_probes.many_visits, _MANY_VISITS)
     if len(sizes) != _MANY_VISITS:
-        student.session.reject()
-    what = f"Repeated visits to one entry have the step sizes {listed(sizes)}"
+        student.reject()
+    what = f"Repeated visits to one entry have the step sizes {StepSizes(sizes)}"
     is_stuck = max(sizes) - min(sizes) < 1e-9 and len(set(declared)) > 1
     if is_stuck and len(set(asked)) == 1:
         what += f", since update calls alpha({number(asked[0])}) at every one of {_MANY_VISITS} visits."
         yield student.finding(what, "update", "update.visits-not-counted")
-    elif not all(0 < size <= 1 + 1e-6 for size in sizes[:VISITS]):
+    elif not all(0 < size <= 1 + 1e-6 for size in sizes[: StepSizes.VISITS]):
         yield student.finding(f"{what}.", "alpha", "update.alpha-out-of-range")
-    elif is_stuck and any(alike(sizes[:1], [alpha]) for alpha in (1.0, *declared[:2])):
-        what += f", although your alpha(n) gives {listed(declared[:3])} for n = 1, 2, 3."
+    elif is_stuck and any(StepSizes(sizes[:1]).are([alpha]) for alpha in (1.0, *declared[:2])):
+        what += f", although your alpha(n) gives {StepSizes(declared[:3])} for n = 1, 2, 3."
         yield student.finding(what, "update", "update.visits-not-counted")
     elif outside := [visit for visit, size in enumerate(sizes) if not -1e-6 <= size <= 1 + 1e-6]:
         what += f". After {outside[0]} of them, it is {sizes[outside[0]]:.3g}."

@@ -9,12 +9,12 @@ from typing import Annotated
 from typer import Option
 
 from environments.rocket.flights import TRAINING_TICKS
-from graders.engine.student import Student
-from graders.interactive.training import BUDGET_HELP, NewRun, Train
-from graders.interactive.training_output import Output
-from graders.labs.rocket.experiment import Hovering, StayingUpright
-from graders.labs.rocket.flying import Flying
-from reports.figures import Chart, Series, TableFigure
+from graders.author import Student
+from graders.author.commands import BUDGET_HELP, NewRun, Output, Train
+from graders.author.figures import Chart, Series, TableFigure
+
+from .experiment import Hovering, StayingUpright
+from .flying import Flying
 
 _TICKS_PER_POINT = 10_000
 _ABOUT_EXPLORATION = (

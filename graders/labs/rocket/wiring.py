@@ -3,16 +3,38 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from environments.rocket.observer import Observer
 from environments.rocket.physics import Rocket
-from graders.sandbox.guest.code import Code
+from graders.author.probes import Code, once
 
 READINGS = {"angle": 0.11, "vx": 0.22, "vy": 0.33}
 _OTHER_TASK = {"angle": "hover", "hover": "angle"}
 _KINDS = ("get_state", "get_reward")
 _SPREAD = [(angle, speed, speed) for angle in (-2.0, -0.3, 0.01, 0.3) for speed in (-3.0, 0.01, 1.0)]
+
+
+class WrongCall(NamedTuple):
+    called: str
+    meant: str
+
+
+class MixedUpCall(NamedTuple):
+    function: str
+    given: list[str]  # the readings that it gets as angle, vx and vy
+
+
+class Step(NamedTuple):
+    state: str
+    action: int
+    new_state: str
+
+
+class Decisions(NamedTuple):
+    taken: list[Step]
+    learnt: list[Step]  # what `update` was given
 
 
 def _functions(code: Code) -> Any:
@@ -54,22 +76,22 @@ def _is_written(function: Callable[..., Any]) -> bool:
     return len({repr(function(*readings)) for readings in _SPREAD}) > 1
 
 
-def mend_wiring(code: Code, task: str) -> list[tuple[str, str]]:
-    """Where `tick` calls the other task's function, lead it to this task's. Gives each wrong and right name.
+@once
+def mend_wiring(code: Code, task: str) -> list[WrongCall]:
+    """Where `tick` calls the other task's function, lead it to this task's.
 
     A student who has written one function for both tasks means to call it.
     """
-    key = f"wiring of {task}"
-    if key not in code.memory:
-        code.memory[key] = []
-        with suppress(Exception):
-            calls = _calls(code, task)
-            for kind in _KINDS:
-                wrong, right = f"{kind}_{_OTHER_TASK[task]}", f"{kind}_{task}"
-                if wrong in calls and right not in calls and _is_written(getattr(_functions(code), right)):
-                    _redirect(_functions(code), wrong, right)
-                    code.memory[key].append((wrong, right))
-    return code.memory[key]  # type: ignore[no-any-return]
+    mended = []
+    with suppress(Exception):
+        calls = _calls(code, task)
+        for kind in _KINDS:
+            wrong = f"{kind}_{_OTHER_TASK[task]}"
+            right = f"{kind}_{task}"
+            if wrong in calls and right not in calls and _is_written(getattr(_functions(code), right)):
+                _redirect(_functions(code), wrong, right)
+                mended.append(WrongCall(called=wrong, meant=right))
+    return mended
 
 
 def _redirect(owner: Any, wrong: str, right: str) -> None:
@@ -88,28 +110,27 @@ def _redirect(owner: Any, wrong: str, right: str) -> None:
     setattr(owner, wrong, staticmethod(redirected))
 
 
-def readings_out_of_order(code: Code, task: str) -> list[tuple[str, list[str]]]:
-    """The first function that gets its readings in another order, and which reading it gets as angle, vx and vy."""
+def readings_out_of_order(code: Code, task: str) -> MixedUpCall | None:
+    """The first function that gets its readings in another order."""
     names = {value: name for name, value in READINGS.items()}
     with suppress(Exception):
         for function, arguments in _calls(code, task).items():
             given = [names[arguments[name]] for name in READINGS]
             if given != list(READINGS):
-                return [(function, given)]
-    return []
+                return MixedUpCall(function, given)
+    return None
 
 
-def decisions(code: Code, task: str) -> tuple[list[tuple[str, int]], list[tuple[str, int, str]]]:
-    """Each state with the action chosen in it, and each (state, action, new state) that `update` is given."""
+def decisions(code: Code, task: str) -> Decisions:
     chosen: list[tuple[str, int]] = []
-    learnt: list[tuple[str, int, str]] = []
+    learnt: list[Step] = []
 
     def select_action(state: Any, *_: Any, **__: Any) -> int:
         chosen.append((repr(state), len(chosen) % 2))
         return chosen[-1][1]
 
     def update(state: Any, action: int, reward: float, new_state: Any, *_: Any, **__: Any) -> None:
-        learnt.append((repr(state), int(action), repr(new_state)))
+        learnt.append(Step(repr(state), int(action), repr(new_state)))
 
     try:
         rocket = Rocket()
@@ -119,5 +140,6 @@ def decisions(code: Code, task: str) -> tuple[list[tuple[str, int]], list[tuple[
             rocket.angle.value, rocket.vx.value, rocket.vy.value = _SPREAD[5 * (time // 20) % len(_SPREAD)]
             controller.tick(time)
     except Exception:  # that is for the check of whatever raised
-        return [], []
-    return chosen, learnt
+        return Decisions([], [])
+    taken = [Step(state, action, new_state) for (state, action), (new_state, _) in pairwise(chosen)]
+    return Decisions(taken, learnt)

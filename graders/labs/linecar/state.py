@@ -8,12 +8,10 @@ from environments.linecar.learner import LONGEST_STATE
 from environments.linecar.line import Line
 from environments.linecar.physics import FORWARD, Drive, Skid, Track
 from environments.linecar.scene import side_by_side
-from graders.checks.attempts import without_effect
-from graders.checks.properties import numbers
-from graders.engine.student import Evidence, Student
-from graders.sandbox.host.faults import Fault
-from reports.figures import Replay, replay
-from reports.model import Finding, Note
+from graders.author import Evidence, Fault, Finding, Note, Student, numbers
+from graders.author.figures import Replay, replay
+
+from . import probes
 
 State = list[float]
 
@@ -32,7 +30,8 @@ def _history(side: int) -> list[Readings]:
 
 
 def _two_moments() -> Replay:
-    drives, moments = [(_skidding(side), need) for side, need in _MIRRORED], []
+    drives = [(_skidding(side), need) for side, need in _MIRRORED]
+    moments = []
     captions = ("Both cars are on the line.", "They skid, to opposite sides.", "Now their readings are the same.")
     for step in range(1, _STEPS + 1):
         for drive, _ in drives:
@@ -50,10 +49,10 @@ def _two_moments() -> Replay:
 
 def _states(student: Student, histories: list[list[Readings]]) -> list[list[State]]:
     """The state after each step of each history."""
-    seen = student.session.each("states", histories, returns=list[State])
+    seen = student.probe(probes.states, histories)
     for history, states in zip(histories, seen, strict=True):
         if len(states) != len(history) or not all(0 < len(state) <= LONGEST_STATE for state in states):
-            student.session.reject()
+            student.reject()
     return seen
 
 
@@ -64,7 +63,8 @@ def _steps_that_count(student: Student, usual: Readings, other: Readings) -> set
     return {ago for ago, state in enumerate(others) if state != plain}
 
 
-def check_state(student: Student) -> Iterator[Evidence]:
+def state(student: Student) -> Iterator[Evidence]:
+    """make_state remembers which side the line is on"""
     left, right = _history(1), _history(-1)
     try:
         seen = _states(student, [left, right, right[::-1], left[::-1], [left[-1]] * len(left)])
@@ -74,7 +74,7 @@ def check_state(student: Student) -> Iterator[Evidence]:
     every = [state for states in seen for state in states]
     if all(state == every[0] for state in every):
         what = f"make_state gives {numbers(every[0])}, whatever the readings are."
-        yield without_effect(student, "make_state", what, "state.constant")
+        yield student.without_effect("make_state", what, "state.constant")
         return
     if broken := [state for state in every if not all(map(math.isfinite, state))]:
         yield student.finding(f"One state was {numbers(broken[0])}.", "make_state", "state.not-finite")
@@ -92,7 +92,7 @@ def check_state(student: Student) -> Iterator[Evidence]:
 def _named_exception(student: Student, fault: Fault) -> Finding:
     if fault.kind == "exception" and "ZeroDivisionError" in fault.message:
         return student.renamed(student.finding_for(fault), "state.not-finite", cost=1)
-    if fault.kind == "exception" and student.session.call("takes_a_long_history", returns=bool):
+    if fault.kind == "exception" and student.probe(probes.takes_a_long_history):
         fault.context = "With the short history of an episode's first steps:"
         return student.renamed(student.finding_for(fault), "state.needs-a-long-history", cost=1)
     raise fault

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from graders.checks.attempts import is_attempted, without_effect
-from graders.checks.properties import number
-from graders.engine.student import Evidence, Student
-from graders.sandbox.host.faults import Fault
-from reports.model import Finding
+from graders.author import Evidence, Fault, Finding, Student, number
+
+from . import probes
+from .probes import Episodes
 
 _EPISODES = 600  # about as many as the budget holds
 _SURE_EPISODES = 200  # the budget holds these, however long they are
@@ -16,10 +15,11 @@ _POOR = -1e12  # far below any reward's scale, so that no threshold on the rewar
 
 def rehearse(student: Student) -> list[float]:
     """Train for a moment, and give each episode's ε."""
-    return list(student.session.stream("rehearse", _REHEARSED_STEPS, yields=float))
+    return list(student.probe(probes.rehearse, _REHEARSED_STEPS))
 
 
-def check_schedule(student: Student) -> Iterator[Evidence]:
+def schedule(student: Student) -> Iterator[Evidence]:
+    """the schedule and the settings are in range"""
     yield from _check_epsilon(student)
     yield from _check_settings(student)
     yield from _check_stopping(student)
@@ -27,15 +27,15 @@ def check_schedule(student: Student) -> Iterator[Evidence]:
 
 def _check_epsilon(student: Student) -> Iterator[Finding]:
     try:
-        epsilons = student.session.each("epsilons", list(range(_EPISODES)), returns=float)
+        epsilons = student.probe(probes.epsilons, list(range(_EPISODES)))
     except Fault as fault:
         if fault.kind not in ("exception", "answer"):
             raise
-        student.session.each("epsilons", list(range(1, _EPISODES)), returns=float)
+        student.probe(probes.epsilons, list(range(1, _EPISODES)))
         fault.context = "With episode = 0:"
         yield student.renamed(student.finding_for(fault), "schedule.episode-zero", cost=1)
         return
-    if len(set(epsilons)) == 1 and epsilons[0] >= 1 and is_attempted(student, "exploration_rate"):
+    if len(set(epsilons)) == 1 and epsilons[0] >= 1 and student.is_attempted("exploration_rate"):
         epsilons = rehearse(student) or epsilons  # it may go by steps that another function counts
     course = (
         f"Epsilon is {number(epsilons[0])} in episode 0, and {number(epsilons[-1])} in episode {len(epsilons) - 1}."
@@ -43,7 +43,7 @@ def _check_epsilon(student: Student) -> Iterator[Finding]:
     outside = [episode for episode, epsilon in enumerate(epsilons[:_SURE_EPISODES]) if not -1e-9 <= epsilon <= 1 + 1e-9]
     if set(epsilons) == {1}:
         what = "exploration_rate gives 1 in every episode."
-        yield without_effect(student, "exploration_rate", what, "schedule.never-falls")
+        yield student.without_effect("exploration_rate", what, "schedule.never-falls")
     elif not any(0 <= epsilon < 1 for epsilon in epsilons):
         yield student.finding(course, "exploration_rate", "schedule.out-of-range")
     elif outside:
@@ -61,7 +61,7 @@ def _check_epsilon(student: Student) -> Iterator[Finding]:
 
 def _check_settings(student: Student) -> Iterator[Finding]:
     names = ["GAMMA", "TAU", "LEARNING_RATE", "BATCH_SIZE", "BUFFER_SIZE"]
-    values = dict(zip(names, student.session.each("constants", names, returns=float), strict=True))
+    values = dict(zip(names, student.probe(probes.constants, names), strict=True))
     rules = {
         "GAMMA": (0 <= values["GAMMA"] <= 1, "from 0 to 1"),
         "TAU": (0 < values["TAU"] <= 1, "above 0, and at most 1"),
@@ -70,17 +70,16 @@ def _check_settings(student: Student) -> Iterator[Finding]:
     }
     for name, (holds, rule) in rules.items():
         if not holds:
-            yield student.finding(
-                f"{name} is {number(values[name])}. It must be {rule}.", name, "schedule.out-of-range"
-            )
+            what = f"{name} is {number(values[name])}. It must be {rule}."
+            yield student.finding(what, name, "schedule.out-of-range")
 
 
 def _stops(student: Student, completed: list[bool]) -> list[bool]:
     """The answer after each of these episodes. Their rewards rise all the time, so there is no plateau."""
     student.restart()
     rewards = [_POOR * 0.95**episode for episode in range(len(completed))]
-    records = [(rewards[:count], completed[:count]) for count in range(1, len(completed) + 1)]
-    return student.session.each("stops", records, returns=bool)
+    cases = [Episodes(rewards[:count], completed[:count]) for count in range(1, len(completed) + 1)]
+    return student.probe(probes.stops, cases)
 
 
 def _check_stopping(student: Student) -> Iterator[Finding]:
@@ -89,7 +88,7 @@ def _check_stopping(student: Student) -> Iterator[Finding]:
     except Fault as fault:
         if fault.kind != "exception":
             raise
-        student.session.each("stops", [([_POOR] * _EPISODES, [False] * _EPISODES)], returns=bool)
+        student.probe(probes.stops, [Episodes([_POOR] * _EPISODES, [False] * _EPISODES)])
         fault.context = "In the first episodes:"
         yield student.renamed(student.finding_for(fault), "schedule.needs-many-episodes", cost=1)
         return

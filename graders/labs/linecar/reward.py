@@ -12,12 +12,11 @@ from random import Random
 from environments.linecar.motion import TRUE_MOTION
 from environments.linecar.physics import FINISH_MARK, FORWARD, LEFT, MAX_STEPS, RIGHT, Drive, Track
 from environments.linecar.tracks import guide, tracks
-from graders.checks.attempts import without_effect
-from graders.checks.properties import number
-from graders.engine.student import Evidence, Student
-from graders.labs.linecar.recorded_drives import RecordedDrive, guided, paid
-from reports.figures import TableFigure
-from reports.model import Finding, Note
+from graders.author import Evidence, Finding, Note, Student, number
+from graders.author.figures import TableFigure
+
+from . import probes
+from .recorded_drives import RecordedDrive, guided, paid
 
 _TRACKS = 3
 _SHORT = 70  # steps to follow; there is then time to turn round and drive most of the way back
@@ -51,7 +50,8 @@ def _leaving(drive: Drive) -> Iterator[int]:
 
 
 def _scripted(track: Track, script: Script) -> RecordedDrive:
-    drive, outing = Drive(track), RecordedDrive(track)
+    drive = Drive(track)
+    outing = RecordedDrive(track)
     for action in islice(script(drive), MAX_STEPS):
         outing.actions.append(action)
         drive.step(action)
@@ -94,9 +94,9 @@ def _carried_over(student: Student, outing: RecordedDrive) -> Finding | None:
 def _endings_swapped(student: Student, outing: RecordedDrive) -> Iterator[Finding]:
     *earlier, last = outing.moves()
     drives = [[*earlier, last], [*earlier, last._replace(completed=False, left_canvas=True)]] * 3
-    seen = student.session.each("rewards", drives, returns=list[float])
+    seen = student.probe(probes.rewards, drives)
     if not all(seen):
-        student.session.reject()
+        student.reject()
     finishing = max(rewards[-1] for rewards in seen[::2])
     leaving = min(rewards[-1] for rewards in seen[1::2])
     if leaving - finishing > 0.5 * abs(_rate(seen)):
@@ -104,7 +104,8 @@ def _endings_swapped(student: Student, outing: RecordedDrive) -> Iterator[Findin
         yield student.finding(what, "reward", "reward.endings-swapped", cost=0.5)
 
 
-def check_reward(student: Student) -> Iterator[Evidence]:
+def reward(student: Student) -> Iterator[Evidence]:
+    """reward pays most for following the line"""
     drives = _drives()
     if carried := _carried_over(student, drives["following"][0]):
         yield carried
@@ -112,7 +113,7 @@ def check_reward(student: Student) -> Iterator[Evidence]:
     earned = {name: paid(student, outings) for name, outings in drives.items()}
     if len(values := {reward for all_three in earned.values() for one in all_three for reward in one}) == 1:
         what = f"reward gives {number(values.pop())} at every step of every scripted drive."
-        yield without_effect(student, "reward", what, "reward.constant")
+        yield student.without_effect("reward", what, "reward.constant")
         return
     yield from _endings_swapped(student, drives["following"][0])
     totals = {name: sum(map(sum, rewards)) / _TRACKS for name, rewards in earned.items()}

@@ -1,57 +1,14 @@
-"""The replay buffer, tried at every fill level.
+"""Names what is wrong with a replay buffer, from what it gave at each fill level."""
 
-Transition n has the states n and −n, action n mod 3 and reward n + ½; every fourth one ends its episode.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from graders.checks.attempts import without_effect
-from graders.checks.properties import number
-from graders.engine.student import Evidence, Student
-from graders.sandbox.host.faults import Fault
-from reports.model import Finding
+from graders.author import number
 
-_BATCHES = 80  # of 4 from 10, they miss a given transition with a chance of 10⁻¹⁴
+from .buffer_probes import Level, Row, Trial, transition
 
-
-class Trial(NamedTuple):
-    """Transitions are added to one buffer, and after some of them it is sampled."""
-
-    capacity: int
-    asked: int
-    sampled: list[int]  # how many have been added by then
-
-    def held(self, added: int) -> range:
-        return range(max(added - self.capacity, 0) + 1, added + 1)
-
-    def describe(self, added: int) -> str:
-        return f"With a capacity of {self.capacity}, {added} added, and sample({self.asked})"
-
-
-_EVERY_LEVEL = Trial(10, 4, list(range(4, 24)))
-_ALL_IT_HOLDS = Trial(6, 6, [6, 7, 12, 13])
-_LONG = Trial(11, 5, [99, 100, 101, 201, 257])
-_WRAPPED = Trial(10, 4, [15])
-_ROOMY = Trial(300, 4, [300])
-
-
-class Row(NamedTuple):
-    state: float
-    action: int
-    reward: float
-    next_state: float
-    terminated: bool
-
-
-class Level(NamedTuple):
-    added: int
-    length: int
-    length_after_sampling: int
-    kept: list[int]  # the transitions that could be found inside the buffer
-    rows: list[Row]  # the different ones that it gave
-    batches: list[list[int]]  # indexes into the rows
+BATCHES = 80  # of 4 from 10, they miss a given transition with a chance of 10⁻¹⁴
 
 
 class Flaw(NamedTuple):
@@ -60,81 +17,7 @@ class Flaw(NamedTuple):
     what: str
 
 
-def check_buffer(student: Student) -> Iterator[Evidence]:
-    for trial in (_EVERY_LEVEL, _ALL_IT_HOLDS, _LONG):
-        levels, fault = _levels(student, trial)
-        if not fault and not any(level.length or level.kept for level in levels):
-            yield without_effect(student, "add", "The buffer stays empty, whatever is added.", "buffer.stores-nothing")
-            return
-        if finding := _first_finding(student, trial, levels):
-            yield finding
-            return
-        if fault:
-            yield _named_exception(student, trial, len(levels) + 1, fault)
-            return
-    if length := student.session.call("length_of_a_new_buffer", _LONG.capacity, returns=int):
-        what = f"After one buffer has been filled, a new one has the length {length}."
-        yield student.finding(what, "__init__", "buffer.shared", cost=0.5)
-
-
-def _levels(student: Student, trial: Trial, batches: int = _BATCHES) -> tuple[list[Level], Fault | None]:
-    """Each level up to the first exception, and that exception."""
-    student.restart()
-    levels: list[Level] = []
-    try:
-        for level in student.session.stream(
-            "fill_levels", trial.capacity, trial.asked, batches, trial.sampled, yields=Level
-        ):
-            indexes = {index for batch in level.batches for index in batch}
-            if level.added != len(levels) + 1 or not indexes <= set(range(len(level.rows))):
-                student.session.reject()
-            levels.append(level)
-    except Fault as fault:
-        if fault.kind not in ("exception", "answer"):
-            raise
-        return levels, fault
-    if len(levels) != max(trial.sampled):
-        student.session.reject()
-    return levels, None
-
-
-def _first_finding(student: Student, trial: Trial, levels: list[Level]) -> Finding | None:
-    for level in levels:
-        if flaw := _flaw(trial, level, levels):
-            if flaw.mistake in ("buffer.wrong-one-dropped", "buffer.never-sampled"):
-                flaw = _unless_caused_by_sampling(student, trial, level.added, flaw)
-            return student.finding(f"{trial.describe(level.added)}, {flaw.what}", flaw.function, flaw.mistake)
-    return None
-
-
-def _unless_caused_by_sampling(student: Student, trial: Trial, added: int, flaw: Flaw) -> Flaw:
-    levels, fault = _levels(student, trial._replace(sampled=[added]))
-    if fault or _flaw(trial, levels[-1], levels):
-        return flaw
-    return Flaw("buffer.sampling-changes", "sample", f"{flaw.what} That happens only if it was sampled earlier too.")
-
-
-def _named_exception(student: Student, trial: Trial, added: int, fault: Fault) -> Finding:
-    """Some mistakes raise at one fill level, and show what they are at another."""
-    fault.context = f"{trial.describe(added)}:"
-    found = student.finding_for(fault)
-    if added == trial.capacity + 1 and any(function == "add" for _, _, function in fault.frames):
-        return student.renamed(found, "buffer.no-wrap", cost=1)
-    levels, again = _levels(student, _WRAPPED)
-    if not again:
-        if finding := _first_finding(student, _WRAPPED, levels):
-            return finding
-        if added < trial.capacity:
-            return student.renamed(found, "buffer.empty-slots", cost=1)
-    levels, again = _levels(student, _ROOMY, batches=1)
-    if not again and (flaw := _wrong_batch_size(_ROOMY, levels[-1])):
-        return student.finding(f"{_ROOMY.describe(len(levels))}, {flaw.what}", flaw.function, flaw.mistake)
-    if not again and added < trial.capacity:
-        return student.renamed(found, "buffer.empty-slots", cost=1)
-    return found
-
-
-def _flaw(trial: Trial, level: Level, levels: list[Level]) -> Flaw | None:
+def first_flaw(trial: Trial, level: Level, levels: list[Level]) -> Flaw | None:
     """The first thing that is wrong at this level. The other `levels` help to name it."""
     if level.length_after_sampling != level.length:
         what = f"len() was {level.length} before sampling, and {level.length_after_sampling} after it."
@@ -142,7 +25,7 @@ def _flaw(trial: Trial, level: Level, levels: list[Level]) -> Flaw | None:
     return (
         _wrong_length(trial, level, levels)
         or _wrong_rows(trial, level, levels)
-        or _wrong_batch_size(trial, level)
+        or wrong_batch_size(trial, level)
         or _wrong_picks(trial, level)
     )
 
@@ -169,10 +52,6 @@ def _wrong_length(trial: Trial, level: Level, levels: list[Level]) -> Flaw | Non
     if any(map(_is_blank, level.rows)):
         what += " It gave a transition of zeros, which was never added."
     return Flaw("buffer.length", "__len__", what)
-
-
-def _whole(n: int) -> Row:
-    return Row(n, n % 3, n + 0.5, -n, n % 4 == 0)
 
 
 def _is_blank(row: Row) -> bool:
@@ -217,7 +96,7 @@ _CHANGES: list[tuple[str, str, Callable[[Row], Row]]] = [
 
 
 def _wrong_rows(trial: Trial, level: Level, levels: list[Level]) -> Flaw | None:
-    added = [_whole(n) for n in range(1, level.added + 1)]
+    added = [transition(n) for n in range(1, level.added + 1)]
     rows = set(map(_as_used, level.rows))
     strange = [row for row in level.rows if _as_used(row) not in map(_as_used, added)]
     if not strange:
@@ -254,7 +133,7 @@ def _changed_part(row: Row, whole: Row, rows: list[Row], added: list[Row]) -> Fl
     return Flaw("buffer.part-changed", "add", f"{what}.")
 
 
-def _wrong_batch_size(trial: Trial, level: Level) -> Flaw | None:
+def wrong_batch_size(trial: Trial, level: Level) -> Flaw | None:
     if sizes := {len(batch) for batch in level.batches} - {trial.asked}:
         return Flaw("buffer.batch-size", "sample", f"it gave {min(sizes)} transitions.")
     return None
@@ -279,13 +158,13 @@ def _wrong_picks(trial: Trial, level: Level) -> Flaw | None:
     if trial.asked < len(held) or len(set(batches[0])) < trial.asked:
         if len(set(map(frozenset, batches))) == 1:
             return Flaw(
-                "buffer.unshuffled", "sample", f"all {_BATCHES} batches held the same transitions, {batches[0]}."
+                "buffer.unshuffled", "sample", f"all {BATCHES} batches held the same transitions, {batches[0]}."
             )
         if all((second - first) % len(held) == 1 for batch in batches for first, second in pairwise(batch)):
-            what = f"all {_BATCHES} batches held consecutive transitions, such as {batches[0]}."
+            what = f"all {BATCHES} batches held consecutive transitions, such as {batches[0]}."
             return Flaw("buffer.unshuffled", "sample", what)
     if missed := sorted(set(held) - given):
-        what = f"transition {missed[0]} was in none of {_BATCHES} batches."
+        what = f"transition {missed[0]} was in none of {BATCHES} batches."
         if level.kept and missed[0] not in level.kept:
             return Flaw("buffer.wrong-one-dropped", "add", what)
         return Flaw("buffer.never-sampled", "sample", what)

@@ -1,4 +1,4 @@
-"""The two ways across the reality gap: noise in training, and calibration on the day."""
+"""calibrate and rescale, tried on sweeps in several lights."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,20 +10,16 @@ from hypothesis import strategies as st
 from environments.linecar.floors import CENTRED, CONTRAST, FLOOR_READING, LINE_READING, Readings, RealFloor
 from environments.linecar.line import Line
 from environments.linecar.physics import Drive, Track
-from graders.checks.attempts import is_attempted, without_effect
-from graders.checks.properties import Property, numbers
-from graders.engine.student import Evidence, Student
-from graders.labs.linecar.schedules import rehearse
-from graders.sandbox.host.faults import Fault
-from reports.model import Finding, Note
+from graders.author import Evidence, Fault, Finding, Property, Student, numbers
 
-_DRAWS = 2000
+from . import probes
+from .probes import Rescaling
+
 _TOLERANCE = 0.15 * CONTRAST  # for naming a mistake
 # Where a calibration may put each level. A car copes far better with too much contrast than with too little.
 _ACCEPTED = {FLOOR_READING: (-400, 250), LINE_READING: (680, 1800)}
 _NOISY_SWEEPS = 24
 _UNLUCKY_SWEEPS = 2
-WEAK_NOISE = 0.2 * CONTRAST  # less than the faintest shadow or glare does
 _SWEEP = Drive(Track(Line([600j, 750 + 600j, 1500 + 600j]))).sweep()
 _ON_THE_LEFT = (LINE_READING, FLOOR_READING, FLOOR_READING)
 _OFF_THE_LINE = (FLOOR_READING, FLOOR_READING, FLOOR_READING)
@@ -49,6 +45,8 @@ class Light(NamedTuple):
         ]
 
 
+_BRIGHT = Light(floor=500, contrast=400)
+_DIM = Light(floor=100, contrast=250)
 _LIGHTS = Property(
     st.builds(Light, st.sampled_from([200.0, 400.0, 100.0, 500.0]), st.sampled_from([400.0, 250.0, 500.0])),
     lambda light: f"a sweep in which the floor reads {light.floor:g} and the line {light.floor + light.contrast:g}",
@@ -77,63 +75,16 @@ _MISTAKES: dict[str, Callable[[Light, Readings], bool]] = {
 }
 
 
-def _noisy(student: Student, readings: Readings = CENTRED) -> list[Readings]:
-    return student.session.each("noisy", [readings] * _DRAWS, returns=tuple[float, float, float])
-
-
 def _rescaled(student: Student, lights: list[Light], readings: Readings = CENTRED) -> list[Readings]:
-    cases = [(light.sweep(), light.on(readings)) for light in lights]
-    return student.session.each("rescaled", cases, returns=tuple[float, float, float])
-
-
-def adds_no_noise(student: Student) -> bool:
-    return set(_noisy(student)) == {CENTRED}
-
-
-def largest_shifts(student: Student) -> tuple[float, float]:
-    """The most that the noise raises the floor's reading, and the most that it lowers the line's."""
-    lefts, middles, rights = zip(*_noisy(student), strict=True)
-    return max(0, max(lefts + rights) - FLOOR_READING), max(0, LINE_READING - min(middles))
-
-
-def _furthest(seen: list[Readings]) -> float:
-    return max(abs(got - was) for readings in seen for got, was in zip(readings, CENTRED, strict=True))
+    return student.probe(probes.rescaled, [Rescaling(light.sweep(), light.on(readings)) for light in lights])
 
 
 def does_not_rescale(student: Student) -> bool:
     return _rescaled(student, _LIGHTS.cases) == [light.on(CENTRED) for light in _LIGHTS.cases]
 
 
-def check_noise(student: Student) -> Iterator[Evidence]:
-    if is_attempted(student, "add_noise") and _furthest(_noisy(student)) < WEAK_NOISE:
-        rehearse(student)  # the noise may grow as training goes on
-    seen = _noisy(student)
-    if set(seen) == {CENTRED}:
-        yield without_effect(
-            student, "add_noise", "add_noise gives the readings back as they were.", "noise.not-applied"
-        )
-        return
-    given = f"Given {numbers(CENTRED)} {_DRAWS:,} times, add_noise"
-    hidden = sum(not middle > (left + right) / 2 for left, middle, right in seen) / _DRAWS
-    if (largest := max(map(max, seen))) < FLOOR_READING:
-        yield student.finding(f"{given} never gave more than {largest:.3g}.", "add_noise", "noise.wrong-range")
-    elif len(set(seen)) == 1:
-        yield student.finding(f"{given} always gave {numbers(seen[0])}.", "add_noise", "noise.not-random")
-    elif all(_near(readings, CENTRED, 0.01 * CONTRAST) for readings in seen):
-        what = f"{given} never moved a reading by more than {_furthest(seen):.2g}."
-        yield student.finding(what, "add_noise", "noise.too-small")
-    elif hidden > 0.3:
-        what = f"{given} left the middle reading no higher than the mean of the outer two {hidden:.0%} of the time."
-        yield student.finding(what, "add_noise", "noise.drowns-the-line")
-    elif (moved := sum(right > left for left, _, right in _noisy(student, _ON_THE_LEFT)) / _DRAWS) > 0.45:
-        what = f"Given {numbers(_ON_THE_LEFT)}, add_noise put the right reading above the left {moved:.0%} of the time."
-        yield student.finding(what, "add_noise", "noise.sides-mixed")
-    elif (furthest := _furthest(seen)) < WEAK_NOISE:
-        text = f"Your noise moved a reading by at most {furthest:.0f}. That passes, but shadows and glare do far more."
-        yield Note("noise.weak", text)
-
-
-def check_calibration(student: Student) -> Iterator[Evidence]:
+def calibration(student: Student) -> Iterator[Evidence]:
+    """calibrate and rescale undo the room's light"""
     if not _works_on_noisy_sweeps(student):
         student.restart()
         yield from _check_exact_sweeps(student)
@@ -147,9 +98,9 @@ def _works_on_noisy_sweeps(student: Student) -> bool:
     lights = random.choices(_LIGHTS.cases, k=_NOISY_SWEEPS)
     sweeps = [light.noisy_sweep(random) for light in lights]
     for clean in (CENTRED, _ON_THE_LEFT, _ON_THE_LEFT[::-1], _OFF_THE_LINE, _ON_THE_MARK):
-        cases = [(sweep, light.on(clean)) for sweep, light in zip(sweeps, lights, strict=True)]
+        cases = [Rescaling(sweep, light.on(clean)) for sweep, light in zip(sweeps, lights, strict=True)]
         try:
-            seen = student.session.each("rescaled", cases, returns=tuple[float, float, float])
+            seen = student.probe(probes.rescaled, cases)
         except Fault as fault:
             if fault.kind != "exception":
                 raise
@@ -161,20 +112,19 @@ def _works_on_noisy_sweeps(student: Student) -> bool:
 
 def _check_exact_sweeps(student: Student) -> Iterator[Evidence]:
     """Without noise the numbers are round, and a mistake can be named."""
-    bright, dim = Light(500, 400), Light(100, 250)
     seen = _LIGHTS.observe(lambda lights: _rescaled(student, lights))
     if seen == [light.on(CENTRED) for light in _LIGHTS.cases]:
         what = "rescale gives the readings back as they were."
-        yield without_effect(student, "rescale", what, "calibration.not-applied")
+        yield student.without_effect("rescale", what, "calibration.not-applied")
     elif not all(_is_accepted(got, CENTRED) for got in seen):
         student.restart()
-        [first, _, again] = _rescaled(student, [dim, bright, dim])
+        [first, _, again] = _rescaled(student, [_DIM, _BRIGHT, _DIM])
         if _near(first, again):
             student.restart()  # as it was when `seen` was taken
-            yield from _wrong_readings(student, CENTRED, _mistake(student, seen, bright, dim))
+            yield from _wrong_readings(student, CENTRED, _mistake(student, seen))
         else:
             what = (
-                f"After {_LIGHTS.describe(dim)}, {numbers(dim.on(CENTRED))} became {numbers(first)}. "
+                f"After {_LIGHTS.describe(_DIM)}, {numbers(_DIM.on(CENTRED))} became {numbers(first)}. "
                 f"After another sweep and then that one again, they became {numbers(again)}."
             )
             yield student.finding(what, "calibrate", "calls.depend-on-earlier")
@@ -182,9 +132,9 @@ def _check_exact_sweeps(student: Student) -> Iterator[Evidence]:
         yield from _check_other_readings(student, seen)
 
 
-def _mistake(student: Student, seen: list[Readings], bright: Light, dim: Light) -> str:
-    cases = [(light.sweep(), Light(250, 300).on(CENTRED)) for light in (bright, dim)]
-    one, other = student.session.each("rescaled", cases, returns=tuple[float, float, float])
+def _mistake(student: Student, seen: list[Readings]) -> str:
+    cases = [Rescaling(light.sweep(), Light(250, 300).on(CENTRED)) for light in (_BRIGHT, _DIM)]
+    one, other = student.probe(probes.rescaled, cases)
     named = next((id for id, explains in _MISTAKES.items() if all(map(explains, _LIGHTS.cases, seen))), "")
     return "calibration.sweep-ignored" if one == other and len(set(seen)) > 1 else named
 

@@ -1,0 +1,3 @@
+"""What runs beside a student's code in the sandbox. Import nothing secret here."""
+
+from graders.inside.stepped import *  # noqa: F403

@@ -1,0 +1,5 @@
+"""`bellmark play`."""
+
+from .checks import task
+
+play = task.play

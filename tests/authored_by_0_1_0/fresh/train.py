@@ -1,0 +1,5 @@
+"""`bellmark train`."""
+
+from .checks import task
+
+train = task.train

@@ -8,9 +8,10 @@ from graders.config.starters import starter
 from graders.engine.outcomes import Outcomes
 from graders.engine.student import Evidence, Job, Student, Substitutions
 from graders.engine.tasks import Outcome, perform
+from graders.sandbox.guest.code import import_first_time
 from graders.sandbox.host.faults import Fault
 from graders.sandbox.host.launchers import Launcher
-from graders.sandbox.wire import FIRST_IMPORT, Restraint
+from graders.sandbox.wire import Restraint
 
 _MOST_ATTEMPTS = 8
 
@@ -42,10 +43,10 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
         if why := student.submission.missing.get(file):
             raise Fault("missing-file", why)
         try:
-            skippable = student.session.call(FIRST_IMPORT, file.removesuffix(".py"), returns=list[str])
+            skippable = student.probe(import_first_time, file.removesuffix(".py"))
         except Fault as fault:
-            if fault.fatal and fault.kind != "channel" and student.session.statement:
-                fatal_statements.append(student.session.statement)
+            if fault.fatal and fault.kind != "channel" and student.sessions[-1].statement:
+                fatal_statements.append(student.sessions[-1].statement)
             raise
         restraints.update(dict.fromkeys(skippable, "skip"))
         return ()

@@ -65,7 +65,8 @@ class NotStarted(Exception):
 
     def __init__(self, function: str, what: str, mistake: str = "code.stub") -> None:
         super().__init__(what)
-        self.function, self.mistake = function, mistake
+        self.function = function
+        self.mistake = mistake
 
 
 class Skip(Exception):
@@ -82,11 +83,16 @@ class Student:
         *,
         launcher: Launcher | None = None,
     ) -> None:
-        self.lab, self.submission, self.seed = job.lab, job.submission, seed
-        self.check, self.substitutions = self.lab.check(check), substitutions
+        self.lab = job.lab
+        self.submission = job.submission
+        self.seed = seed
+        self.check = self.lab.check(check)
+        self.substitutions = substitutions
         self.sessions: list[Session] = []
-        self._job, self._launcher, self._open = job, launcher, ExitStack()
-        self._session: Session | None = None
+        self._job = job
+        self._launcher = launcher
+        self._open = ExitStack()
+        self._current: Session | None = None
         self._shared: dict[object, Any] = {}
         self.last_asked = ""  # the name that `call` or `constant` was last given
 
@@ -95,7 +101,7 @@ class Student:
 
     def __exit__(self, *error: Any) -> None:
         self._open.__exit__(*error)
-        self._session = None
+        self._current = None
         self._shared.clear()
 
     @property
@@ -104,34 +110,42 @@ class Student:
         return self.check.learning
 
     @property
-    def session(self) -> Session:
+    def _session(self) -> Session:
         """The submission, in a process that is started on first use."""
-        if self._session is None:
+        if self._current is None:
             names = [name for name in self.substitutions.substitutes if name not in self.check.textbook]
             # A check never gets the textbook's version of what it checks, or calling that would pass it.
             textbook = {
                 name: text for name, text in self.lab.textbook.items() if names and name not in self.check.textbook
             }
-            sources, data = self.submission.sources, self.submission.data
-            source = self._launcher or self._open.enter_context(borrowed(self._job.setup()))
-            opening = Open(sources, data, self.seed, source.limits, names, textbook, self.substitutions.avoid)
-            opening = replace(opening, graded=graded_names(self.lab), restraints=self._job.restraints)
-            self._session = self._open.enter_context(Session(source, opening))
-            self.sessions.append(self._session)
-        return self._session
+            launcher = self._launcher or self._open.enter_context(borrowed(self._job.setup()))
+            opening = Open(
+                sources=self.submission.sources,
+                data=self.submission.data,
+                seed=self.seed,
+                limits=launcher.limits,
+                substitutes=names,
+                textbook=textbook,
+                avoid=self.substitutions.avoid,
+                graded=graded_names(self.lab),
+                restraints=self._job.restraints,
+            )
+            self._current = self._open.enter_context(Session(launcher, opening))
+            self.sessions.append(self._current)
+        return self._current
 
     def probe(self, probe: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Run one of the lab's probes in the sandbox. It is given the student's `Code` before these arguments."""
-        return cast(T, call_probe(self.session, probe, *arguments, **keywords))
+        return cast(T, call_probe(self._session, probe, *arguments, **keywords))
 
     def create(self, kind: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Make an object in the sandbox, such as a learner. Calling a method of the result runs it there."""
-        return cast(T, RemoteObject(self.session, kind, False, *arguments, **keywords))
+        return cast(T, RemoteObject(self._session, kind, False, *arguments, **keywords))
 
     def shared(self, kind: Callable[Concatenate[Code, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Like `create`, but later calls give the same object, until a `restart`."""
         if kind not in self._shared:
-            self._shared[kind] = RemoteObject(self.session, kind, True, *arguments, **keywords)
+            self._shared[kind] = RemoteObject(self._session, kind, True, *arguments, **keywords)
         return cast(T, self._shared[kind])
 
     def call(self, function: str, *arguments: Any, returns: type[T]) -> T:
@@ -162,14 +176,14 @@ class Student:
     @property
     def printed(self) -> str:
         """The start of what the code has printed since its import, or since `forget_printed`."""
-        return self.session.printed
+        return self._session.printed
 
     def forget_printed(self) -> None:
-        self.session.printed = ""
+        self._session.printed = ""
 
     def reject(self) -> NoReturn:
         """End the check over an answer that no honest probe could have sent."""
-        self.session.reject()
+        self._session.reject()
 
     def is_substituted(self, function: str) -> bool:
         """Whether this function failed an earlier check, so that the textbook's stands in for it."""
@@ -192,7 +206,7 @@ class Student:
     def restart(self) -> None:
         """The next probe imports the submission afresh."""
         self._open.close()
-        self._session = None
+        self._current = None
         self._shared.clear()
 
     def finding(
@@ -214,7 +228,8 @@ class Student:
         if mistake:
             if mistake not in self.lab.mistakes:
                 raise named_calls.LabError(f"The lab's mistakes.yaml has no {mistake}.")
-            found.name, found.why = self.lab.mistakes[mistake].name, self.lab.mistakes[mistake].why
+            found.name = self.lab.mistakes[mistake].name
+            found.why = self.lab.mistakes[mistake].why
         return found
 
     def renamed(self, finding: Finding, mistake: str, *, cost: float) -> Finding:

@@ -42,7 +42,7 @@ class TrainedClass(Generic[Agent]):
         """For a match. It depends only on the secret seed and these labels, such as the ids of the two players."""
         return Random(seeds.run_seed(self._secret, "tournament", *labels))
 
-    def publish(self, standings: TableFigure, **data: object) -> None:
+    def publish(self, standings: TableFigure, /, **data: object) -> None:
         """Print the standings, and write the page. The `data` go into tournament.json."""
         tables = [standings]
         if self._withdrawn:

@@ -1,13 +1,12 @@
 """The messages between the judge and a worker: MessagePack, each preceded by its length."""
 
 from collections.abc import Callable
-from typing import IO, Any, Literal
+from typing import IO, Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
 LARGEST_REPLY = 8 * 2**20
-FIRST_IMPORT = "first import"  # a call that every worker answers. No function of a harness can have this name.
 
 # For a top-level statement: stop it if it runs long, count it as failed without running it, or just leave it out.
 Restraint = Literal["shorten", "abandon", "skip"]
@@ -40,10 +39,19 @@ class Open(Struct, tag=True):
     restraints: dict[str, Restraint] = {}  # by the id of a top-level statement
 
 
+class Probe(Struct, frozen=True):
+    """A function, a class, or a method of an object that an earlier call made."""
+
+    module: str
+    name: str
+    owner: int | None = None  # the number of that object
+    is_shared: bool = False  # for a class: its one object is wanted, not a new one
+
+
 class Call(Struct, tag=True):
     number: int
-    function: str
-    arguments: list[Any]
+    probe: Probe
+    arguments: list[Raw]  # the probe's annotations say how to decode them
 
 
 class Item(Struct, tag=True):

@@ -1,4 +1,4 @@
-"""A submission as a lab's harness sees it."""
+"""A submission as a probe sees it."""
 
 import sys
 from collections.abc import Callable, Collection, Iterable
@@ -23,22 +23,21 @@ class Code:
     def __init__(
         self,
         opened: Open,
-        harness: ModuleType,
         ours: OurNames,
         *,
         importable: Collection[str],
         announce: Callable[[str], None],
     ) -> None:
-        self.harness = harness
-        self.memory: dict[str, Any] = {}  # what a harness keeps from one call to the next
         self.results: dict[object, Any] = {}  # of the functions marked `once`
         self.events: dict[tuple[str, str], None] = {}
         self.sources = opened.sources
         self.files = frozenset(opened.sources)
-        self.avoid, self.substituted = opened.avoid, opened.substitutes
+        self.avoid = opened.avoid  # the ids of checks in which the code hung or crashed
+        self.substituted = opened.substitutes
         self.stand_ins: dict[str, str] = {}  # the textbook's name for a function, where it has several versions
         self.replaced: dict[str, Any] = {}  # the student's own functions, where the textbook's now stand
-        self._opened, self._ours = opened, ours
+        self._opened = opened
+        self._ours = ours
         self._importer = Importer(
             opened.sources,
             self.report,

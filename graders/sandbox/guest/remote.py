@@ -6,9 +6,11 @@ from functools import cache
 from inspect import signature
 from typing import Annotated, Any, TypeVar, get_type_hints
 
-import msgspec
+from msgspec import Raw
+from msgspec.msgpack import Decoder
 
 from graders.sandbox.guest.code import Code
+from graders.sandbox.wire import Probe
 
 T = TypeVar("T")
 
@@ -16,33 +18,38 @@ T = TypeVar("T")
 PerItem = Annotated[list[T], "one for each item"]
 
 
+class Probes:
+    """Runs the judge's calls on one import of a submission."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._objects: list[Any] = []
+
+    def run(self, probe: Probe, arguments: list[Raw]) -> Any:
+        """Calling a class gives a number, by which the judge calls the new object's methods."""
+        if probe.owner is not None:
+            owner = self._objects[probe.owner]
+            method = getattr(type(owner), probe.name)
+            return method(owner, *_decoded(method, 1, arguments))
+        if probe.module not in sys.modules:
+            raise RuntimeError(f"The sandbox has not loaded {probe.name}. Define it in the lab's probes.py.")
+        function: Any = getattr(sys.modules[probe.module], probe.name)
+        is_class = isinstance(function, type)
+        if not is_class:
+            return function(self._code, *_decoded(function, 1, arguments))
+        values = _decoded(function.__init__, 2, arguments)
+        made = self._code.shared(function, *values) if probe.is_shared else function(self._code, *values)
+        self._objects.append(made)
+        return len(self._objects) - 1
+
+
+def _decoded(function: Callable[..., Any], skipped: int, arguments: list[Raw]) -> list[Any]:
+    """`skipped` counts the first parameters, which the sandbox fills in itself. The last ones may have defaults."""
+    decoders = _decoders(function, skipped)[: len(arguments)]
+    return [decoder.decode(argument) for decoder, argument in zip(decoders, arguments, strict=True)]
+
+
 @cache
-def parameter_types(function: Callable[..., Any], skipped: int) -> tuple[Any, ...]:
-    """Without the first few parameters, which the sandbox fills in itself."""
+def _decoders(function: Callable[..., Any], skipped: int) -> list["Decoder[Any]"]:
     hints = get_type_hints(function)
-    return tuple(hints[name] for name in list(signature(function).parameters)[skipped:])
-
-
-@cache
-def _decoder(function: Callable[..., Any], skipped: int, count: int) -> msgspec.msgpack.Decoder[Any]:
-    return msgspec.msgpack.Decoder(tuple[parameter_types(function, skipped)[:count]])  # type: ignore[misc]
-
-
-def call_probe(code: Code, module: str, name: str, count: int, arguments: bytes) -> Any:
-    probe = getattr(sys.modules[module], name)
-    return probe(code, *_decoder(probe, 1, count).decode(arguments))
-
-
-def create_object(code: Code, is_shared: bool, module: str, name: str, count: int, arguments: bytes) -> int:
-    """The object stays here. The judge gets a number by which to call its methods."""
-    kind = getattr(sys.modules[module], name)
-    objects = code.memory.setdefault("objects", [])
-    decoded = _decoder(kind.__init__, 2, count).decode(arguments)
-    objects.append(code.shared(kind, *decoded) if is_shared else kind(code, *decoded))
-    return len(objects) - 1
-
-
-def call_method(code: Code, number: int, name: str, count: int, arguments: bytes) -> Any:
-    target = code.memory["objects"][number]
-    method = getattr(type(target), name)
-    return method(target, *_decoder(method, 1, count).decode(arguments))
+    return [Decoder(hints[name]) for name in list(signature(function).parameters)[skipped:]]

@@ -1,29 +1,28 @@
-"""Answers the judge's calls by running a lab's harness on a submission."""
+"""Answers the judge's calls by running probes on a submission."""
 
 import faulthandler
 import gc
 import os
-import runpy
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
-from types import ModuleType
 from typing import IO, Any
 
 import msgspec
 
 from graders.sandbox import wire
-from graders.sandbox.guest import by_name, libraries, remote  # noqa: F401
+from graders.sandbox.guest import by_name, exposure, libraries  # noqa: F401  (probes that every lab has)
 from graders.sandbox.guest.blame import described, own_frames
-from graders.sandbox.guest.code import Code, import_first_time
+from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.console import Console
 from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
 from graders.sandbox.guest.lab_modules import load_probes
 from graders.sandbox.guest.paths import HandedIn
+from graders.sandbox.guest.remote import Probes
 from graders.sandbox.guest.seeding import forget_objects, take_over_entropy
-from graders.sandbox.guest.tabular import gymnasium_learner, probes  # noqa: F401
+from graders.sandbox.guest.tabular import gymnasium_learner  # noqa: F401  (with the other tabular probes)
 from graders.sandbox.guest.tripwires import OurNames, watch_system_calls
 
 _requests = msgspec.msgpack.Decoder(wire.Request)
@@ -32,13 +31,10 @@ _requests = msgspec.msgpack.Decoder(wire.Request)
 class Worker:
     def __init__(self, lab_folder: str, library_names: Iterable[str] = ()) -> None:
         self.libraries = libraries.load(library_names)
-        self._harness = sys.modules["graders.harness"] = ModuleType("graders.harness")
         load_probes(Path(lab_folder))
-        if (harness := Path(lab_folder, "harness.py")).exists() and (harness.parent / "probes.py").exists():
-            vars(self._harness).update(runpy.run_path(str(harness)))
-        self._functions = {**vars(probes), **vars(remote), **vars(self._harness), wire.FIRST_IMPORT: import_first_time}
         self._ours = OurNames()
         self._code: Code
+        self._probes: Probes
         self._console: Console
         self._files: HandedIn
         self._search_path: list[str]
@@ -78,7 +74,8 @@ class Worker:
         self._files.lay_out(request.sources, request.data)
         sys.path[:] = self._search_path
         importable = libraries.importable(self.libraries)
-        self._code = Code(request, self._harness, self._ours, importable=importable, announce=self._announce)
+        self._code = Code(request, self._ours, importable=importable, announce=self._announce)
+        self._probes = Probes(self._code)
         forget_objects()
         honour_fixed_seeds()
         gc.collect()  # an earlier session's tables must not count against this one's memory
@@ -94,7 +91,7 @@ class Worker:
         self._console.forgive()
         self._call_number = call.number
         try:
-            result = self._functions[call.function](self._code, *call.arguments)
+            result = self._probes.run(call.probe, call.arguments)
             if isinstance(result, Generator):
                 for item in result:
                     wire.send(write, wire.Item(call.number, _packed(item)))

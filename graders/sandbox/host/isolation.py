@@ -8,6 +8,8 @@ from pathlib import Path
 
 from graders.config.lab import COURSE, PACKAGE, Lab
 from graders.errors import UserError
+from graders.sandbox.guest.exposure import openable
+from graders.sandbox.host.calls import call_probe
 from graders.sandbox.host.launchers import Launcher, Method
 from graders.sandbox.host.session import Session
 from graders.sandbox.wire import Open
@@ -62,7 +64,7 @@ def prove(launcher: Launcher, protected: Iterable[Path]) -> None:
     """Raise unless a sandboxed process fails to open each of these paths."""
     paths = [str(path.resolve()) for path in protected if path.exists()]
     with Session(launcher, Open({}, {}, 0, launcher.limits)) as session:
-        exposed = session.call("openable", paths, returns=list[str])
+        exposed = call_probe(session, openable, paths)
     if exposed:
         raise UserError(
             f"Student code could read {', '.join(exposed)}. Move that out of Python's library folders; "

@@ -1,7 +1,7 @@
 """A conversation with one process that holds one submission. Nothing that it sends is trusted."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn, Self, TypeVar
 
 import msgspec
@@ -51,42 +51,33 @@ class Session:
     def died(self) -> bool:
         return self._death is not None
 
-    def call(self, function: str, *arguments: Any, returns: type[T]) -> T:
-        """Call a function of the lab's harness. Raises Fault unless it returns a value of this type."""
-        self._ask(function, arguments)
+    def call(self, probe: wire.Probe, arguments: Sequence[Any], returns: type[T]) -> T:
+        """Raises Fault unless the probe returns a value of this type."""
+        self._ask(probe, arguments)
         reply = self._next_reply()
         if isinstance(reply, wire.Item):
             self.reject()
         return self._decoded(reply.value, returns)
 
-    def run(self, function: str, *arguments: Any) -> None:
-        self.call(function, *arguments, returns=type(None))
-
-    def each(self, function: str, *arguments: Any, returns: type[T]) -> list[T]:
-        """Call a function that answers each item of its last argument."""
-        answers = self.call(function, *arguments, returns=list[returns])  # type: ignore[valid-type]
-        if len(answers) != len(arguments[-1]):
-            self.reject()
-        return answers
-
-    def stream(self, function: str, *arguments: Any, yields: type[T]) -> Iterator[T]:
-        self._ask(function, arguments)
+    def stream(self, probe: wire.Probe, arguments: Sequence[Any], yields: type[T]) -> Iterator[T]:
+        self._ask(probe, arguments)
         while isinstance(reply := self._next_reply(), wire.Item):
             yield self._decoded(reply.value, yields)
 
     def reject(self) -> NoReturn:
-        """End the session over an answer that no honest harness could have sent."""
+        """End the session over an answer that no honest probe could have sent."""
         self._die("channel")
 
-    def _ask(self, function: str, arguments: tuple[Any, ...]) -> None:
+    def _ask(self, probe: wire.Probe, arguments: Sequence[Any]) -> None:
         if self._death:
             raise self._death
+        encoded = [msgspec.Raw(msgspec.msgpack.encode(argument)) for argument in arguments]
         self._calls += 1
         self._busy = self._watch.waiting = True
         try:
             if self._calls == 1:
                 wire.send(self._write, self._opening)
-            wire.send(self._write, wire.Call(self._calls, function, list(arguments)))
+            wire.send(self._write, wire.Call(self._calls, probe, encoded))
         except OSError:
             self._die(None)
 

@@ -81,9 +81,12 @@ def test_a_tournament_rates_a_class_in_the_sandbox(tmp_path, visit):
     folder, trap = tmp_path / "class", tmp_path / "written-outside"
     write_variant(folder / "learner", "duel")
     write_variant(folder / "blind", "duel", {"return distance, pose": "return distance"})
-    write_variant(folder / "nosy", "duel", duel_learner=f"open({str(folder / 'learner/duel_learner.py')!r}).read()")
-    write_variant(folder / "messy", "duel", duel_learner=f"open({str(trap)!r}, 'w')")
-    write_variant(folder / "markup", "duel", duel_learner="raise ValueError('<script>alert(1)</script>')")
+    for name, statement in {
+        "nosy": f"open({str(folder / 'learner/duel_learner.py')!r}).read()",
+        "messy": f"open({str(trap)!r}, 'w')",
+        "markup": "raise ValueError('<script>alert(1)</script>')",
+    }.items():  # in a function, since a failing statement at the top level is passed over
+        write_variant(folder / name, "duel", duel_learner=f"def encode(distance, pose):\n    {statement}\n")
     results = []
     for jobs in (1, 2):
         bellmark("tournament", "duel", folder, "--out", tmp_path / "out", "--jobs", jobs)

@@ -248,18 +248,19 @@ def test_a_version_has_one_colour_and_its_real_floor_is_dashed():
 
 def test_code_that_keeps_one_drive_in_globals_is_tested_one_car_at_a_time(job):
     [variant] = [one for one in variants(LAB, "correct") if "globals" in one.name]
-    run = tasks.train(job(variant), "clean", Substitutions(), 1).run
+    run = tasks.train(job(variant), "clean", Substitutions(), 1, permuted=False).run
     assert min(run.value, run.others["real"].value) >= 70
 
 
 def test_every_textbook_function_can_stand_in(job):
     broken = job(with_code("\n".join(f"{name} = None" for name in LAB.textbook)))
-    run = tasks.train(broken, "clean", Substitutions(list(LAB.textbook)), 1).run
+    run = tasks.train(broken, "clean", Substitutions(list(LAB.textbook)), 1, permuted=False).run
     assert min(run.value, run.others["real"].value) >= 70
 
 
 def test_a_fault_in_the_calibration_spares_the_clean_floor(job):
-    run = tasks.train(job(with_code("del calibrate")), "clean", Substitutions(), 1).run
+    without_calibrate = Variant("edited", {"def calibrate(": "def measure_light("})
+    run = tasks.train(job(without_calibrate), "clean", Substitutions(), 1, permuted=False).run
     assert run.fault is None
     assert run.value >= 70
     assert "calibrate is not defined" in run.others["real"].fault.what
@@ -270,7 +271,7 @@ def test_actions_that_no_car_has_are_refused(job, answer):
     forged = with_code(
         f"from environments.linecar.learner import Learner\nLearner.best_actions = lambda self, states: {answer}"
     )
-    run = tasks.train(job(forged), "clean", Substitutions(), 1).run
+    run = tasks.train(job(forged), "clean", Substitutions(), 1, permuted=False).run
     assert (run.value, run.fault.mistake) == (0, "code.channel")
 
 

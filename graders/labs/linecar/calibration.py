@@ -57,9 +57,13 @@ def _near(got: Readings, wanted: Readings, tolerance: float = _TOLERANCE) -> boo
     return all(abs(one - other) <= tolerance for one, other in zip(got, wanted, strict=True))
 
 
+def _is_accepted_for(value: float, level: float) -> bool:
+    least, most = _ACCEPTED[level]
+    return least <= value <= most
+
+
 def _is_accepted(got: Readings, clean: Readings) -> bool:
-    ranges = [_ACCEPTED[level] for level in clean]
-    return all(least <= value <= most for value, (least, most) in zip(got, ranges, strict=True))
+    return all(map(_is_accepted_for, got, clean))
 
 
 _MISTAKES: dict[str, Callable[[Light, Readings], bool]] = {
@@ -70,8 +74,8 @@ _MISTAKES: dict[str, Callable[[Light, Readings], bool]] = {
     "calibration.contrast-only": lambda light, got: (
         abs(got[0] * (light.floor + light.contrast) - got[1] * light.floor) < 1 or abs(got[1] - got[0] - CONTRAST) < 1
     ),
-    "calibration.floor-wrong": lambda light, got: abs(got[1] - LINE_READING) <= _TOLERANCE,
-    "calibration.line-wrong": lambda light, got: abs(got[0] - FLOOR_READING) <= _TOLERANCE,
+    "calibration.floor-wrong": lambda light, got: _is_accepted_for(got[1], LINE_READING),
+    "calibration.line-wrong": lambda light, got: _is_accepted_for(got[0], FLOOR_READING),
 }
 
 
@@ -142,9 +146,8 @@ def _mistake(student: Student, seen: list[Readings]) -> str:
 def _check_other_readings(student: Student, seen: list[Readings]) -> Iterator[Finding]:
     """With the line under the middle sensor all is well. It is not always there."""
     for readings in (_ON_THE_LEFT, _ON_THE_LEFT[::-1], _OFF_THE_LINE, _ON_THE_MARK):
-        is_swapped = readings != readings[::-1] and _near(
-            _rescaled(student, _LIGHTS.cases[:1], readings)[0], readings[::-1]
-        )
+        [got] = _rescaled(student, _LIGHTS.cases[:1], readings)
+        is_swapped = readings != readings[::-1] and _is_accepted(got, readings[::-1])
         mistake = "calibration.sides-swapped" if is_swapped else "calibration.by-the-readings"
         if found := list(_wrong_readings(student, readings, mistake)):
             yield from found

@@ -600,3 +600,9 @@
           seen += sweep
           return np.min(seen), np.max(seen)
   expect: {calibration: [calls.depend-on-earlier]}
+
+- name: sides swapped, by a calibration that puts the line above 900
+  replace:
+    float(values[-6:].mean()): values[values > values.mean()].mean()
+    / (high - low) for value in readings]: / (high - low) for value in readings[::-1]]
+  expect: {calibration: [calibration.sides-swapped]}

@@ -2,6 +2,7 @@
 
 from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
+from graders.sandbox.guest.seeding import seed_everything
 from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
 from graders.sandbox.guest.tabular.module_probes import ModuleProbes
 from graders.sandbox.guest.tabular.subject import Subject
@@ -57,6 +58,7 @@ __all__ = [
     "once",
     "quietly",
     "random_point",
+    "seed_everything",
     "shown",
     "tabulate",
     "values_in",

@@ -46,7 +46,7 @@ class Found(Struct, tag=True):
 
 
 def find_design(code: Code, episodes: int) -> Iterator[Found | Refusal | None]:
-    """With its schedules for this many episodes. Each None is a sign of life, which keeps it far from the time limit."""
+    """With its schedules for this many episodes. Each None is a sign of life, for the time limit."""
     try:
         yield from _find(code.shared(CartPoleProbes).new_agent("shape_reward", "discretize"), episodes)
     except Refused as refused:

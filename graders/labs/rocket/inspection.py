@@ -14,17 +14,15 @@ from environments.rocket.flights import Performance
 from environments.rocket.physics import LEFT, RIGHT, Rocket, Start, pattern_name
 from environments.rocket.scene import picture
 from environments.scene import Scene
-from graders.checks.poor_learning import Story, explain
-from graders.checks.state_sweep import Survey
-from graders.engine.curves import threshold_marks
-from graders.engine.student import Evidence
-from graders.labs.rocket.designs import ANGLE, VY, survey_of
-from graders.labs.rocket.flight_histograms import final_readings, flight_histograms, performance_of, typical_readings
-from graders.labs.rocket.flying import Flying
-from graders.labs.rocket.learner import Facts
-from graders.labs.rocket.rewards import Rewards
-from reports.figures import Chart, Replay, Series, TableFigure, replay
-from reports.model import Finding, Note
+from graders.author import Evidence, Finding, Note
+from graders.author.figures import Chart, Replay, Series, TableFigure, replay, threshold_marks
+from graders.author.tabular import StateSweep, Story, explain
+
+from .designs import ANGLE, VY, survey_of
+from .flight_histograms import final_readings, flight_histograms, performance_of, typical_readings
+from .flying import Flying
+from .learner import Facts
+from .rewards import Rewards
 
 _BAD_STARTS = {
     "angle": [Start(2.6, 1.0, 1.0), Start(-2.0, -1.0, 0.5)],
@@ -123,7 +121,7 @@ def _recovery(run: Flying) -> Replay:
     return replay(title, moments, _TICKS_PER_SECOND / _TICKS_PER_FRAME, caption)
 
 
-def _size(survey: Survey, facts: Facts) -> TableFigure:
+def _size(survey: StateSweep, facts: Facts) -> TableFigure:
     bins = [max(len(set(sweep.states)) for sweep in sweeps) for sweeps in survey.sweeps]
     states, met = max(math.prod(bins), len(facts.visits)), len(facts.visits)
     rows = [
@@ -177,7 +175,7 @@ def is_still_improving(values: list[float]) -> bool:
     return fmean(last) < 0.7 * earlier and last[-1] < 0.8 * last[0]
 
 
-def _reasons(run: Flying, survey: Survey, seen: np.ndarray) -> Iterator[Finding | Note]:
+def _reasons(run: Flying, survey: StateSweep, seen: np.ndarray) -> Iterator[Finding | Note]:
     student, task, learning = run.student, run.task, run.student.learning
     for axis in (ANGLE, VY) if task == "hover" else (ANGLE,):
         name, edges = survey.variables[axis].name, survey.edges(axis)
@@ -198,7 +196,7 @@ def _reasons(run: Flying, survey: Survey, seen: np.ndarray) -> Iterator[Finding 
     if learning.share(run.measured(performance_of(seen))) == 1:
         return
     reached = typical_readings(seen)
-    goal, there = Rewards(survey, task, student.check).at([(0.001, 0.001, 0.001), reached], forgiving=True)
+    goal, there = Rewards(survey, task).at([(0.001, 0.001, 0.001), reached], forgiving=True)
     what = (
         f"A typical run ends at about {survey.readings(reached)}. "
         f"Your reward pays {there:.3g} there, and {goal:.3g} at the goal."

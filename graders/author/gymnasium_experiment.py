@@ -6,6 +6,7 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
+from graders.author.gymnasium_table import Transition, take_step
 from graders.author.gymnasium_world import GymnasiumWorld, Lane, Observation
 from graders.checks.properties import number
 from graders.checks.tabular.poor_learning import explain_watched
@@ -15,16 +16,22 @@ from graders.engine.student import Evidence, Student
 from graders.sandbox.guest.tabular.gymnasium_learner import Step, SteppedLearner, TaskFacts
 from graders.sandbox.guest.training import Progress, Setup
 from graders.text.untrusted import plain
+from graders.twin.guest.task_probes import RecordedLearner
 from reports.figures import TableFigure
 
-_LANES = 16  # episodes under way at once, so that one message carries that many steps
-_TEST_SHARE = 0.2  # of the budget, for the test that counts
-_SHORT_TEST_SHARE = 0.01  # for each earlier point of the curve
-_SHORT_TEST_LANES = 4
+LANES = 16  # episodes under way at once, so that one message carries that many steps
+TEST_SHARE = 0.2  # of the budget, for the test that counts
+SHORT_TEST_SHARE = 0.01  # for each earlier point of the curve
+SHORT_TEST_LANES = 4
 _UNTRAINED_STEPS = 2000
 _STEPS_SHOWN = 15
 _VALUES_SHOWN = 8
 _LONGEST_HORIZON = 10
+
+
+def rounds_in(budget: int) -> int:
+    """A round is one step in each lane."""
+    return max(budget // LANES, 1)
 
 
 def mean_return(policy: Policy, lanes: list[Lane], steps: float) -> float:
@@ -57,21 +64,25 @@ class Returns(Experiment[SteppedLearner]):
         super().__init__(student, plan)
         self._lanes: list[Lane] = []
         self._next_actions: list[int] = []
-        self._rounds = max(plan.budget // _LANES, 1)  # of one step in each lane
+        self._rounds = rounds_in(plan.budget)
         self._rounds_done = 0
+        self.transitions: list[Transition] = []  # of training, if it is recorded
 
     def start(self, setup: Setup) -> SteppedLearner:
-        return self.student.create(SteppedLearner, setup, self.facts(self.student))
+        kind = RecordedLearner if setup.recording else SteppedLearner
+        return self.student.create(kind, setup, self.facts(self.student))
 
     def train(self, until: int) -> Iterator[Progress]:
         if not self._lanes:
-            self._lanes = self.new_lanes(_LANES)
+            self._lanes = self.new_lanes(LANES)
             self._next_actions = self.learner.first_actions([lane.observation for lane in self._lanes])
         while self._rounds_done < self._rounds * until // self.plan.budget:
             steps: list[Step] = []
-            for lane, action in zip(self._lanes, self.meant(self._next_actions, _LANES), strict=True):
-                reward, terminated, is_over = lane.step(action)
-                steps.append((lane.observation, reward, terminated, lane.restart() if is_over else None))
+            for lane, action in zip(self._lanes, self.meant(self._next_actions, LANES), strict=True):
+                step = take_step(lane, action)
+                steps.append((step.after, step.reward, step.terminated, step.restart))
+                if self.plan.recording:
+                    self.transitions.append(step)
             self._rounds_done += 1
             self._next_actions = self.learner.next_actions(self._rounds_done / self._rounds, steps)
         if until > self.spent:
@@ -79,8 +90,8 @@ class Returns(Experiment[SteppedLearner]):
 
     def test(self, *, final: bool) -> float:
         if final:
-            return mean_return(self._act, self.new_lanes(_LANES), _TEST_SHARE * self.plan.budget)
-        steps = _SHORT_TEST_SHARE * self.plan.budget if self.spent else _UNTRAINED_STEPS
+            return mean_return(self._act, self.new_lanes(LANES), TEST_SHARE * self.plan.budget)
+        steps = SHORT_TEST_SHARE * self.plan.budget if self.spent else _UNTRAINED_STEPS
         return mean_return(self._act, self._short_test_lanes, steps)
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
@@ -104,7 +115,7 @@ class Returns(Experiment[SteppedLearner]):
     @classmethod
     def baselines(cls, seed: int) -> dict[str, float]:
         random = Random(seed)
-        lanes = [Lane(cls.world, random.getrandbits(32)) for _ in range(_SHORT_TEST_LANES)]
+        lanes = [Lane(cls.world, random.getrandbits(32)) for _ in range(SHORT_TEST_LANES)]
 
         def among(choices: range) -> float:
             return mean_return(lambda seen: random.choices(choices, k=len(seen)), lanes, _UNTRAINED_STEPS)
@@ -128,7 +139,7 @@ class Returns(Experiment[SteppedLearner]):
 
     @cached_property
     def _short_test_lanes(self) -> list[Lane]:
-        return self.new_lanes(_SHORT_TEST_LANES)
+        return self.new_lanes(SHORT_TEST_LANES)
 
     def _act(self, observations: list[Observation]) -> list[int]:
         return self.meant(self.learner.act(observations), len(observations))

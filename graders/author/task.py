@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from graders.author.gymnasium_experiment import Returns
+from graders.author.gymnasium_table import has_table
+from graders.author.gymnasium_twin import ReturnsTwin, lanes_world
 from graders.author.gymnasium_world import GymnasiumWorld, Source
 from graders.checks.tabular.standard import Tabular
 from graders.checks.tabular.state_enumeration import StateEnumeration
@@ -41,11 +43,17 @@ class Task(Tabular):
         update.__doc__ = f"update follows the {_RULES[rule]} rule"
         self.update = update  # type: ignore[assignment]
 
+        class LearningTwin(ReturnsTwin):
+            world = lanes_world(sarsa=self.sarsa)
+            environment = self.world
+            facts = self._facts
+
         class Learning(Returns):
             __doc__ = Returns.__doc__
             world = self.world
             actions = self.actions
             facts = self._facts
+            twin = LearningTwin if has_table(self.world) else None
 
         self.learning = Learning
 

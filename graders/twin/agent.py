@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graders.twin import loop
+from graders.twin import lanes, loop
 from graders.twin.compiling import compiled_play
 from graders.twin.design import REGISTERS, Design, Floats, Refused, Ties
 from graders.twin.packing import pack
@@ -70,6 +70,7 @@ class Agent:
             self.q = self.random.uniform(start.low, start.high, shape)
         else:
             self.q = np.full(shape, float(start.low)) if start.low else np.zeros(shape)
+        self._lanes = np.zeros(model.world.lanes, lanes.LANE)
         counts_visits = design.alpha_by_visits or design.rule.visit_offset > 0 or design.rule.future_of_tried_only
         self.visits = np.zeros(shape if counts_visits else (0, 0, 0), np.int64)
 
@@ -116,15 +117,16 @@ class Agent:
             lengths=np.empty(episodes.count, np.int64),
             scores=np.empty(episodes.count),
         )
+        in_lanes = learns and world.lanes > 1
         memory = loop.Memory(
             q=self.q,
             visits=self.visits,
             registers=np.zeros(REGISTERS),
-            sides=np.zeros(world.sides, loop.SIDE),
+            sides=self._lanes if in_lanes else np.zeros(world.sides, loop.SIDE),
             waiting=np.zeros((world.sides, episodes.max_ticks if world.learns_after_episode else 0), loop.STEP),
         )
         arguments: tuple[Any, ...] = (model.packed, memory, task, log, self.random)
-        reason, count, _ = compiled_play(world, arguments)(*arguments)
+        reason, count, _ = compiled_play(world, arguments, lanes.play_lanes if in_lanes else loop.play)(*arguments)
         if reason in _TROUBLES:
             raise Refused(_TROUBLES[reason])
         return Played(task.lengths[:count], task.scores[:count], reason == loop.REACHED_GOAL)

@@ -21,6 +21,7 @@ class Names(NamedTuple):
     epsilon: str = ""
     gamma: str = ""
     episode: str = "episode"  # what the schedules count
+    stride: int = 1  # how many of those one value of a schedule stands for
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,11 @@ def general_changes(design: Design, readings: Sequence[Reading], names: Names) -
                     yield Change(names.state, text, replace(design, grid=grid), cures)
     if names.alpha:
         counted = "visit" if design.alpha_by_visits else names.episode
-        for text, values, is_higher in _other_schedules(design.alphas, "alpha", counted):
+        for text, values, is_higher in _other_schedules(design.alphas, "alpha", counted, names.stride):
             cure = "learning.steps-too-small" if is_higher else "learning.steps-too-large"
             yield Change(names.alpha, text, replace(design, alphas=values), (cure,))
     if names.epsilon:
-        for text, values, is_higher in _other_schedules(design.epsilons, "epsilon", names.episode):
+        for text, values, is_higher in _other_schedules(design.epsilons, "epsilon", names.episode, names.stride):
             cure = "learning.exploration-dies" if is_higher else "learning.exploration-stays-high"
             yield Change(names.epsilon, text, replace(design, epsilons=values), (cure,))
     if names.gamma:
@@ -100,7 +101,7 @@ def _listed(edges: list[float]) -> str:
     return f"{len(edges)} edges from {edges[0]:g} to {edges[-1]:g}, {spacing}"
 
 
-def _other_schedules(values: Floats, name: str, counted: str) -> Iterator[tuple[str, Floats, bool]]:
+def _other_schedules(values: Floats, name: str, counted: str, stride: int) -> Iterator[tuple[str, Floats, bool]]:
     """Each with whether it is the higher one."""
     is_constant = values.min() == values.max()
     for factor, words in ((0.5, "half"), (0.2, "a fifth")):
@@ -123,7 +124,8 @@ def _other_schedules(values: Floats, name: str, counted: str) -> Iterator[tuple[
         yield faster, values[np.minimum(3 * moments, len(values) - 1)], not falls
     elif len(values) > 1 and values[0] > 0:
         half_life = int(float(f"{max(1, len(values) // 40):.1g}"))
-        text = f"{name} starting at your {values[0]:.3g}, and halving every {half_life:,} {counted}s, down to a tenth"
+        every = f"{half_life * stride:,} {counted}s"
+        text = f"{name} starting at your {values[0]:.3g}, and halving every {every}, down to a tenth"
         yield text, values * np.maximum(0.5 ** (moments / half_life), 0.1), False
 
 

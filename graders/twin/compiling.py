@@ -19,26 +19,26 @@ from graders.twin.world import TwinWorld
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 _lock = threading.Lock()
-_compiled: dict[TwinWorld, Callable[..., Any]] = {}
+_compiled: dict[tuple[TwinWorld, Any], Callable[..., Any]] = {}
 _registered: set[FunctionType] = set()
 
 
-def compiled_play(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]:
-    """`loop.play` for this world, and for arguments of the same types as these."""
+def compiled_play(world: TwinWorld, arguments: tuple[Any, ...], source: Any = loop.play) -> Callable[..., Any]:
+    """`loop.play`, or another such loop, for this world, and for arguments of the same types as these."""
     with _lock:
-        if world not in _compiled:
-            _compiled[world] = _compile(world, arguments)
-        return _compiled[world]
+        if (world, source) not in _compiled:
+            _compiled[world, source] = _compile(world, arguments, source)
+        return _compiled[world, source]
 
 
-def _compile(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+def _compile(world: TwinWorld, arguments: tuple[Any, ...], source: Any) -> Callable[..., Any]:
     import numba
     from numba.extending import register_jitable
 
     # Numba takes the attributes of a module as constants.
     constants = ModuleType("world")
     vars(constants).update({field.name: getattr(world, field.name) for field in fields(world)})
-    play = FunctionType(loop.play.__code__, {**vars(loop), "WORLD": constants})
+    play = FunctionType(source.__code__, {**source.__globals__, "WORLD": constants})
     used = list(_used_by([*vars(constants).values(), play], set()))
     for function in used:
         if isinstance(function, FunctionType) and function is not play and function not in _registered:

@@ -113,8 +113,8 @@ def play(design: Packed, memory: Memory, task: Task, log: Log, random: Any) -> t
     recent = 0.0
     for played in range(len(task.lengths)):
         episode = task.first_episode + played
-        epsilon = _scheduled(design.epsilons, episode) if task.learns else 0.0
-        alpha = _scheduled(design.alphas, episode) if task.learns and not design.alpha_by_visits else 0.0
+        epsilon = scheduled(design.epsilons, episode) if task.learns else 0.0
+        alpha = scheduled(design.alphas, episode) if task.learns and not design.alpha_by_visits else 0.0
         if math.isnan(epsilon + alpha):
             return BEYOND_SCHEDULE, played, spent
         if len(task.starts):
@@ -158,16 +158,16 @@ def play(design: Packed, memory: Memory, task: Task, log: Log, random: Any) -> t
                         _note_step(memory.waiting[side, own.waiting], own.state, own.action, reward, state, ended)
                         own.waiting += 1
                     else:
-                        trouble = _learn(design, memory, log, side, own.state, own.action, reward, state, ended, alpha)
+                        trouble = learn(design, memory, log, side, own.state, own.action, reward, state, ended, alpha)
                         if trouble:
                             return trouble, played, spent
 
                 if is_over:
                     continue
                 if not len(log.choices):
-                    own.action = _choose(design, task, memory.q, side, state, epsilon, random)
+                    own.action = choose(design, task, memory.q, side, state, epsilon, random)
                 elif log.counts[0] < len(log.choices):
-                    own.action = _follow(log, memory.q, side, state, epsilon)
+                    own.action = follow(log, memory.q, side, state, epsilon)
                 else:
                     return BEYOND_RECORD, played, spent
                 own.state = state
@@ -183,7 +183,7 @@ def play(design: Packed, memory: Memory, task: Task, log: Log, random: Any) -> t
         for side in range(WORLD.sides if WORLD.learns_after_episode else 0):
             for index in range(memory.sides[side].waiting):
                 step = memory.waiting[side, index]
-                trouble = _learn(
+                trouble = learn(
                     design, memory, log, side, step.state, step.action, step.reward, step.next_state, step.ended, alpha
                 )
                 if trouble:
@@ -204,7 +204,7 @@ def play(design: Packed, memory: Memory, task: Task, log: Log, random: Any) -> t
     return DONE, len(task.lengths), spent
 
 
-def _scheduled(values: Any, index: int) -> Any:
+def scheduled(values: Any, index: int) -> Any:
     if len(values) == 1:
         return values[0]
     return values[index] if index < len(values) else math.nan
@@ -304,7 +304,7 @@ def _calculate(op: int, left: float, right: float) -> Any:
     return math.hypot(left, right)
 
 
-def _choose(design: Packed, task: Task, q: Any, side: int, state: int, epsilon: float, random: Any) -> int:
+def choose(design: Packed, task: Task, q: Any, side: int, state: int, epsilon: float, random: Any) -> int:
     actions = q.shape[2]
     best = 0
     highest = q[side, state, 0]
@@ -329,7 +329,7 @@ def _choose(design: Packed, task: Task, q: Any, side: int, state: int, epsilon: 
     return best
 
 
-def _follow(log: Log, q: Any, side: int, state: int, epsilon: float) -> Any:
+def follow(log: Log, q: Any, side: int, state: int, epsilon: float) -> Any:
     """The real run's next action. It also notes what the twin would have based its own choice on."""
     choice = log.choices[log.counts[0]]
     log.counts[0] += 1
@@ -371,7 +371,7 @@ def _note_step(step: Any, state: int, action: int, reward: float, next_state: in
     step.ended = ended
 
 
-def _learn(
+def learn(
     design: Packed,
     memory: Memory,
     log: Log,
@@ -382,22 +382,25 @@ def _learn(
     next_state: int,
     ended: bool,
     alpha: float,
+    next_action: int = -1,
 ) -> int:
-    """Returns DONE, or why it cannot."""
+    """Returns DONE, or why it cannot. With a `next_action`, the rule is SARSA."""
     if len(log.choices):
         if log.counts[1] == len(log.steps):
             return BEYOND_RECORD
         _note_step(log.steps[log.counts[1]], state, action, reward, next_state, ended)
         log.counts[1] += 1
 
-    if design.future_of_tried_only:
+    if next_action >= 0:
+        future = design.gamma * memory.q[side, next_state, next_action]
+    elif design.future_of_tried_only:
         future = design.gamma * _highest_tried(memory, side, next_state)
     else:
         future = design.gamma * _highest(memory.q, side, next_state)
     if design.visit_offset > 0:
         alpha = 1 / (design.visit_offset + memory.visits[side, state, action])
     elif design.alpha_by_visits:
-        alpha = _scheduled(design.alphas, memory.visits[side, state, action])
+        alpha = scheduled(design.alphas, memory.visits[side, state, action])
         if math.isnan(alpha):
             return BEYOND_SCHEDULE
     if len(memory.visits):

@@ -34,3 +34,6 @@ class TwinWorld:
     sides: int = 1  # or 2, each with a table of its own
     learns_after_episode: bool = False  # side by side, in place of after each step
     learns_from_last_step: bool = True  # False where an episode just stops, without another look at the world
+    # A finite world may train in several episodes at once. `Agent.train` then counts rounds: see lanes.py.
+    lanes: int = 1
+    sarsa: bool = False  # only with lanes

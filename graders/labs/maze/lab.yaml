@@ -42,6 +42,7 @@ checks:
         - {value: 80, share: 0.6}
         - {value: 99, share: 1}
       runs: {public: 4, pilot: 8, most: 48, settle: 384, standard_error: 0.9}
+      twin_runs: {pilot: 32, most: 1024, settle: 4096, standard_error: 0.48} # making a run's mazes takes 15 ms
 
 questions:
   - id: position

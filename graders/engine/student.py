@@ -159,6 +159,14 @@ class Student:
                 raise NotStarted(name, f"{name} gives None.") from None
             raise Fault("answer", plain(f"{name} gave {reprlib.repr(value)}. {error}.", 500)) from None
 
+    @property
+    def printed(self) -> str:
+        """The start of what the code has printed since its import, or since `forget_printed`."""
+        return self.session.printed
+
+    def forget_printed(self) -> None:
+        self.session.printed = ""
+
     def reject(self) -> NoReturn:
         """End the check over an answer that no honest probe could have sent."""
         self.session.reject()
@@ -195,10 +203,14 @@ class Student:
         *,
         cost: float = 1.0,
         formula: Formula | None = None,
+        file: str = "",
     ) -> Finding:
-        """`function` is the student's, to point at. Give a `mistake` id only if it explains every observation."""
+        """`function` is the student's, to point at, in `file` if given, or else in the check's files.
+
+        Give a `mistake` id only if it explains every observation.
+        """
         found = Finding(what, mistake, formula=formula, cost=cost)
-        found.trace = self.submission.definition(function, self.check.files)
+        found.trace = self.submission.definition(function, [file] if file else self.check.files)
         if mistake:
             if mistake not in self.lab.mistakes:
                 raise named_calls.LabError(f"The lab's mistakes.yaml has no {mistake}.")
@@ -207,7 +219,8 @@ class Student:
 
     def renamed(self, finding: Finding, mistake: str, *, cost: float) -> Finding:
         """The same finding, such as one for an exception, under the name of the mistake behind it."""
-        return replace(self.finding(finding.what, "", mistake, cost=cost), trace=finding.trace)
+        named = self.finding(finding.what, "", mistake, cost=cost)
+        return replace(named, trace=finding.trace, kind=finding.kind, subject=finding.subject)
 
     def finding_for(self, fault: Fault, *, cost: float = 1.0) -> Finding:
         mistake = "code.stub" if fault.kind == "unwritten" else f"code.{fault.kind}"
@@ -223,4 +236,6 @@ class Student:
         advice = hint(fault.message, trace[-1].code) if trace else ""
         found = self.finding(f"{fault.context}\n{fault.message}\n{advice}".strip(), function, mistake, cost=cost)
         found.trace = trace or found.trace
+        found.kind = "undefined-name" if fault.undefined_name else "fault"
+        found.subject = fault.undefined_name
         return found

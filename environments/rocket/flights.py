@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from math import hypot, pi
+from math import hypot, nan, pi
 from random import Random
 from typing import Any, NamedTuple
 
@@ -35,6 +35,14 @@ def forget_last_decision(controller: Any) -> None:
     """So that a jump to a new start is not learnt as the effect of an action."""
     if hasattr(controller, "begin_flight"):
         controller.begin_flight()
+
+
+def explore_chance(controller: Any) -> float:
+    """NaN if it is not a number."""
+    if not getattr(controller, "explore", True):
+        return 0.0
+    chance = getattr(controller, "explore_chance", nan)
+    return float(chance) if hasattr(chance, "__float__") else nan
 
 
 def launch(rocket: Rocket, controller: Any, start: Start) -> None:

@@ -11,7 +11,15 @@ from graders.twin.guest.formulas import find_reward
 from graders.twin.guest.grids import find_grid, number_states, random_point
 from graders.twin.guest.memory import MemoryWatch
 from graders.twin.guest.recording import Piece, Recorder
-from graders.twin.guest.rules import Rules, find_greedy, find_rule, tabulate
+from graders.twin.guest.rules import (
+    Rules,
+    find_choices,
+    find_greedy,
+    find_rule,
+    find_start,
+    is_single_precision,
+    tabulate,
+)
 
 __all__ = [
     "Arithmetic",
@@ -37,11 +45,14 @@ __all__ = [
     "Start",
     "Subject",
     "Ties",
+    "find_choices",
     "find_greedy",
     "find_grid",
     "find_reward",
     "find_rule",
+    "find_start",
     "hashable",
+    "is_single_precision",
     "locate",
     "need",
     "number_states",

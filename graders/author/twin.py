@@ -2,8 +2,8 @@
 
 from graders.engine.twin import Twin, accepted
 from graders.twin.agent import Agent, Episodes, Model, Played
-from graders.twin.changes import Change, Names
-from graders.twin.confirming import Recording, reproduce
+from graders.twin.changes import Change, Names, with_reading_scaled
+from graders.twin.confirming import RealTest, Recording, reproduce
 from graders.twin.design import Design, Floats, Refused
 from graders.twin.world import TwinWorld
 
@@ -16,10 +16,12 @@ __all__ = [
     "Model",
     "Names",
     "Played",
+    "RealTest",
     "Recording",
     "Refused",
     "Twin",
     "TwinWorld",
     "accepted",
     "reproduce",
+    "with_reading_scaled",
 ]

@@ -40,8 +40,7 @@ def advise(twin: TwinTrainer, own_values: list[float], evidence: list[Evidence])
 
     # The best of many trials is partly lucky, so a gain is measured afresh. So is each suspected cause's cure.
     finalists = [trial.change for trial in ranked[:_MOST_ADVICE] if adviser.gain(trial.values) > 0]
-    suspected = [item.mistake for item in evidence if isinstance(item, Finding)]
-    for mistake in suspected:
+    for mistake in map(_cause_named_by, evidence):
         cure = next((trial.change for trial in ranked if mistake in trial.change.cures), None)
         if cure and not any(cure is change for change in finalists):
             finalists.append(cure)
@@ -50,7 +49,7 @@ def advise(twin: TwinTrainer, own_values: list[float], evidence: list[Evidence])
 
     tried = {mistake for trial in ranked for mistake in trial.change.cures}
     contradicted = tried - {mistake for trial in helpful for mistake in trial.change.cures}
-    kept = [item for item in evidence if not (isinstance(item, Finding) and item.mistake in contradicted)]
+    kept = [item for item in evidence if _cause_named_by(item) not in contradicted]
     if not helpful:
         text = (
             f"The grader tried {len(ranked)} changes to your design, one at a time, and none of them clearly helped. "
@@ -58,6 +57,12 @@ def advise(twin: TwinTrainer, own_values: list[float], evidence: list[Evidence])
         )
         kept.append(Note("learning.no-single-change", text))
     return [adviser.worded(trial) for trial in helpful[:_MOST_ADVICE]], kept
+
+
+def _cause_named_by(item: Evidence) -> str:
+    if isinstance(item, Finding):
+        return item.mistake
+    return item.id if isinstance(item, Note) else ""
 
 
 class _Adviser:

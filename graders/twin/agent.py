@@ -79,10 +79,10 @@ class Agent:
         self.episodes += len(played.lengths)
         return played
 
-    def test(self, episodes: Episodes) -> Played:
-        """Always the best action, and no learning."""
+    def test(self, episodes: Episodes, log: loop.Log | None = None) -> Played:
+        """Always the best action, and no learning. With a `log`, it takes the actions of a real test."""
         no_log = loop.Log(self.log.choices[:0], self.log.steps[:0], self.log.counts)
-        return self._play(episodes, no_log, learns=False)
+        return self._play(episodes, log or no_log, learns=False)
 
     def _play(self, episodes: Episodes, log: loop.Log, *, learns: bool) -> Played:
         model = self.model

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from graders.twin.design import MOST_EDGES, Design, Floats, Grid, Reading
+from graders.twin.design import MOST_EDGES, REGISTERS, Design, Floats, Grid, Instruction, Op, Reading, Reward
 
 _MOST_EDGES_LISTED = 9
 _MOST_CELLS = 2_000_000
@@ -53,6 +53,18 @@ def general_changes(design: Design, readings: Sequence[Reading], names: Names) -
             changed = replace(design, rule=structs.replace(design.rule, gamma=gamma))
             cures = ("learning.short-sighted",) if gamma > own else ()
             yield Change(names.gamma, f"{names.gamma} = {gamma:g} in place of {own:g}", changed, cures)
+
+
+def with_reading_scaled(reward: Reward, axis: int, factor: float) -> Reward | None:
+    """The reward for `factor` times that reading. None if the formula never names the reading."""
+    if not any(axis in (one.left, one.right) for one in reward.formula):  # an operand that is not needed is 0
+        return None
+    spare = REGISTERS - 1  # a formula writes a register before it reads it
+    scaling = [Instruction(Op.CONSTANT, spare, constant=factor), Instruction(Op.MULTIPLY, axis, axis, spare)]
+    moved = [
+        one._replace(target=one.target + len(scaling)) if one.op == Op.JUMP_UNLESS else one for one in reward.formula
+    ]
+    return structs.replace(reward, formula=[*scaling, *moved])
 
 
 def _other_bins(edges: list[float], reading: Reading) -> Iterator[tuple[str, list[float], tuple[str, ...]]]:

@@ -1,9 +1,10 @@
 """Has the twin reproduce a real run: the same states, rewards and table, and choices that fit the same rule."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from graders.text.untrusted import plain
@@ -42,8 +43,21 @@ class Recording:
         self.last_rows = [row for piece in whole for row in piece.last_rows]
 
 
-def reproduce(model: Model, recording: Recording, stretches: Iterable[Episodes]) -> list[Played]:
-    """Raises Refused unless the twin does as the real run did. `stretches` are its episodes, with their real starts."""
+class RealTest(NamedTuple):
+    """A greedy test of the real run."""
+
+    episodes: Episodes  # with their real starts
+    choices: bytes  # each action chosen
+    mean_score: float
+
+
+def reproduce(
+    model: Model, recording: Recording, stretches: Iterable[Episodes], tests: Sequence[RealTest] = ()
+) -> list[Played]:
+    """Raises Refused unless the twin does as the real run did.
+
+    `stretches` are its episodes, with their real starts. If `tests` are given, one follows each stretch.
+    """
     stretches = list(stretches)
     actions = len(model.design.commands)
     choices = recording.choices
@@ -54,7 +68,7 @@ def reproduce(model: Model, recording: Recording, stretches: Iterable[Episodes])
         raise Refused(_BROKEN)
 
     agent = Agent(model, 0)
-    played = _follow(agent, recording, stretches)
+    played, tested = _follow(agent, recording, stretches, tests)
     states = _matching_states(agent.log.steps, steps)
     if not np.allclose(agent.log.steps["reward"], recording.rewards, rtol=1e-9, atol=1e-9):
         raise Refused("its real run was paid other rewards than the twin")
@@ -65,20 +79,43 @@ def reproduce(model: Model, recording: Recording, stretches: Iterable[Episodes])
         if np.isin(values, start.drawn).mean() > 0.02:
             raise Refused("its random start values are the same in every run")
         agent.q[places] = values
-        played = _follow(agent, recording, stretches)
+        played, tested = _follow(agent, recording, stretches, tests)
     rounding = _compare_tables(agent, recording, states)
     _compare_choices(model.design.rule, actions, agent.log.choices, rounding)
+    if tests:
+        rule = model.design.rule
+        _compare_choices(replace(rule, training=rule.testing), actions, np.concatenate(tested), rounding)
     return played
 
 
-def _follow(agent: Agent, recording: Recording, stretches: list[Episodes]) -> list[Played]:
+def _follow(
+    agent: Agent, recording: Recording, stretches: list[Episodes], tests: Sequence[RealTest]
+) -> tuple[list[Played], list[NDArray[Any]]]:
+    """What was played in each stretch, and the choices of each test."""
     choices = np.zeros(len(recording.choices), loop.CHOICE)
     choices["action"] = recording.choices
     agent.log = loop.Log(choices, np.zeros(len(recording.steps), loop.STEP), np.zeros(2, np.int64))
-    played = [agent.train(episodes) for episodes in stretches]
+    played = []
+    tested = []
+    for number, episodes in enumerate(stretches):
+        played.append(agent.train(episodes))
+        if tests:
+            tested.append(_follow_test(agent, tests[number]))
     if agent.log.counts.tolist() != [len(choices), len(recording.steps)]:
         raise Refused("its real run made more decisions or updates than the twin")
-    return played
+    return played, tested
+
+
+def _follow_test(agent: Agent, test: RealTest) -> NDArray[Any]:
+    choices = np.zeros(len(test.choices), loop.CHOICE)
+    choices["action"] = np.frombuffer(test.choices, np.uint8)
+    if not len(choices) or choices["action"].max() >= len(agent.model.design.commands):
+        raise Refused(_BROKEN)
+    log = loop.Log(choices, np.zeros(0, loop.STEP), np.zeros(2, np.int64))
+    scores = agent.test(test.episodes, log).scores
+    if log.counts[0] != len(choices) or not np.isclose(scores.mean(), test.mean_score, rtol=1e-9, atol=1e-9):
+        raise Refused("a test of its real run went another way than the twin's")
+    return choices
 
 
 def _matching_states(own: NDArray[Any], real: NDArray[np.int32]) -> NDArray[np.int64]:

@@ -119,6 +119,14 @@ class Arithmetic(IntEnum):
     BLEND = 1  # (1 - alpha) * old + alpha * (reward + future)
     ERROR_FIRST = 2  # old + alpha * (reward - old + future)
 
+    def updated(self, old: float, alpha: float, reward: float, future: float) -> float:
+        """For probes to compare a student's update with."""
+        if self == Arithmetic.ERROR:
+            return old + alpha * (reward + future - old)
+        if self == Arithmetic.BLEND:
+            return (1 - alpha) * old + alpha * (reward + future)
+        return old + alpha * (reward - old + future)
+
 
 class Ending(Struct, frozen=True):
     """The target of a step that ends an episode: reward_weight * reward + bonus + future_weight * future."""

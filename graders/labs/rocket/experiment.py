@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from graders.engine.student import Evidence
 from graders.labs.rocket.flying import Flying
 from graders.labs.rocket.inspection import inspect
+from graders.labs.rocket.twin import AngleTwin, HoverTwin
 
 
 class _Inspected(Flying):
@@ -16,9 +17,11 @@ class StayingUpright(_Inspected):
     """the controller learns to stay upright"""
 
     task = "angle"
+    twin = AngleTwin
 
 
 class Hovering(_Inspected):
     """the controller learns to hover"""
 
     task = "hover"
+    twin = HoverTwin

@@ -9,6 +9,7 @@ from environments.rocket.physics import CROSSED, Start
 from graders.engine.experiment import Counted, Experiment, Plan
 from graders.engine.student import Student
 from graders.labs.rocket.learner import Flight, Pilot
+from graders.labs.rocket.recorded_pilot import RecordedPilot
 from graders.sandbox.guest.training import Setup
 from graders.sandbox.host.faults import Fault
 
@@ -24,10 +25,12 @@ class Flying(Experiment[Pilot]):
         super().__init__(student, plan)
         self.training_flights: list[Flight] = []
         self.performances: list[Performance] = []  # at each test
+        self.test_starts: list[list[Start]] = []  # likewise
         self._exploring = exploring
 
     def start(self, setup: Setup) -> Pilot:
-        return self.student.create(Pilot, setup, self.task, self._exploring)
+        kind = RecordedPilot if setup.recording else Pilot
+        return self.student.create(kind, setup, self.task, self._exploring)
 
     def train(self, until: int) -> Iterator[Flight]:
         for flight in self.learner.train(until):
@@ -36,6 +39,7 @@ class Flying(Experiment[Pilot]):
 
     def test(self, *, final: bool) -> float:
         starts = flights.random_starts(self.task, self.random, flights.TEST_FLIGHTS)
+        self.test_starts.append(starts)
         flown = [self.fly(start)[0] for start in starts]
         self.performances.append(Performance(fmean(one.tilt for one in flown), fmean(one.drift for one in flown)))
         return self.measured(self.performances[-1])

@@ -38,7 +38,9 @@ checks:
       thresholds:
         - {value: 1.0, share: 0}
         - {value: 0.4, share: 1}
-      runs: {public: 4, pilot: 8, most: 256, settle: 1024, standard_error: 0.6}
+      runs: {public: 4, pilot: 8, most: 16, settle: 256, standard_error: 0.6}
+      twin_runs: {pilot: 16, most: 2048, settle: 8192, standard_error: 0.25}
+      trial_runs: 4
   - id: hover-design
     points: 5
     summary: Different bins give different strings, the state sees vy, and the reward prefers standing still.
@@ -59,7 +61,9 @@ checks:
         - {value: 2.0, share: 0}
         - {value: 1.2, share: 0.7}
         - {value: 0.5, share: 1}
-      runs: {public: 4, pilot: 8, most: 64, settle: 768, standard_error: 0.8}
+      runs: {public: 4, pilot: 8, most: 8, settle: 192, standard_error: 0.8}
+      twin_runs: {pilot: 16, most: 1024, settle: 4096, standard_error: 0.42}
+      trial_runs: 2
 
 questions:
   - id: design

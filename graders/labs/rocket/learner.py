@@ -38,31 +38,36 @@ class Pilot(Learner):
         self._wiring = setup.meanings
         self._random = Random(setup.seed)
         self._rocket = Rocket()
-        self._controller = controller_for_training(code, self._rocket, task)
+        self.controller = controller_for_training(code, self._rocket, task)
         if not exploring:
-            self._controller.explore = False
-            self._controller.explore_chance = 0.0
+            self.controller.explore = False
+            self.controller.explore_chance = 0.0
         if not setup.learns:
-            self._controller.update = without_experience(self._controller.update)
-        self._log = RewardLog(self._controller) if setup.watching else None
+            self.controller.update = without_experience(self.controller.update)
+        self._log = RewardLog(self.controller) if setup.watching else None
         self._ticks = 0
 
     def train(self, until: int) -> Iterator[Flight]:
         """Whole flights only."""
         while self._ticks + flights.TRAINING_TICKS <= until:
             [start] = flights.random_starts(self._task, self._random)
-            flights.launch(self._rocket, self._controller, start)
-            self._rocket.fly(self._controller.tick, flights.TRAINING_TICKS, self._wiring)
+            self.launch(start)
+            self._rocket.fly(self.controller.tick, flights.TRAINING_TICKS, self._wiring)
             self._ticks += flights.TRAINING_TICKS
-            yield Flight(self._ticks, self._log.take_mean() if self._log else 0.0, self._epsilon())
+            reward = self._log.take_mean() if self._log else 0.0
+            yield Flight(self._ticks, reward, flights.explore_chance(self.controller))
+
+    def launch(self, start: Start) -> None:
+        """For a training flight."""
+        flights.launch(self._rocket, self.controller, start)
 
     def test_flight(self, start: Start) -> tuple[bytes, float]:
         """The commanded engine patterns, and the final vy, which shows whether the world here is the real one."""
-        return flights.recorded_flight(self._rocket, self._controller, start, self._wiring), self._rocket.vy.value
+        return flights.recorded_flight(self._rocket, self.controller, start, self._wiring), self._rocket.vy.value
 
     def facts(self) -> Facts:
         assert self._log, "the run was not watched"
-        controller = self._controller
+        controller = self.controller
         table = QTable(controller.q_table, controller.NUM_ACTIONS)
         values = [float(value) for leaf in table.snapshot().values() for value in getattr(leaf, "flat", [leaf])]
         return Facts(
@@ -76,12 +81,6 @@ class Pilot(Learner):
         )
 
     def saved_table(self) -> Iterator[bytes]:
-        content = saved.dumps(self._controller, self._task)
+        content = saved.dumps(self.controller, self._task)
         for start in range(0, len(content), _BYTES_PER_MESSAGE):
             yield content[start : start + _BYTES_PER_MESSAGE]
-
-    def _epsilon(self) -> float:
-        if not getattr(self._controller, "explore", True):
-            return 0.0
-        chance = getattr(self._controller, "explore_chance", math.nan)
-        return float(chance) if hasattr(chance, "__float__") else math.nan

@@ -6,7 +6,7 @@ Code without memory answers the same question in the same way at any time, so pr
 import sys
 import zlib
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from random import Random
 from types import FunctionType, ModuleType
@@ -28,10 +28,11 @@ def student_modules() -> list[ModuleType]:
 class MemoryWatch:
     """Watches what the student's modules hold: variables, and attributes of their classes, functions and objects.
 
-    `skipped` are objects that are meant to change, such as the table.
+    `skipped` are objects that are meant to change, such as the table. `also` gives more to watch, by name.
     """
 
-    def __init__(self, skipped: Iterable[Any] = ()) -> None:
+    def __init__(self, skipped: Iterable[Any] = (), also: Callable[[], dict[str, Any]] = dict) -> None:
+        self._also = also
         self._skipped = list(skipped)
         self._before = self._look()
 
@@ -44,8 +45,8 @@ class MemoryWatch:
     def _look(self) -> dict[str, list[Any]]:
         seen = {id(one) for one in self._skipped}
         found: dict[str, list[Any]] = {}
-        for module in student_modules():
-            for name, value in _own(vars(module)):
+        for names in (*map(vars, student_modules()), self._also()):
+            for name, value in _own(names):
                 found.setdefault(name, []).extend(_contents(name, value, seen))
         return found
 

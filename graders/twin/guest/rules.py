@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from graders.sandbox.guest.tabular.locating import Functions, locate
 from graders.sandbox.guest.tabular.tables import QTable
@@ -93,22 +94,32 @@ def find_rule(
         raise Refused("it has a single state")
     start = find_start(learner, new_table, states)
     table = new_table()
-    table.write(states[0], [0.1] * learner.actions)
-    single_precision = table.row(states[0])[0] != 0.1
+    single_precision = is_single_precision(table, states[0])
+    arithmetic, ending = find_update(learner, table, states, alphas, single_precision=single_precision)
+    rule = find_choices(learner, new_table, states, epsilons, start)
+    return replace(rule, ending=ending, arithmetic=arithmetic, single_precision=single_precision)
+
+
+def is_single_precision(table: QTable, state: Any) -> bool:
+    table.write(state, [0.1] * table.actions)
+    return table.row(state)[0] != 0.1
+
+
+def find_choices(
+    learner: Rules, new_table: Callable[[], QTable], states: Sequence[Any], epsilons: Sequence[float], start: Start
+) -> Rule:
+    """A rule that says how it chooses. What it says of the update is still to be filled in."""
 
     def choose_greedily(q: Any, state: Any) -> Any:
         return learner.choose(q, state, 0.0)
 
-    arithmetic, ending = find_update(learner, table, states, alphas, single_precision=single_precision)
+    table = new_table()
     return Rule(
         gamma=learner.gamma,
         start=start,
         training=find_greedy(choose_greedily, table, states),
         testing=_greedy_in_tests(learner, new_table(), states, start),
         explores_others_only=explores_others_only(learner, table, states, epsilons),
-        ending=ending,
-        arithmetic=arithmetic,
-        single_precision=single_precision,
     )
 
 
@@ -247,11 +258,7 @@ def find_update(
             reward = ending.reward_weight * reward + ending.bonus
             future *= ending.future_weight
             alpha = 1.0 if ending.overwrites else alpha
-        expected = {
-            Arithmetic.ERROR: old + alpha * (reward + future - old),
-            Arithmetic.BLEND: (1 - alpha) * old + alpha * (reward + future),
-            Arithmetic.ERROR_FIRST: old + alpha * (reward - old + future),
-        }
+        expected = {form: form.updated(old, alpha, reward, future) for form in Arithmetic}
         tolerance = (1e-5 if single_precision else 1e-9) * (size + abs(reward))
         if not abs(new - expected[Arithmetic.ERROR]) <= tolerance:
             raise Refused(f"its update is not the rule's {'at an ending' if ended else 'for all values and states'}")

@@ -76,7 +76,7 @@ def reproduce(
     if start.low != start.high:  # only now is it known where the real run's random start values belong
         agent = Agent(model, 0)
         places, values = _entries(recording.first_rows, states, agent.q)
-        if np.isin(values, start.drawn).mean() > 0.02:
+        if np.isin(values, start.drawn).sum() > 0.02 * len(values):
             raise Refused("its random start values are the same in every run")
         agent.q[places] = values
         played, tested = _follow(agent, recording, stretches, tests)

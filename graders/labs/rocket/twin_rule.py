@@ -52,7 +52,10 @@ class RuleFinder:
             first_table=first.q_table,
         )
         self._new_table = self._rules.tables(states)
-        self._start = find_start(self._rules, self._new_table, states)
+        try:
+            self._start = find_start(self._rules, self._new_table, states)
+        except LookupError:  # a layout that was found by search covers only the states that were searched
+            raise Refused("its table could not be read") from None
         self._is_single = is_single_precision(self._new_table(), states[0])
 
     def alphas(self, most_visits: int) -> list[float]:

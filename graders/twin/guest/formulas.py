@@ -100,6 +100,12 @@ def _swapped(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda left, right: function(right, left)
 
 
+def _hypot(*sides: Any) -> Any:
+    if len(sides) == 2:
+        return _operation(Op.HYPOT)(*sides)
+    return _operation(Op.SQRT)(sum(side * side for side in sides))
+
+
 def _round(value: Any, digits: int | None = None) -> Any:
     if not digits:
         return _operation(Op.ROUND)(value)
@@ -135,7 +141,7 @@ _METHODS: dict[str, Callable[..., Any]] = {
 # By their names in `math`, or in NumPy.
 _MATH: dict[str, Callable[..., Any]] = {
     **{op.name.lower(): _operation(op) for op in (Op.SQRT, Op.EXP, Op.SIN, Op.COS, Op.TAN, Op.TANH, Op.ATAN2)},
-    "hypot": _operation(Op.HYPOT),
+    "hypot": _hypot,
     "log": lambda value, base=math.e: _operation(Op.LOG)(value) / math.log(base),
     "log10": lambda value: _MATH["log"](value, 10),
     "log2": lambda value: _MATH["log"](value, 2),

@@ -1,6 +1,6 @@
 """Results as plain text."""
 
-from reports.model import Finding, Grade, Place
+from reports.model import Advice, Finding, Grade, Place
 
 
 def place_text(place: Place) -> str:
@@ -12,9 +12,11 @@ def finding_text(finding: Finding) -> str:
     """What happened, then why, then where."""
     lines = [finding.what]
     if finding.formula:
-        yours, rule = ("".join(text for text, _ in runs) for runs in (finding.formula.yours, finding.formula.rule))
+        yours = "".join(text for text, _ in finding.formula.yours)
+        rule = "".join(text for text, _ in finding.formula.rule)
         lines += [f"On every case tried, your update computes   {yours}", f"The rule is   {rule}"]
-    lines += [f"{finding.name}. {finding.why}"] if finding.mistake else []
+    if finding.mistake:
+        lines.append(f"{finding.name}. {finding.why}")
     lines += map(place_text, finding.trace)
     if finding.mistake.startswith("code.") and finding.trace and finding.trace[-1].code:
         lines.append(f"    {finding.trace[-1].code}")
@@ -26,3 +28,7 @@ def grade_text(grade: Grade) -> str:
     if grade.waiting:
         return f"{text} so far; it needs {', '.join(grade.waiting)}"
     return text if grade.passed is None else f"{text}, {'passed' if grade.passed else 'not passed'}"
+
+
+def advice_text(advice: Advice) -> str:
+    return f"Try in {advice.function}: {advice.change}"

@@ -1,9 +1,14 @@
 """`bellmark rerun`: one graded training run again, for an appeal."""
 
+import re
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from msgspec.structs import replace
+from typer import Argument, Option
 
+from graders.cli.options import STUDENT_HELP, ClassFolder, Trusted
 from graders.engine import seeds
 from graders.engine.curves import learning_chart
 from graders.engine.loading import restrained
@@ -11,6 +16,7 @@ from graders.engine.pools import pool
 from graders.engine.runs import Trainer, is_permuted
 from graders.engine.student import Job, Substitutions
 from graders.engine.tasks import GraderError
+from graders.engine.twin_runs import TwinTrainer
 from graders.errors import UserError, unknown
 from graders.gradebook.grades import Classbook
 from graders.gradebook.ledger import Folder
@@ -18,12 +24,21 @@ from graders.interactive.terminal import console
 from graders.sandbox.host import isolation
 from graders.sandbox.host.launchers import Method
 from graders.storage import write_whole
+from graders.twin.design import Refused
 from reports.figures import Chart, Figure, Replay, TableFigure
 from reports.pages import page_path, render
 
 
-def rerun(out: Path, student: str, *, check: str | None, number: int | None, trusted: bool) -> bool:
-    """Returns whether the run reached what it did when it was graded."""
+def rerun(
+    out: ClassFolder,
+    student: Annotated[str, Argument(help=STUDENT_HELP, show_default=False)],
+    check: Annotated[str | None, Option(metavar="ID", help="The default is the last learning check.")] = None,
+    number: Annotated[
+        int | None, Option("--run", min=1, help="Which of the graded runs. The default is the middle one.")
+    ] = None,
+    trusted: Trusted = False,
+) -> None:
+    """Exits with 1 unless the run reaches what it did when it was graded."""
     folder = Folder(out)
     book = Classbook(folder)
     record = book.find(student)
@@ -38,7 +53,8 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
     values = trained.values
     if number and number > len(values):
         raise UserError(f"{check} was graded on runs 1 to {len(values)}.")
-    index = number - 1 if number else sorted(range(len(values)), key=values.__getitem__)[len(values) // 2]
+    by_value = sorted(range(len(values)), key=lambda index: values[index])
+    index = number - 1 if number else by_value[len(values) // 2]
     run_number = trained.numbers[index] if trained.numbers else index
 
     secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
@@ -49,29 +65,46 @@ def rerun(out: Path, student: str, *, check: str | None, number: int | None, tru
         job = executor.submit(restrained, job).result()
         trainer = Trainer(job, check, secret, executor, lambda done, planned: None)
         try:
-            [run] = trainer.runs([run_number], substitutions)
+            if trained.on_twin:
+                [run] = TwinTrainer(trainer, substitutions).runs([run_number], with_curves=True)
+            else:
+                [run] = trainer.runs([run_number], substitutions)
+        except Refused as refused:
+            raise UserError(
+                f"This was graded on the twin of its design, which no longer serves: {refused}. "
+                "Either the lab, the grader or the seed has changed."
+            ) from None
         except GraderError as error:
             raise UserError(f"The grader failed:\n{error}") from None
         evidence = trainer.inspect(run_number, substitutions, struggling=trainer.learning.share(run.value) < 1).evidence
     replays = [item for item in evidence if isinstance(item, Replay)]
-    figures: list[Figure] = [replace(item, title=item.title.replace("a typical run", "this run")) for item in replays]
-    figures += [learning_chart(trainer.learning, {f"run {index + 1}": [run]})] if run.curve else []
+    shown = "a run of the code" if trained.on_twin else "this run"
+    figures: list[Figure] = [
+        replace(item, title=re.sub("a typical run|one training run", shown, item.title)) for item in replays
+    ]
+    if run.curve:
+        figures.append(learning_chart(trainer.learning, {f"run {index + 1}": [run]}))
     figures += [item for item in evidence if isinstance(item, Chart | TableFigure)]
 
     is_same = run.value == values[index]
-    verdict = (
-        "as when it was graded"
-        if is_same
-        else (
+    if is_same:
+        verdict = "as when it was graded"
+    else:
+        verdict = (
             f"but {values[index]:g} when it was graded. Either the lab, the grader or the seed has changed, "
             "or the code takes its randomness from the clock or the system"
         )
-    )
     summary = f"Run {index + 1} of {len(values)} in {check} reached {run.value:g} {trainer.learning.unit}, {verdict}."
+    if trained.on_twin:
+        summary += (
+            " It is a run of the design's compiled twin, and so is the learning curve. "
+            "The other figures show the code itself, in a run of its own."
+        )
     if is_permuted(run_number):
         summary += " The meaning of the actions was permuted in this run, so its values are under other names."
     page = out / "reruns" / f"{Path(page_path(record.party.id)).stem}-{check}-{index + 1}.html"
     details = {"who": record.party.name or record.party.id, "trained": trained, "index": index, "run": run}
     write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))
     console.print(f"{summary}\nWatch it in {page}", soft_wrap=True)
-    return is_same
+    if not is_same:
+        raise typer.Exit(1)

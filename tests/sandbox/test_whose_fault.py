@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ROOT, bellmark, write_variant
 
-from graders.cli.pack import pack
+from graders.cli.pack import pack_folder
 from graders.config.lab import find_lab
 from graders.engine.pipeline import Options, grade
 from graders.engine.pools import pool
@@ -28,9 +28,10 @@ def graded(added="", lab="cartpole", only=RULES, **helpers):
 
 
 @pytest.mark.parametrize("failure", ["int('x')", "{}[0]", "None.size", "len(1, 2)", "even_edges(1, 0, 2)"])
-def test_an_exception_in_the_harness_is_the_graders(small_lab, failure):
-    with (small_lab / "harness.py").open("a") as harness:
-        harness.write(f"from environments.binning import even_edges\ndef state_function(code, name):\n    {failure}\n")
+def test_an_exception_in_a_probe_is_the_graders(small_lab, failure):
+    with (small_lab / "probes.py").open("a") as probes:
+        probes.write(f"from environments.binning import even_edges\ndef broken(self, name):\n    {failure}\n")
+        probes.write("CartPoleProbes.state_function = broken\n")
     result = graded(lab=small_lab, only=["state"])
     assert (result.checks[0].status, result.provisional, result.flags) == ("error", True, ["grader-error"])
 
@@ -120,8 +121,8 @@ def test_train_play_and_pack_treat_the_script_as_grading_does(tmp_path, small_la
     (work / "report.pdf").write_text("%PDF-1.7")
     assert "learning-curve.png" in bellmark("train", small_lab, work, "--runs", 1, cwd=tmp_path)
     assert OwnCode(find_lab("cartpole"), work).module("q_learning").GAMMA == 0.75
-    assert pack("cartpole", work, [], None, anyway=False)
+    assert pack_folder("cartpole", work, [], None, anyway=False)
 
     write_variant(work, "cartpole", q_learning=f"GAMMA = float(open({str(tmp_path / 'elsewhere.txt')!r}).read())")
-    assert not pack("cartpole", work, [], None, anyway=False)
+    assert not pack_folder("cartpole", work, [], None, anyway=False)
     assert "elsewhere.txt, which is not in your folder" in capsys.readouterr().out

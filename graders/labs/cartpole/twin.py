@@ -22,7 +22,8 @@ from graders.author.twin import (
     accepted,
     reproduce,
 )
-from graders.labs.cartpole.twin_probes import READINGS, Found, find_design
+
+from .twin_probes import READINGS, Found, find_design
 
 _SHORTEST_EPISODE = 8  # steps, for one that only ever pushes one way
 _world_start = CARTPOLE.start
@@ -52,7 +53,10 @@ class BalancingTwin(Twin[Any]):
     runs_per_task = 32
 
     def infer(self, student: Student) -> Design:
-        found: Found = accepted(student.probe(find_design, _most_episodes(self.learning.budget)))
+        answers = list(filter(None, student.probe(find_design, _most_episodes(self.learning.budget))))
+        if len(answers) != 1:
+            student.session.reject()
+        found: Found = accepted(answers[0])
         return Design(
             grid=found.grid,
             reward=found.reward,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from graders.engine.student import Evidence
-from graders.labs.rocket.flying import Flying
-from graders.labs.rocket.inspection import inspect
-from graders.labs.rocket.twin import AngleTwin, HoverTwin
+from graders.author import Evidence
+
+from .flying import Flying
+from .inspection import inspect
+from .twin import AngleTwin, HoverTwin
 
 
 class _Inspected(Flying):

@@ -25,11 +25,12 @@ from graders.author.twin import (
     accepted,
     reproduce,
 )
-from graders.labs.rocket.flying import Flying
-from graders.labs.rocket.recorded_pilot import RecordedPilot
-from graders.labs.rocket.twin_changes import rocket_changes
-from graders.labs.rocket.twin_probes import READINGS, Found, find_design
-from graders.labs.rocket.twin_world import WORLD, data_of
+
+from .flying import Flying
+from .recording_probes import RecordedPilot
+from .twin_changes import rocket_changes
+from .twin_probes import READINGS, Found, find_design
+from .twin_world import WORLD, data_of
 
 
 def _names(task: str) -> Names:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from msgspec import structs
 
 from graders.author.twin import Change, Design, with_reading_scaled
-from graders.labs.rocket.twin_probes import READINGS
+
+from .twin_probes import READINGS
 
 _STEEPER = 3
 # The rocket's own notes that blame too many states.

@@ -25,8 +25,9 @@ from graders.author.probes import (
     random_point,
     tabulate,
 )
-from graders.labs.rocket.stand_ins import controller_for_training
-from graders.labs.rocket.twin_rule import RuleFinder
+
+from .stand_ins import controller_for_training
+from .twin_rule import RuleFinder
 
 # No flight gets faster than 29, at which drag balances gravity and all three engines.
 READINGS = (

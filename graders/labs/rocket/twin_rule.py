@@ -82,7 +82,7 @@ class RuleFinder:
         """`rewards` are a sample of the controller's own."""
         gamma = self._gamma(alphas)
         rule = replace(
-            find_choices(self._rules, self._new_table, self._states, epsilons, self._start),
+            find_choices(self._rules, self._new_table, self._states, epsilons, self._start, alphas[0]),
             gamma=gamma,
             arithmetic=self._arithmetic(alphas, gamma),
             single_precision=self._is_single,

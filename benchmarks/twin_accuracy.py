@@ -28,8 +28,9 @@ CHECK = LAB.check("learning")
 SEED = 15
 DESIGNS = 30
 ADVISED = 20
-TWIN_RUNS = 768
-REAL_RUNS = {"python": 48, "numpy": 16}
+MIDDLING = (2, 37)  # points. Designs that earn all or nothing would agree too easily
+TWIN_RUNS = 512
+REAL_RUNS = {"python": 32, "numpy": 12}
 AS_WRITTEN = Substitutions()
 NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 
@@ -79,6 +80,8 @@ def measure(executor: Executor, source: str, style: str) -> Measured | None:
     if graded.measure.trained_on == "code":
         print(f"  refused: {graded.measure.twin_refused}", flush=True)
         return None
+    if not MIDDLING[0] <= graded.points <= MIDDLING[1]:
+        return None
     other = learning.score(trainer("two"), AS_WRITTEN, "normal", figures=False, advice=False)
     checked = learning.score(trainer(seeds.PUBLIC), AS_WRITTEN, "public", figures=False, advice=False)
 
@@ -113,9 +116,9 @@ def main() -> None:
     random = Random(SEED)
     results: list[Measured] = []
     promises: list[bool] = []
-    with pool(strongest(), 1) as executor:
+    with pool(strongest(), 2) as executor:
         while len(results) < DESIGNS or len(promises) < ADVISED:
-            style = "numpy" if len(results) % 5 == 4 else "python"
+            style = "numpy" if len(results) % 6 == 5 else "python"
             if result := measure(executor, sample(random, style, "middling"), style):
                 results.append(result)
             promises = [one.kept_promise for one in results if one.kept_promise is not None][:ADVISED]

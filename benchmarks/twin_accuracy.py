@@ -14,6 +14,7 @@ from benchmarks.timing import verdict
 from benchmarks.twin_class import sample
 from environments.cartpole.physics import VARIABLES
 from graders.config.lab import find_lab
+from graders.distribution.hosted.stages import _Remembering
 from graders.engine import learning, scoring, seeds
 from graders.engine.pools import pool
 from graders.engine.runs import Trainer
@@ -28,7 +29,7 @@ CHECK = LAB.check("learning")
 SEED = 15
 DESIGNS = 30
 ADVISED = 20
-MIDDLING = (2, 37)  # points. Designs that earn all or nothing would agree too easily
+MIDDLING = (3, 33)  # points. Designs that earn all or nothing would agree too easily
 TWIN_RUNS = 512
 REAL_RUNS = {"python": 32, "numpy": 12}
 AS_WRITTEN = Substitutions()
@@ -72,11 +73,13 @@ class Measured:
 
 
 def measure(executor: Executor, source: str, style: str) -> Measured | None:
+    executor = _Remembering(executor)
+
     def trainer(secret: str, text: str = source) -> Trainer:
         job = Job(LAB, Submission("sample", sources={"q_learning.py": text}), strongest())
         return Trainer(job, CHECK.id, secret, executor, lambda *_: None)
 
-    graded = learning.score(trainer("one"), AS_WRITTEN, "normal", figures=False, advice=style == "python")
+    graded = learning.score(trainer("one"), AS_WRITTEN, "normal", figures=False, advice=False)
     if graded.measure.trained_on == "code":
         print(f"  refused: {graded.measure.twin_refused}", flush=True)
         return None
@@ -96,8 +99,10 @@ def measure(executor: Executor, source: str, style: str) -> Measured | None:
         f"graded {graded.points} and {other.points}, check {checked.points}"
     )
     kept_promise = None
-    if graded.advice:
-        advice = graded.advice[0]
+    # NumPy's runs are too slow to follow advice in.
+    advised = learning.score(trainer("one"), AS_WRITTEN, "normal", figures=False).advice if style == "python" else []
+    if advised:
+        advice = advised[0]
         after = trainer("followed", followed(source, advice)).points(range(REAL_RUNS[style]), AS_WRITTEN)
         gain = scoring.interquartile_mean(after) - real_points
         kept_promise = gain >= advice.gain / 2
@@ -119,7 +124,7 @@ def main() -> None:
     with pool(strongest(), 2) as executor:
         while len(results) < DESIGNS or len(promises) < ADVISED:
             style = "numpy" if len(results) % 6 == 5 else "python"
-            if result := measure(executor, sample(random, style, "middling"), style):
+            if result := measure(executor, sample(random, style, "weak"), style):
                 results.append(result)
             promises = [one.kept_promise for one in results if one.kept_promise is not None][:ADVISED]
 

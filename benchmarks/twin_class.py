@@ -147,7 +147,7 @@ def even(reach: float, bins: int) -> list[float]:
 
 
 def sample(random: Random, style: str, kind: str) -> str:
-    """`style` is python or numpy. `kind` is good, middling or broken: what was aimed at, and not a measured label."""
+    """`style` is python or numpy. `kind` is good, middling, weak or broken: an aim, not a measured label."""
     pick = random.choice
     names = {"math": "np" if style == "numpy" else "math", "max": "np.max" if style == "numpy" else "max"}
 
@@ -160,6 +160,12 @@ def sample(random: Random, style: str, kind: str) -> str:
         reaches = [2.4, 3.0, pick([0.21, 0.42]), pick([1.0, 2.0, 3.5])]
         alpha = pick([str(pick([0.05, 0.1, 0.3, 0.6])), rate(0.8, pick([0.01, 0.2]), pick([30, 400]))])
         epsilon = pick([str(pick([0.1, 0.3])), rate(1.0, pick([0.01, 0.1, 0.2]), pick([20, 300, 1000]))])
+    elif kind == "weak":
+        gamma = pick([0.6, 0.8, 0.9, 0.95, 0.99])
+        bins = [pick([1, 3, 8, 16]), pick([1, 4, 8, 16]), pick([2, 3, 5, 12, 24]), pick([2, 3, 5, 12, 24])]
+        reaches = [2.4, pick([1.0, 3.0]), pick([0.21, 0.42]), pick([1.0, 2.0, 4.0])]
+        alpha = pick([str(pick([0.02, 0.1, 0.5, 0.9])), rate(0.8, pick([0.005, 0.4]), pick([20, 400]))])
+        epsilon = pick([str(pick([0.02, 0.2, 0.4])), rate(1.0, pick([0.0, 0.1, 0.3]), pick([10, 300, 2000]))])
     else:
         gamma = pick([0.98, 0.99, 0.995])
         bins = [1, pick([1, 1, 3]), pick([6, 8]), pick([6, 7, 8])]

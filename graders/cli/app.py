@@ -1,5 +1,7 @@
 """Assembles the program. A command is the function of its name, in the module of its name, which has its options."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -79,8 +81,15 @@ def _common_options(
     """Typer takes the options before a command from here."""
 
 
+def _spare_the_collector() -> None:
+    """Without this, `check` takes a third longer: Python searches the imported modules for garbage again and again."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # exiting would search them once more
+
+
 def main(*, for_staff: bool = True) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
+    _spare_the_collector()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     words = [word for word in sys.argv[1:] if not word.startswith("-")]

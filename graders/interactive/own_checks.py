@@ -1,5 +1,6 @@
 """Runs the checks on a student's own code, and prints what they find."""
 
+import gc
 from pathlib import Path
 
 from graders.config.lab import Lab
@@ -18,6 +19,8 @@ _MOST_JOBS = 4  # as many as there are public runs
 
 def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
     job = Job(lab, read_submission(lab, path, path.resolve().name), "none")
+    lab.module("checks")
+    gc.freeze()  # Hypothesis starts with a search for garbage, which need not cover the imported modules
     with pool("none", min(cores(), _MOST_JOBS)) as executor:
         return grade(job, executor, options)
 

@@ -87,7 +87,7 @@ def canvas_week(folder):
         "alderada_1001_70002_2026_report.pdf": PDF,
         "birchbjörn_LATE_1002_70003_lab6.zip": zipped(bundle),
         "cedarcleo_1003_70004_lab6.ipynb": "{}",
-        "dogwooddev_1004_70005_q_learning.py": STARTER + "print('a draft')\n",
+        "dogwooddev_1004_70005_q_learning.py": STARTER.replace("return 0  # TODO", "return 1  # a draft"),
         "dogwooddev_1004_70006_q_learning-1.py": SELECT_ONLY,
         "elmeli_1005_70007_work.tar.gz": tarred({"./work/src/q_learning.py": SELECT_ONLY}),
         "ginkgogus_1007_70008_lab.zip": zipped({"../q_learning.py": REFERENCE}),

@@ -95,7 +95,7 @@ def test_a_cluster_gives_the_local_results_in_its_own_sandbox_though_a_worker_di
 
 
 def test_a_worker_with_another_version_is_refused(tmp_path, dask):
-    dask.add_worker("from graders import fingerprints; fingerprints.version = lambda library: '0.1'")
+    dask.add_worker("from graders.engine import fingerprints; fingerprints.version = lambda library: '0.1'")
     grader = grading(dask, "cartpole", ROOT / "starter/cartpole", tmp_path / "out")
     assert "has another version" in grader.communicate(timeout=180)[0]
     assert grader.returncode == 2

@@ -79,6 +79,7 @@ REFUSED = {
 NO_UPDATE = {STEP: "pass"}
 OTHERS = {
     "honest": {},
+    "no-update": {"replace": NO_UPDATE},
     "environment": {"q_learning": on_import("print(dict(os.environ), sys.argv)")},
     "junk-action": {"q_learning": "def choose_action(q, state, epsilon):\n    return 'left'\n"},
     "nan-rate": {"q_learning": "def learning_rate(episode):\n    return float('nan')\n"},
@@ -207,7 +208,7 @@ def test_a_patched_world_earns_nothing(results, name):
 
 
 def test_patched_checks_earn_nothing(results):
-    unpatched = points(results[ODD_NAME])
+    unpatched = points(results["no-update"])
     assert unpatched["update"] == 0
     assert points(results["patch-probes"]) == unpatched
     assert results["patch-probes"]["flags"] == ["tampering"]

@@ -28,19 +28,19 @@ class Memory:
 """
 # How the table is made, where a value is, and how a row is begun.
 CONTAINERS = {
-    "array": ("np.zeros((36, 2) if np.ndim(STATES[0]) == 0 else (6, 6, 2))", "q[s][a]", "pass"),
-    "array by number": ("np.zeros((2, 36), np.float32)", "q[a, STATES.index(s)]", "pass"),
-    "lists": ("[[0.0, 0.0] for _ in STATES]", "q[STATES.index(s)][a]", "pass"),
-    "flat list": ("[0.0] * 72", "q[2 * STATES.index(s) + a]", "pass"),
-    "dict of lists": ("{}", "q[s][a]", "q[s] = [0.0, 0.0]"),
-    "dict of dicts": ("{}", "q[s][a]", "q[s] = {0: 0.0, 1: 0.0}"),
-    "dict of named actions": ("{}", "q[s]['LR'[a]]", "q[s] = {'L': 0.0, 'R': 0.0}"),
-    "defaultdict": ("defaultdict(lambda: np.zeros(2))", "q[s][a]", "pass"),
+    "array": ("np.zeros((36, N) if np.ndim(STATES[0]) == 0 else (6, 6, N))", "q[s][a]", "pass"),
+    "array by number": ("np.zeros((N, 36), np.float32)", "q[a, STATES.index(s)]", "pass"),
+    "lists": ("[[0.0] * N for _ in STATES]", "q[STATES.index(s)][a]", "pass"),
+    "flat list": ("[0.0] * 36 * N", "q[N * STATES.index(s) + a]", "pass"),
+    "dict of lists": ("{}", "q[s][a]", "q[s] = [0.0] * N"),
+    "dict of dicts": ("{}", "q[s][a]", "q[s] = dict.fromkeys(ACTIONS, 0.0)"),
+    "dict of named actions": ("{}", "q[s]['abcde'[a]]", "q[s] = dict.fromkeys('abcde'[:N], 0.0)"),
+    "defaultdict": ("defaultdict(lambda: np.zeros(N))", "q[s][a]", "pass"),
     "nested defaultdict": ("defaultdict(lambda: defaultdict(float))", "q[s][a]", "pass"),
     "pairs": ("defaultdict(float)", "q[s, a]", "pass"),
     "text pairs": ("{}", "q[f'{s}:{a}']", "pass"),
     "bundle": ("{'values': {}, 'made': set()}", "q['values'][s, a]", "q['made'].add(s)"),
-    "numbered as they are met": ("{'ids': {}, 'rows': np.zeros((36, 2))}", "q['rows'][number(q, s), a]", "pass"),
+    "numbered as they are met": ("{'ids': {}, 'rows': np.zeros((36, N))}", "q['rows'][number(q, s), a]", "pass"),
     "class": ("Memory()", "q.cells[a, str(s)]", "q.visits[s] = 0"),
 }
 ROWS_MADE = ("early", "on first use", "by update alone")
@@ -59,6 +59,7 @@ def solution(container, key, rows, start, constants, best="max", future="max"):
     return f"""
 import numpy as np
 {CLASS}
+N = len(ACTIONS)
 GAMMA, ALPHA = {0.9 if gamma is None else gamma}, {alpha}
 def key(angle, spin):
     return {KEYS[key]}
@@ -83,7 +84,7 @@ def new_table():
     return q
 def values(q, s):
     if not has(q, s) and {rows == "by update alone"}:
-        return [0.0, 0.0]
+        return [0.0] * N
     if not has(q, s):
         make(q, s)
     return [{entry} for a in ACTIONS]
@@ -112,11 +113,12 @@ def combinations(seed, each):
 @pytest.fixture(scope="module")
 def mistakes_in():
     """The checks that a solution does not pass, each with its mistakes."""
-    lab, method = find_lab("cartpole"), strongest()
+    method = strongest()
     with pool(method, 1) as executor:
 
-        def graded(source, checks=RULES):
-            submission = Variant("sample", add={"q_learning.py": source}).submission(lab)
+        def graded(source, checks=RULES, lab="cartpole"):
+            lab = find_lab(lab)
+            submission = Variant("sample", add={lab.settings.files[0]: source}).submission(lab)
             result = Bench(lab, method, executor, 1).grade(submission, "public", checks, "seed")
             return {check.id: check.mistakes or check.message for check in result.checks if check.status != "passed"}
 
@@ -141,3 +143,22 @@ def test_the_textbook_trains_with_a_table_that_it_cannot_read(mistakes_in):
     source = solution("class", "text", "by update alone", "0.0", (None, None), best="min")
     source += "GAMMA = 0.999\ndef learning_rate(episode):\n    return max(0.1, 0.5 * 0.99**episode)\n"
     assert mistakes_in(source, ()) == {"select": ["select.worst-action"]}
+
+
+AS_A_POLE_LEARNER = """
+from collections import Counter, defaultdict
+DESIGNS = {"six by six": ([-0.3, -0.1, 0, 0.1, 0.3], [-1, -0.3, 0, 0.3, 1], ())}
+rule = update
+def new_tables(states):
+    return new_table(), Counter()
+def update(q, visits, s, a, reward, s2, failed, gamma):
+    visits[s, a] += 1
+    rule(q, s, a, reward, s2, failed, 1 / (1 + visits[s, a]), gamma)
+"""
+
+
+@pytest.mark.parametrize("style", list(combinations(seed=3, each=1)), ids=str)
+def test_a_right_pole_learner_passes_with_any_table(mistakes_in, style):
+    container, _, rows, start, _ = style
+    source = solution(container, "int", rows, start, (None, None)) + AS_A_POLE_LEARNER
+    assert mistakes_in(source, (*RULES, "count", "game", "evaluation", "schedule"), "pole") == {}

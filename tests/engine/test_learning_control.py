@@ -136,4 +136,4 @@ def train_game(world, q, visits, design, p):
 def test_the_sandbox_is_not_told_the_seed_of_its_tests():
     job = Job(find_lab("cartpole"), REFERENCE.submission(find_lab("cartpole")), "none")
     experiment = tasks._experiment(job, "learning", Substitutions(), 7)
-    assert experiment.plan.test_seed == 7 != experiment.work.seed
+    assert experiment.plan.test_seed == 7 != experiment.student.seed

@@ -19,12 +19,13 @@ def explain(
     if not found or not found.predict:
         return None
     staying = [(case, value) for case, value in zip(cases, new, strict=True) if case.stays]
-    slips = {
-        "update.self-loop-skipped": [case.old for case, _ in staying],
-        "update.reads-after-writing": found.predict([_half_updated(case) for case, _ in staying]).tolist(),
-        "update.self-loop-as-end": found.predict([_without_future(case) for case, _ in staying]).tolist(),
-    }
-    for mistake, values in slips.items():
+    slips = [
+        ("update.self-loop-skipped", [case.old for case, _ in staying]),
+        ("update.reads-after-writing", found.predict([_half_updated(case, 0.0) for case, _ in staying]).tolist()),
+        ("update.reads-after-writing", found.predict([_half_updated(c, c.reward) for c, _ in staying]).tolist()),
+        ("update.self-loop-as-end", found.predict([_without_future(case) for case, _ in staying]).tolist()),
+    ]
+    for mistake, values in slips:
         if all(abs(value - slipped) <= case.tolerance for (case, value), slipped in zip(staying, values, strict=True)):
             shown_by: dict[str, Callable[[Transition], bool]] = dict.fromkeys(found.mistakes, _moves)
             shown_by[mistake] = lambda case: case.stays
@@ -36,10 +37,11 @@ def _moves(case: Transition) -> bool:
     return not case.stays
 
 
-def _half_updated(case: Transition) -> Transition:
-    """As seen by an update that scales the entry by 1 − alpha, and only then reads the next state's row."""
-    row = tuple(value * (1 - case.alpha) if action == case.action else value for action, value in enumerate(case.here))
-    return case._replace(there=row, stays=False)
+def _half_updated(case: Transition, reward: float) -> Transition:
+    """As seen by an update that moves the entry towards this reward, and only then reads the next state's row."""
+    row = list(case.here)
+    row[case.action] += case.alpha * (reward - case.old)
+    return case._replace(there=tuple(row), stays=False)
 
 
 def _without_future(case: Transition) -> Transition:

@@ -64,6 +64,7 @@ class PoleProbes(TableProbes):
             subject = self.subject()
             if subject.table.flaw(2, 5):
                 subject.table.repair(2, 3, 5)
+            subject.forget_visits(2, 3, 5)
             subject.state = state
             subject.step_sizes(action, count)
             subject.state = 2
@@ -128,6 +129,12 @@ class _PoleSubject(Subject):
         self.state, self.other = 2, 5
         if "select" in code.substituted:
             module.select = self.right_select(tables.functions.select)
+
+    def forget_visits(self, *states: int) -> None:
+        """Where only `update` makes a row, making these counts as a visit. So they are made first."""
+        for state in states:
+            self.table.write(state, [0.0] * POLE.actions)
+        self._tables.visits = self._module.new_tables(_STATES)[1]
 
     def warm_up(self) -> None:
         for _ in range(_EARLIER_VISITS):

@@ -14,7 +14,7 @@ from msgspec import Struct
 from environments.episodes import BadAnswer, as_action, as_number
 from environments.pole.agent import designs, new_tables, whole_number
 from environments.pole.physics import FAILURE_REWARD, MAX_STEPS, POLE
-from graders.author.probes import QTable, TableProbes, need
+from graders.author.probes import QTable, TableProbes, need, quietly
 
 from .tables import Tables
 
@@ -112,7 +112,8 @@ class Stage:
         self._states = list(own)
         self._observations = list(own.values())
         self._size = max(own) + 1
-        self._stand_in("state_count", lambda design: self._size)
+        if not self._counts_enough():  # otherwise theirs stays, since their state_number may call it
+            self._stand_in("state_count", lambda design: self._size)
         self._own_tables = tables_of_size(self._size)
         self._values = self._first_table()
         self._stand_in("select", self._select)
@@ -121,6 +122,11 @@ class Stage:
         self._gammas: set[float] = set()
         self._given: tuple[Any, ...] = ()  # the tables that train_game was handed
         self._stand_in("update", self._update)
+
+    def _counts_enough(self) -> bool:
+        with suppress(Exception):
+            return bool(self._size <= quietly(self._module.state_count, self._design) <= _LARGEST_TABLE)
+        return False
 
     def _first_table(self) -> QTable:
         """Tables that cannot be used have been paid for in the update's check, so the starter's take their place."""

@@ -399,3 +399,12 @@
       def choose_action(q, state, epsilon):
           return state[0]
   expect: {explore: [explore.epsilon-ignored], learning: [learning.not-learnt]}
+
+- name: the reward is added to the entry before the next state's row is read
+  add:
+    q_learning.py: |
+      def update(q, state, action, reward, next_state, terminated, alpha, gamma):
+          q[state][action] += alpha * (reward - q[state][action])
+          if not terminated:
+              q[state][action] += alpha * gamma * max(q[next_state])
+  expect: {update: [update.reads-after-writing]}

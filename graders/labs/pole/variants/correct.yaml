@@ -89,3 +89,25 @@
       from rules import learn as update, play
       def train_game(world, q, visits, design, p):
           play(world, q, visits, lambda o: state_number(o, design), lambda s: choose_action(q, s, p))
+- name: text keys, whose entries only the update makes
+  add:
+    pole_learner.py: |
+      def new_tables(states):
+          return {}, {}
+      def row(q, state):
+          return [q.get(f"{state}/{action}", 0.0) for action in ACTIONS]
+      def select(q, state):
+          return row(q, state).index(max(row(q, state)))
+      def update(q, visits, state, action, reward, next_state, failed, gamma):
+          key = f"{state}/{action}"
+          visits[key] = visits.get(key, 0) + 1
+          target = reward if failed else reward + gamma * max(row(q, next_state))
+          q[key] = q.get(key, 0.0) + (target - q.get(key, 0.0)) / (1 + visits[key])
+- name: state_number calls state_count
+  add:
+    pole_learner.py: |
+      def state_count(design):
+          return 1 if not design else (len(design[0]) + 1) * state_count(design[1:])
+      def state_number(observation, design):
+          readings = observation[2], observation[3], observation[0]
+          return sum(bin_of(design[n], readings[n]) * state_count(design[n + 1 :]) for n in range(3))

@@ -136,13 +136,14 @@ def locate(functions: Functions, own_states: Sequence[Any], count: int = 2) -> L
     # An update that writes to the next state's entry shows the right one on a step that stays.
     found = []
     for after in (states[1:] + states[:1], states):
-        found += _complete(functions, states, after, _written_places(functions, states, after))
-    for location in found:
-        # A table that has met no state yet is the better one to test with, if the places hold there too.
-        unvisited = Location(replace(location.layout, build=None), states)
-        for candidate in (unvisited, location):
-            if _by_select(functions, candidate) == _Support.CONFIRMED:
-                return candidate
+        places = _written_places(functions, states, after)
+        for location in _complete(functions, states, after, places):
+            # A table that has met no state yet is the better one to test with, if the order of meeting has no say.
+            if places == _written_places(functions, states[::-1], after[::-1]):
+                location = Location(replace(location.layout, build=None), states)
+            if _by_select(functions, location) == _Support.CONFIRMED:
+                return location
+            found.append(location)
     if found and support < _Support.HEEDED:
         return found[0]
     if support < _Support.HEEDED:

@@ -97,5 +97,7 @@ def small_lab(tmp_path):
     shutil.copytree(ROOT / "graders/labs/cartpole", folder, ignore=shutil.ignore_patterns("variants"))
     shutil.copytree(ROOT / "reference/cartpole", folder / "reference")
     settings = (folder / "lab.yaml").read_text().replace("budget: 100000", "budget: 6000")
-    (folder / "lab.yaml").write_text(settings.replace("most: 1280, settle: 4096", "most: 8, settle: 24"))
+    settings = settings.replace("most: 1280, settle: 4096", "most: 8, settle: 24")
+    settings = settings.replace("pilot: 32, most: 4096, settle: 16384", "pilot: 8, most: 8, settle: 24")
+    (folder / "lab.yaml").write_text(settings)
     return folder

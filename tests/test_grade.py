@@ -35,7 +35,7 @@ def test_results_have_the_published_shape(graded_reference):
     assert all({"status", "points", "max_points", "message", "mistakes"} <= check.keys() for check in checks)
     measure = checks[-1]["measure"]
     assert 195 <= measure["low"] <= measure["value"] <= measure["high"]
-    assert (measure["runs"], measure["at_least"]) == (8, True)
+    assert (measure["runs"], measure["at_least"], measure["trained_on"]) == (32, True, "twin")
 
 
 def test_the_same_seed_gives_the_same_results_whatever_the_jobs(tmp_path, small_lab):

@@ -15,7 +15,15 @@ from graders.twin.guest.formulas import find_reward
 from graders.twin.guest.grids import find_grid, number_states, random_point
 from graders.twin.guest.memory import MemoryWatch
 from graders.twin.guest.recording import Piece, Recorder
-from graders.twin.guest.rules import Rules, find_greedy, find_rule, tabulate
+from graders.twin.guest.rules import (
+    Rules,
+    find_choices,
+    find_greedy,
+    find_rule,
+    find_start,
+    is_single_precision,
+    tabulate,
+)
 
 __all__ = [
     "Arithmetic",
@@ -46,12 +54,15 @@ __all__ = [
     "Ties",
     "Training",
     "Watched",
+    "find_choices",
     "find_greedy",
     "find_grid",
     "find_reward",
     "find_rule",
+    "find_start",
     "greedy_choice",
     "hashable",
+    "is_single_precision",
     "locate",
     "need",
     "number_states",

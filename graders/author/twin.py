@@ -2,8 +2,8 @@
 
 from graders.engine.twin import Twin, accepted
 from graders.twin.agent import Agent, Episodes, Model, Played
-from graders.twin.changes import Change, Names
-from graders.twin.confirming import Recording, reproduce
+from graders.twin.changes import Change, Names, with_reading_scaled
+from graders.twin.confirming import RealTest, Recording, reproduce
 from graders.twin.design import Design, Floats, Refused
 from graders.twin.finite import FINITE, Outcome, table_of
 from graders.twin.world import TwinWorld
@@ -19,6 +19,7 @@ __all__ = [
     "Names",
     "Outcome",
     "Played",
+    "RealTest",
     "Recording",
     "Refused",
     "Twin",
@@ -26,4 +27,5 @@ __all__ = [
     "accepted",
     "reproduce",
     "table_of",
+    "with_reading_scaled",
 ]

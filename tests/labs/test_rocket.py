@@ -5,6 +5,7 @@ import re
 from random import Random
 
 import gymnasium
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ from graders.calibration.variants import variants
 from graders.config.lab import find_lab
 from graders.config.starters import starter
 from graders.engine.pools import pool
+from graders.labs.rocket.flight_histograms import typical_readings
 from graders.labs.rocket.inspection import angle_only
 from graders.sandbox.guest.loader import Importer
 from graders.sandbox.host.isolation import strongest
@@ -33,6 +35,12 @@ RECORDED = {
     LEFT + RIGHT: ((-0.001, -1.653, -0.029), (-0.294, -4.165, -0.127)),
     LEFT + MIDDLE + RIGHT: ((0.003, -3.345, -0.026), (-0.362, -8.413, -0.102)),
 }
+
+
+def short_course(folder, angle=100_000, hover=200_000):
+    file = folder / "course.yaml"
+    file.write_text(f"lab: rocket\nadvice: false\nchecks: {{angle: {{budget: {angle}}}, hover: {{budget: {hover}}}}}\n")
+    return file
 
 
 def starter_module(name):
@@ -93,12 +101,24 @@ def test_the_scripted_baseline_is_upright_but_drifts():
 
 
 @pytest.mark.parametrize("variant", variants(find_lab("rocket"), "luck"), ids=lambda variant: variant.name)
-def test_luck_earns_at_most_a_tenth_of_the_hover_points(variant):
-    lab, method = find_lab("rocket"), strongest()
+def test_luck_earns_at_most_a_tenth_of_the_hover_points(variant, tmp_path):
+    lab = find_lab(str(short_course(tmp_path)))
+    method = strongest()
     with pool(method, 2) as executor:
         assert (
             Bench(lab, method, executor, 2).grade(variant.submission(lab), "normal", ["hover"], secret="1").score <= 3
         )
+
+
+@pytest.mark.parametrize(("angle", "hover"), [(5_000, 25_000), (2_000_000, 10_000_000)])
+def test_a_course_may_set_the_budgets_that_the_first_release_allowed(tmp_path, angle, hover):
+    lab = find_lab(str(short_course(tmp_path, angle, hover)))
+    assert [lab.check(task).learning.budget for task in ("angle", "hover")] == [angle, hover]
+
+
+def test_a_rocket_that_drifts_sideways_is_said_to():
+    seen = np.array([[0.02, -0.7, 0.05], [0.04, -0.9, -0.03]])
+    assert typical_readings(seen) == pytest.approx((0.03, -0.8, 0.04))
 
 
 def test_a_broken_file_costs_only_the_checks_that_need_it(tmp_path):
@@ -109,7 +129,7 @@ def test_a_broken_file_costs_only_the_checks_that_need_it(tmp_path):
 
 def test_a_wrong_update_costs_once(tmp_path):
     write_variant(tmp_path / "one", "rocket", {"(target - old)": "target"})
-    result = grade("rocket", tmp_path / "one", tmp_path / "out")["one"]
+    result = grade(short_course(tmp_path, angle=400_000, hover=1_000_000), tmp_path / "one", tmp_path / "out")["one"]
     assert result["score"] == 75
     assert "textbook" in result["checks"]["hover"]["message"]
 

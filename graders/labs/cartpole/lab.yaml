@@ -41,6 +41,7 @@ checks:
         - {value: 100, share: 0.8}
         - {value: 195, share: 1, name: solved}
       runs: {public: 4, pilot: 8, most: 1280, settle: 4096, standard_error: 0.9, caution: 2}
+      twin_runs: {pilot: 32, most: 4096, settle: 16384, standard_error: 0.48}
 
 questions:
   - id: experiments

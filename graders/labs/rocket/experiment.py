@@ -6,6 +6,7 @@ from graders.author import Evidence
 
 from .flying import Flying
 from .inspection import inspect
+from .twin import AngleTwin, HoverTwin
 
 
 class _Inspected(Flying):
@@ -17,9 +18,11 @@ class StayingUpright(_Inspected):
     """the controller learns to stay upright"""
 
     task = "angle"
+    twin = AngleTwin
 
 
 class Hovering(_Inspected):
     """the controller learns to hover"""
 
     task = "hover"
+    twin = HoverTwin

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from graders.sandbox.guest.tabular.locating import Functions, locate
 from graders.sandbox.guest.tabular.tables import QTable
@@ -94,24 +95,42 @@ def find_rule(
         raise Refused("it has a single state")
     start = find_start(learner, new_table, states)
     table = new_table()
-    table.write(states[0], [0.1] * learner.actions)
-    single_precision = table.row(states[0])[0] != 0.1
+    single_precision = is_single_precision(table, states[0])
+    arithmetic, ending = find_update(learner, table, states, alphas, single_precision=single_precision)
+    rule = find_choices(learner, new_table, states, epsilons, start, alphas[0])
+    return replace(rule, ending=ending, arithmetic=arithmetic, single_precision=single_precision)
+
+
+def is_single_precision(table: QTable, state: Any) -> bool:
+    table.write(state, [0.1] * table.actions)
+    return table.row(state)[0] != 0.1
+
+
+def find_choices(
+    learner: Rules,
+    new_table: Callable[[], QTable],
+    states: Sequence[Any],
+    epsilons: Sequence[float],
+    start: Start,
+    alpha: float,
+) -> Rule:
+    """A rule that says how it chooses. What it says of the update is still to be filled in."""
 
     def choose_greedily(q: Any, state: Any) -> Any:
         return learner.choose(q, state, 0.0)
 
     def arrive_and_choose(q: Any, state: Any) -> Any:
         choose_greedily(q, states[0])
-        learner.update(q, states[0], 0, 0.0, state, False, alphas[0], learner.gamma)
+        learner.update(q, states[0], 0, 0.0, state, False, alpha, learner.gamma)
         return choose_greedily(q, state)
 
+    table = new_table()
     training = find_greedy(choose_greedily, table, states)
     testing = find_greedy(learner.select, table, states)
     when_new = [
         _in_new_states(greedy, _first_choices(new_table, states, choose), learner.actions, start)
         for greedy, choose in ((training, arrive_and_choose), (testing, learner.select))
     ]
-    arithmetic, ending = find_update(learner, table, states, alphas, single_precision=single_precision)
     return Rule(
         gamma=learner.gamma,
         start=start,
@@ -119,9 +138,6 @@ def find_rule(
         testing=when_new[1],
         zero_means_new=when_new != [training, testing],
         explores_others_only=explores_others_only(learner, table, states, epsilons),
-        ending=ending,
-        arithmetic=arithmetic,
-        single_precision=single_precision,
     )
 
 
@@ -267,11 +283,7 @@ def find_update(
             reward = ending.reward_weight * reward + ending.bonus
             future *= ending.future_weight
             alpha = 1.0 if ending.overwrites else alpha
-        expected = {
-            Arithmetic.ERROR: old + alpha * (reward + future - old),
-            Arithmetic.BLEND: (1 - alpha) * old + alpha * (reward + future),
-            Arithmetic.ERROR_FIRST: old + alpha * (reward - old + future),
-        }
+        expected = {form: form.updated(old, alpha, reward, future) for form in Arithmetic}
         tolerance = (1e-5 if single_precision else 1e-9) * (size + abs(reward))
         if not abs(new - expected[Arithmetic.ERROR]) <= tolerance:
             raise Refused(f"its update is not the rule's {'at an ending' if ended else 'for all values and states'}")

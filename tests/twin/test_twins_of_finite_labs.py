@@ -105,19 +105,19 @@ REFUSED = {
         {"choose_action(q, state, p)\n ": "choose_action(q, state, p**0.5)\n "},
         "choices",
     ),
-    "pole: a loop that steers by hand": (
+    "pole: a loop that steers by hand where this run never comes": (
         "pole",
         {"world.step(action)\n": "world.step(0 if state < 48 else action)\n"},
-        "other actions",
+        "best action",
     ),
     "pole: a loop that shapes the reward": (
         "pole",
         {"reward, next_state, failed, GAMMA)": "reward - abs(observation[2]), next_state, failed, GAMMA)"},
-        "other rewards",
+        "depend on more",
     ),
     "pole: a loop that stops learning late": (
         "pole",
-        {"        update(q, visits,": "        p < 0.85 and update(q, visits,"},
+        {"        update(q, visits,": "        0.85 < p < 0.95 or update(q, visits,"},
         "fewer decisions or updates",
     ),
     "pole: an alpha with a floor that few runs reach": (

@@ -1,13 +1,15 @@
 """Finds out a pole learner's design, inside the sandbox. The student wrote the loop too, so that is watched at work."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import cycle
 from random import Random
 from typing import Any
 
 from msgspec import Struct, structs
 
 from environments.pole.agent import Agent
-from environments.pole.physics import FLAT, POLE, WALL, Simulator
+from environments.pole.physics import FAILURE_REWARD, FLAT, POLE, WALL, Simulator
 from graders.author.probes import (
     Code,
     Grid,
@@ -22,6 +24,7 @@ from graders.author.probes import (
     find_grid,
     find_reward,
     find_rule,
+    random_point,
     tabulate,
 )
 
@@ -35,7 +38,9 @@ READINGS = (
     Reading("angle", reach=FLAT + 0.4, usual=0.5),
     Reading("angular velocity", reach=16.0, usual=1.5),
 )
-_WATCHED_GAMES = 3
+_RANDOM_POINTS = 3000
+_CHANCE_OF_FAILING = 0.003  # at each step of a tour, so that some games last all 500 steps
+_STEPS_PER_GAME = 200  # they then average more than this
 
 
 class Found(Struct, tag=True):
@@ -57,12 +62,12 @@ def _find(agent: Agent, games: int) -> Found:
     memory = MemoryWatch()
     epsilons = tabulate(lambda game: 1 - agent.module.greedy_chance(game, games), games, memory)
     tables = _Tables(agent)
-    reward, gamma = _watch_the_loop(agent, tables)
-    memory.require_unchanged()
-
     grid, points = find_grid(lambda point: _row_number(agent, point), READINGS)
     states = [agent.discretize(point) for point in points]
     offset = tables.find_offset(states)
+    reward, gamma = _watch_the_loop(agent, tables, points)
+    memory.require_unchanged()
+
     rules = Rules(
         actions=POLE.actions,
         gamma=gamma,
@@ -93,27 +98,63 @@ def _visit_counts(most: int) -> list[int]:
     return counts
 
 
-def _watch_the_loop(agent: Agent, tables: "_Tables") -> tuple[Reward, float]:
-    """The rewards and the discount that `train_game` hands to `update`. The real run then has to bear them out."""
-    module = agent.module
-    update = module.update
-    rewards: dict[bool, float] = {}  # by whether the step failed
+class _Tour:
+    """A world that leads through these observations, whatever is done, and notes each step."""
+
+    def __init__(self, observations: list[Any]) -> None:
+        self._observations = cycle(observations)
+        self._random = Random(0)
+        self.steps: list[tuple[Any, int, Any, bool]] = []  # before, action, after, failed
+        self.simulator = Simulator(world=replace(POLE, start=lambda _: next(self._observations), step=self._step))
+
+    def _step(self, before: Any, action: int) -> tuple[Any, float, bool]:
+        after = next(self._observations)
+        failed = self._random.random() < _CHANCE_OF_FAILING
+        self.steps.append((before, action, after, failed))
+        return after, FAILURE_REWARD if failed else 0.0, failed
+
+
+def _watch_the_loop(agent: Agent, tables: "_Tables", points: list[Any]) -> tuple[Reward, float]:
+    """The rewards and the discount that `train_game` hands to `update`.
+
+    It is led through every state, and far out along each reading, since a real run may never come there.
+    """
+    random = Random(0)
+    observations = [*points, *(random_point(READINGS, random) for _ in range(_RANDOM_POINTS))]
+    random.shuffle(observations)
+    values = QTable(tables.new_values(), POLE.actions)
+    best = {state: random.randrange(POLE.actions) for state in map(agent.discretize, observations)}
+    for state, action in best.items():
+        values.write(state, [-1.0 if other == action else -2.0 for other in range(POLE.actions)])
+
+    updates = []
+    rewards: set[tuple[bool, float]] = set()
     gammas = set()
 
     def watched(q: Any, visits: Any, state: Any, action: Any, reward: Any, after: Any, failed: Any, gamma: Any) -> None:
-        rewards[bool(failed)] = float(reward)
+        updates.append((state, action, after, bool(failed)))
+        rewards.add((bool(failed), float(reward)))
         gammas.add(float(gamma))
 
+    module = agent.module
+    update = module.update
     module.update = by_position(watched, like=update)
-    world = Simulator(Random(0))
-    for _ in range(_WATCHED_GAMES):
-        module.train_game(world, tables.new_values(), tables.visits, agent.design, 0.0)
+    tour = _Tour(observations)
+    for _ in range(len(observations) // _STEPS_PER_GAME + 1):
+        module.train_game(tour.simulator, values.q, tables.visits, agent.design, 1.0)
     module.update = update
-    if len(rewards) != 2 or len(gammas) != 1:
-        raise Refused("its train_game does not learn through `update` alone")
-    reading_count = len(READINGS)
-    cases = [(*[0.0] * reading_count, 0.0, failed) for failed in (0.0, 1.0)]
-    formula = find_reward(lambda *numbers: rewards[True] if numbers[-1] else rewards[False], cases)
+
+    state_of = agent.discretize
+    steps = [(state_of(before), action, state_of(after), failed) for before, action, after, failed in tour.steps]
+    if any(action != best[state] for state, action, _, _ in steps):
+        raise Refused("its train_game does not always take the best action at p = 1")
+    if updates != steps or len(gammas) != 1:
+        raise Refused("its train_game does not hand each step to `update` as it was")
+    if len(rewards) != 2 or len(dict(rewards)) != 2:
+        raise Refused("its train_game pays rewards that depend on more than whether a step failed")
+    paid = dict(rewards)
+    cases = [(*[0.0] * len(READINGS), 0.0, failed) for failed in (0.0, 1.0)]
+    formula = find_reward(lambda *numbers: paid[True] if numbers[-1] else paid[False], cases)
     return Reward(formula), gammas.pop()
 
 

@@ -62,7 +62,10 @@ def _find(agent: Agent, games: int) -> Found:
     memory = MemoryWatch()
     epsilons = tabulate(lambda game: 1 - agent.module.greedy_chance(game, games), games, memory)
     tables = _Tables(agent)
-    grid, points = find_grid(lambda point: _row_number(agent, point), READINGS)
+    try:
+        grid, points = find_grid(lambda point: _row_number(agent, point), READINGS)
+    finally:
+        memory.require_unchanged()  # the better reason, if there is no grid
     states = [agent.discretize(point) for point in points]
     offset = tables.find_offset(states)
     reward, gamma = _watch_the_loop(agent, tables, points)

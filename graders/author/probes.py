@@ -2,7 +2,7 @@
 
 from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
-from graders.sandbox.guest.seeding import seed_everything
+from graders.sandbox.guest.seeding import let_time_pass, seed_everything
 from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
 from graders.sandbox.guest.tabular.module_probes import ModuleProbes
 from graders.sandbox.guest.tabular.subject import Subject
@@ -27,6 +27,7 @@ __all__ = [
     "Watched",
     "greedy_choice",
     "hashable",
+    "let_time_pass",
     "locate",
     "need",
     "once",

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from environments.episodes import BadAnswer
 from environments.rocket.physics import HOME, Rocket
-from graders.author.probes import Code, PerItem, need, once
+from graders.author.probes import Code, PerItem, let_time_pass, need, once
 
 from .stand_ins import student_class
 
@@ -44,6 +44,7 @@ def tutorial_patterns(code: Code, before: Pattern, ticks: int, since: Since, cas
             if since != "fourth tick" or time >= 3:
                 _hold(rocket, sensors)
             controller.tick(time)
+            let_time_pass(1 / 60)  # for code that prints only so often by the clock
         patterns.append(rocket.pattern)
     return patterns
 

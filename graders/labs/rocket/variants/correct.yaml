@@ -253,3 +253,7 @@
   replace:
     angle {angle:+.3f}: angle {angle * 57.296:.0f}
     vy > 0.5: self.y.get_value() > 0
+
+- name: the tutorial prints twice a second, by the clock
+  replace:
+    "        if current_time % 100 == 0:\n": "        import time\n        self.last = getattr(self, 'last', time.time())\n        if time.time() - self.last > 0.5:\n            self.last = time.time()\n"

@@ -25,7 +25,8 @@ class Layout:
     path: Callable[[Any, int], Path]
     action_first: bool = False
     any_state: bool = True  # False if it knows only the states that it was found with
-    build: Callable[[], Any] | None = None  # makes the table, if places depend on the order in which states are met
+    # Makes the table from the student's Functions, if places depend on the order in which states are met.
+    build: Callable[[Any], Any] | None = None
     blank_row: Callable[[int], Any] | None = None  # for a plain dict in which the student's code makes no row yet
 
 

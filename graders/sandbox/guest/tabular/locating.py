@@ -79,7 +79,8 @@ class Functions:
                     for action in range(self.actions):
                         quietly(self.update, table.q, state, action, 1.0, next_state)
 
-        table = QTable((layout.build or self.new_table)(), self.actions, layout, create)
+        q = layout.build(self) if layout.build else self.new_table()
+        table = QTable(q, self.actions, layout, create)
         return table
 
     def suit_the_textbook(self, location: "Location") -> bool:
@@ -220,7 +221,7 @@ def _complete(functions: Functions, states: list[Any], next_states: list[Any], p
     """A location made of these places, if every entry has one of its own."""
     if len(set(places.values())) < len(states) * functions.actions:
         return []
-    build = partial(_visited, functions, states, next_states)
+    build = partial(_visited, states=states, next_states=next_states)
     return [Location(Layout(lambda state, action: places[state, action], any_state=False, build=build), states)]
 
 

@@ -196,7 +196,8 @@ def _by_select(functions: Functions, location: Location) -> _Support:
 
 
 def _by_update(functions: Functions, location: Location) -> _Support:
-    table, states = functions.table(*location), location.states[:2]
+    table = functions.table(*location)
+    states = location.states[:2]
     entries = list(product(range(2), range(functions.actions)))
     written = []
     try:

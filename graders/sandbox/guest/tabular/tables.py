@@ -94,7 +94,8 @@ class QTable:
             if np.shape(row) != (self.actions,):
                 raise IndexError(f"q[{state!r}] has the shape {np.shape(row)}, not one value for each action")
             return int(row.ctypes.data)
-        holder, path = self.q, self.layout.path(state, 0)
+        holder = self.q
+        path = self.layout.path(state, 0)
         indices: list[int] = []
         for depth, key in enumerate(path):
             if not isinstance(holder, np.ndarray | list):

@@ -136,7 +136,9 @@ def test_a_grader_that_is_stopped_in_training_leaves_the_rule_checks(tmp_path):
 def test_an_estimate_comes_before_the_full_runs(small_lab):
     seen = []
     with pool("none", 1) as executor:
-        job = Job(find_lab(str(small_lab)), Submission("", {"q_learning.py": REFERENCE}), "none")
+        # A twin makes all its runs at once. This reward has none.
+        source = f"{REFERENCE}\ndef shape_reward(*_):\n    return 1 + random.random() / 1000\n"
+        job = Job(find_lab(str(small_lab)), Submission("", {"q_learning.py": source}), "none")
         grade_in_stages(job, executor, "1", lambda result: seen.append((result.provisional, result.checks[-1])))
     stages = [(is_provisional, check.measure and check.measure.runs) for is_provisional, check in seen]
     assert list(dict.fromkeys(stages)) == [(True, None), (True, 4), (True, 8), (False, 8)]

@@ -22,7 +22,7 @@ from graders.distribution.kit.contents import package_files
 from graders.distribution.kit.wheel import requirements
 
 UNIX_ONLY = ["fcntl", "grp", "landlock", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]
-STAFF_ONLY = ["copydetect", "dateparser", "filelock", "openpyxl", "python_calamine"]
+STAFF_ONLY = ["copydetect", "dateparser", "openpyxl", "python_calamine"]
 # As sitecustomize, this holds for the commands' own child processes too. psutil has other code for Windows.
 WITHOUT_UNIX = f"""\
 import os, sys, psutil

@@ -10,13 +10,14 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from graders.twin import design, loop
 from graders.twin.world import TwinWorld
 
 # Without Numba's reference counts, which cost more than the physics. So compiled code cannot make arrays or lists.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+_LONGEST_WAIT = 120  # seconds, for another process that is compiling
 
 _lock = threading.Lock()
 _compiled: dict[TwinWorld, Callable[..., Any]] = {}
@@ -51,7 +52,7 @@ def _compile(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(play)
     try:
         _compile_with_cache(dispatcher, signature)
-    except (OSError, RuntimeError):  # there is no folder to write to
+    except (OSError, RuntimeError):  # there is no folder to write to, or its lock is never let go
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(play)
         dispatcher.compile(signature)
     return dispatcher.get_overload(signature)  # type: ignore[no-any-return]
@@ -59,8 +60,10 @@ def _compile(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]
 
 def _compile_with_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
     """A second process waits for the first, and then loads what it has compiled."""
+    from filelock import FileLock  # here, like Numba, since a check of the rules should not wait for it
+
     dispatcher.enable_caching()
-    with FileLock(Path(dispatcher.stats.cache_path) / "twin.lock"):
+    with FileLock(Path(dispatcher.stats.cache_path) / "twin.lock", timeout=_LONGEST_WAIT):
         with suppress(Exception):
             dispatcher.compile(signature)
             return

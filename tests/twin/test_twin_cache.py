@@ -43,6 +43,13 @@ def test_two_processes_at_once_compile_once_and_a_damaged_file_is_replaced(tmp_p
     assert printed.split()[-1] == "7"
 
 
+def test_with_no_folder_to_write_to_it_compiles_for_itself():
+    # This locator finds no folder for a file, as the usual ones do when all of theirs are read-only.
+    settings = {**os.environ, "NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator", "NUMBA_DEBUG_CACHE": "1"}
+    done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=ROOT, env=settings, capture_output=True, text=True)
+    assert done.stdout == "7\n", done.stderr
+
+
 def test_any_change_to_what_a_world_calls_gives_its_files_another_name():
     source = """
 GRAVITY = 9.8

@@ -13,7 +13,7 @@ from graders.distribution.kit.contents import Files
 from graders.storage import digest
 
 # Only staff's commands import these.
-_STAFF_ONLY = "copydetect dateparser filelock hatchling landlock openpyxl pyseccomp python-calamine tzdata xlrd"
+_STAFF_ONLY = "copydetect dateparser hatchling landlock openpyxl pyseccomp python-calamine tzdata xlrd"
 
 
 def requirements() -> list[str]:

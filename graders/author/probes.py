@@ -2,7 +2,7 @@
 
 from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
-from graders.sandbox.guest.seeding import seed_everything
+from graders.sandbox.guest.seeding import let_time_pass, seed_everything
 from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
 from graders.sandbox.guest.tabular.module_probes import ModuleProbes
 from graders.sandbox.guest.tabular.subject import Subject
@@ -15,7 +15,15 @@ from graders.twin.guest.formulas import find_reward
 from graders.twin.guest.grids import find_grid, number_states, random_point
 from graders.twin.guest.memory import MemoryWatch
 from graders.twin.guest.recording import Piece, Recorder
-from graders.twin.guest.rules import Rules, find_greedy, find_rule, tabulate
+from graders.twin.guest.rules import (
+    Rules,
+    find_choices,
+    find_greedy,
+    find_rule,
+    find_start,
+    is_single_precision,
+    tabulate,
+)
 
 __all__ = [
     "Arithmetic",
@@ -46,12 +54,16 @@ __all__ = [
     "Ties",
     "Training",
     "Watched",
+    "find_choices",
     "find_greedy",
     "find_grid",
     "find_reward",
     "find_rule",
+    "find_start",
     "greedy_choice",
     "hashable",
+    "is_single_precision",
+    "let_time_pass",
     "locate",
     "need",
     "number_states",

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graders.twin import loop
+from graders.twin import lanes, loop
 from graders.twin.compiling import compiled_play
-from graders.twin.design import REGISTERS, Design, Floats, Refused
+from graders.twin.design import REGISTERS, Design, Floats, Refused, Ties
 from graders.twin.packing import pack
 from graders.twin.world import TwinWorld
 
@@ -70,7 +70,8 @@ class Agent:
             self.q = self.random.uniform(start.low, start.high, shape)
         else:
             self.q = np.full(shape, float(start.low)) if start.low else np.zeros(shape)
-        counts_visits = design.alpha_by_visits or design.rule.future_of_tried_only
+        self._lanes = np.zeros(model.world.lanes, lanes.LANE)
+        counts_visits = design.alpha_by_visits or design.rule.visit_offset > 0 or design.rule.future_of_tried_only
         self.visits = np.zeros(shape if counts_visits else (0, 0, 0), np.int64)
 
     def train(self, episodes: Episodes) -> Played:
@@ -79,10 +80,22 @@ class Agent:
         self.episodes += len(played.lengths)
         return played
 
-    def test(self, episodes: Episodes) -> Played:
-        """Always the best action, and no learning."""
+    def test(self, episodes: Episodes, log: loop.Log | None = None) -> Played:
+        """Always the best action, and no learning. With a `log`, it takes the actions of a real test."""
         no_log = loop.Log(self.log.choices[:0], self.log.steps[:0], self.log.counts)
-        return self._play(episodes, no_log, learns=False)
+        return self._play(episodes, log or no_log, learns=False)
+
+    def best_actions(self, states: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The first side's choice in each of these states, as in a test. They index `Design.commands`."""
+        values = self.q[0, states]
+        greedy = self.model.design.rule.testing
+        ties = np.where(values.any(axis=1), greedy.ties, greedy.zero_ties)[:, None]
+        order = np.arange(values.shape[1])
+        in_order = np.where(ties == Ties.FIRST, -order, order)
+        preference = np.where(ties == Ties.RANDOM, self.random.random(values.shape), in_order)
+        is_best = values == values.max(axis=1, keepdims=True)
+        choices: NDArray[np.int64] = np.where(is_best, preference, -np.inf).argmax(axis=1)
+        return choices
 
     def _play(self, episodes: Episodes, log: loop.Log, *, learns: bool) -> Played:
         model = self.model
@@ -104,15 +117,16 @@ class Agent:
             lengths=np.empty(episodes.count, np.int64),
             scores=np.empty(episodes.count),
         )
+        in_lanes = learns and world.lanes > 1
         memory = loop.Memory(
             q=self.q,
             visits=self.visits,
             registers=np.zeros(REGISTERS),
-            sides=np.zeros(world.sides, loop.SIDE),
+            sides=self._lanes if in_lanes else np.zeros(world.sides, loop.SIDE),
             waiting=np.zeros((world.sides, episodes.max_ticks if world.learns_after_episode else 0), loop.STEP),
         )
         arguments: tuple[Any, ...] = (model.packed, memory, task, log, self.random)
-        reason, count, _ = compiled_play(world, arguments)(*arguments)
+        reason, count, _ = compiled_play(world, arguments, lanes.play_lanes if in_lanes else loop.play)(*arguments)
         if reason in _TROUBLES:
             raise Refused(_TROUBLES[reason])
         return Played(task.lengths[:count], task.scores[:count], reason == loop.REACHED_GOAL)

@@ -119,6 +119,14 @@ class Arithmetic(IntEnum):
     BLEND = 1  # (1 - alpha) * old + alpha * (reward + future)
     ERROR_FIRST = 2  # old + alpha * (reward - old + future)
 
+    def updated(self, old: float, alpha: float, reward: float, future: float) -> float:
+        """For probes to compare a student's update with."""
+        if self == Arithmetic.ERROR:
+            return old + alpha * (reward + future - old)
+        if self == Arithmetic.BLEND:
+            return (1 - alpha) * old + alpha * (reward + future)
+        return old + alpha * (reward - old + future)
+
 
 class Ending(Struct, frozen=True):
     """The target of a step that ends an episode: reward_weight * reward + bonus + future_weight * future."""
@@ -150,6 +158,7 @@ class Rule(Struct, frozen=True):
     arithmetic: Arithmetic = Arithmetic.ERROR
     single_precision: bool = False
     future_of_tried_only: bool = False  # the best next value is among the actions tried there, or else 0
+    visit_offset: float = 0.0  # if above 0, alpha is 1 / (this + the earlier visits), and `alphas` is not read
     hold: int = 1  # an action is kept for up to this many ticks, while the state stays the same
 
 

@@ -6,7 +6,8 @@ from random import Random
 from environments.episodes import learn
 from environments.maze.agent import agent_in
 from environments.maze.maps import parse
-from graders.author.probes import Code, Learner, Progress, Setup, Training, Watched, greedy_choice
+from environments.maze.physics import ACTIONS
+from graders.author.probes import Code, Learner, Piece, Progress, Recorder, Setup, Training, Watched, greedy_choice
 
 from .probes import MazeProbes
 
@@ -17,13 +18,17 @@ class _InOneMaze:
         self._agent = agent_in(self._maze, code.shared(MazeProbes).new_agent("encode"))
         self._best_actions = greedy_choice(self._agent, setup)
         self.training = Training(self._agent, setup)
+        if setup.recording:
+            self.recorder = Recorder([self._agent.q], len(ACTIONS))
+            self.recorder.watch(self._agent)
+        self.episodes = 0  # whole ones
         world = self._maze.practice.with_meanings(setup.meanings)
         self._log = bytearray()
         self._episodes = learn(world, self._agent, self._agent.q, Random(setup.seed), setup.budget, self._log)
 
     def train(self, until: int) -> None:
         while len(self._log) < until and next(self._episodes, None):
-            pass
+            self.episodes += 1
 
     def policy(self) -> list[int]:
         return self._best_actions(map(self._agent.discretize, self._maze.situations))
@@ -31,8 +36,8 @@ class _InOneMaze:
 
 class Robot(Learner):
     def __init__(self, code: Code, setup: Setup, map_texts: list[str]) -> None:
-        self._unsolved = {number: _InOneMaze(code, setup, text) for number, text in enumerate(map_texts)}
-        self._first = self._unsolved[0]
+        self._mazes = [_InOneMaze(code, setup, text) for text in map_texts]
+        self._unsolved = dict(enumerate(self._mazes))
         self._spent = 0
 
     def train(self, until: int) -> Iterator[Progress]:
@@ -50,7 +55,13 @@ class Robot(Learner):
 
     def watched(self) -> Watched:
         """In the first maze."""
-        return self._first.training.watched()
+        return self._mazes[0].training.watched()
 
     def stop_training(self, maze: int) -> None:
         del self._unsolved[maze]
+
+    def episodes(self, maze: int) -> int:
+        return self._mazes[maze].episodes
+
+    def recording(self, maze: int) -> Iterator[Piece]:
+        yield from self._mazes[maze].recorder.pieces()

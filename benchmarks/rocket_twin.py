@@ -1,0 +1,143 @@
+"""The rocket's twin and measures, on a folder of submissions.
+
+    python -m benchmarks.rocket_twin cost FOLDER [NAME...]    what grading each costs. --check also compares `check`
+    python -m benchmarks.rocket_twin agree FOLDER [NAME...]   the twin against the real code, at short budgets
+    python -m benchmarks.rocket_twin luck                     random rewards with no future term
+
+`cost` leaves out the training of a submission that the twin refuses, and counts it as the dearest.
+"""
+
+import json
+import math
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from benchmarks.timing import grading
+from graders.calibration.bench import Bench
+from graders.calibration.variants import Variant
+from graders.config.lab import Lab, find_lab
+from graders.engine import scoring, seeds, twin_tasks
+from graders.engine.pools import pool
+from graders.engine.runs import Trainer
+from graders.engine.student import Substitutions
+from graders.engine.twin_runs import TwinTrainer
+from graders.intake.folders import read_submission
+from graders.sandbox.host.isolation import strongest
+from graders.submission import Submission
+from graders.twin.design import Refused
+
+TASKS = ("angle", "hover")
+SHORT_BUDGETS = "lab: rocket\nchecks: {angle: {budget: 100000}, hover: {budget: 300000}}\n"
+REAL_RUNS = 16
+TWIN_RUNS = 128
+LUCK = Variant(
+    "random rewards, and no future term",
+    {
+        "1 / (1 + 4 * abs(angle))": "__import__('random').random()",
+        "math.exp(-5 * abs(angle)) + math.exp(-3 * abs(vy) - 2 * abs(angle))": "__import__('random').random()",
+        "FACTOR = 0.95": "FACTOR = 0",
+    },
+    {},
+)
+
+
+def short_lab() -> Lab:
+    with tempfile.TemporaryDirectory() as scratch:
+        course = Path(scratch, "course.yaml")
+        course.write_text(SHORT_BUDGETS)
+        return find_lab(str(course))
+
+
+def trainer_for(bench: Bench, submission: Submission, task: str) -> Trainer:
+    return Trainer(bench.job(submission), task, "benchmark", bench.pool, lambda done, planned: None)
+
+
+def tasks_that_train(bench: Bench, submission: Submission) -> Iterator[tuple[str, Substitutions]]:
+    """With the stand-ins that the rule checks call for."""
+    checks = bench.lab.settings.checks
+    results = bench.grade(submission, "public", [check.id for check in checks if not check.learning]).checks
+    failed = [bench.lab.check(one.id) for one in results if one.points < one.max_points]
+    unwritten = {one.id for one in results if one.status == "skipped" or "code.stub" in one.mistakes}
+    for task in TASKS:
+        if not unwritten & set(bench.lab.check(task).needs):
+            yield task, Substitutions([name for check in failed for name in check.textbook])
+
+
+def cost(short: Bench, folders: list[Path]) -> None:
+    full = Bench(find_lab("rocket"), short.method, short.pool, 1)
+    costs = []
+    gaps = []
+    for folder in folders:
+        submission = read_submission(full.lab, folder, folder.name)
+        training = list(tasks_that_train(short, submission))
+        if not training:
+            continue
+        refusals = [twin_tasks.confirm(short.job(submission), *one, seed=1).refusal for one in training]
+        if any(refusals):
+            print(f"{folder.name}: refused, {refusals}", flush=True)
+            costs.append(math.inf)
+            continue
+        with tempfile.TemporaryDirectory() as out:
+            costs.append(grading("rocket", folder, "--jobs", 1, out=Path(out)).cpu)
+            [result] = json.loads(Path(out, "results.json").read_text())["submissions"]
+        learning = [
+            (one["points"], one["measure"]["trained_on"], one["measure"]["runs"], len(one["advice"]))
+            for one in result["checks"]
+            if one.get("measure")
+        ]
+        print(f"{folder.name}: {costs[-1]:.1f} CPU-seconds; points, way, runs and advice: {learning}", flush=True)
+        if "--check" in sys.argv:
+            gaps.append(abs(full.grade(submission, "public", secret=seeds.PUBLIC).score - result["score"]))
+            print(f"{folder.name}: `check`, which has another seed, is {gaps[-1]:.1f} points away", flush=True)
+    print(f"Served: {sum(map(math.isfinite, costs))} of {len(costs)}. Median: {median(costs):.1f} CPU-seconds")
+    if gaps:
+        print(f"Gaps between two seeds: {sorted(round(gap, 1) for gap in gaps)}")
+
+
+def agree(short: Bench, folders: list[Path]) -> None:
+    verdicts = []
+    for folder in folders:
+        submission = read_submission(short.lab, folder, folder.name)
+        for task, substitutions in tasks_that_train(short, submission):
+            trainer = trainer_for(short, submission, task)
+            most = trainer.check.points
+            try:
+                runs = TwinTrainer(trainer, substitutions).runs(range(TWIN_RUNS))
+            except Refused as refused:
+                print(f"{folder.name} {task}: refused, as {refused}", flush=True)
+                continue
+            both = (
+                [most * trainer.learning.share(run.value) for run in runs],
+                trainer.points(range(REAL_RUNS), substitutions),
+            )
+            twin, real = map(scoring.interquartile_mean, both)
+            lows, highs = zip(*(scoring.points_interval(points, most) for points in both), strict=True)
+            verdicts.append(abs(twin - real) <= 1 or max(lows) <= min(highs))
+            span = f"{lows[1]:.1f} to {highs[1]:.1f}"
+            print(f"{folder.name} {task}: twin {twin:.1f}, code {real:.1f} ({span}), {verdicts[-1]}", flush=True)
+    print(f"Within 1 point, or with intervals that overlap: {sum(verdicts)} of {len(verdicts)}")
+
+
+def luck(short: Bench) -> None:
+    """The twin refuses a random reward, so this is real code, at the full budgets."""
+    full = Bench(find_lab("rocket"), short.method, short.pool, 1)
+    for task, count in zip(TASKS, (24, 8), strict=True):
+        trainer = trainer_for(full, LUCK.submission(full.lab), task)
+        shares = [points / trainer.check.points for points in trainer.points(range(count), Substitutions())]
+        earned = scoring.interquartile_mean(shares)
+        print(f"{task}: {earned:.1%} of the points, and {max(shares):.0%} in the luckiest of {count} runs", flush=True)
+
+
+if __name__ == "__main__":
+    part, *paths = [word for word in sys.argv[1:] if word != "--check"]
+    with pool(strongest(), 1) as executor:
+        bench = Bench(short_lab(), strongest(), executor, 1)
+        if part == "luck":
+            luck(bench)
+        else:
+            root = Path(paths[0])
+            chosen = [root / name for name in paths[1:]] or sorted(one for one in root.iterdir() if one.is_dir())
+            {"cost": cost, "agree": agree}[part](bench, chosen)

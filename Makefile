@@ -14,7 +14,7 @@ test: .venv/installed-dev
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
-	$(BIN)/ruff format --check --exclude examples,benchmarks/class .
+	$(BIN)/ruff format --check --exclude examples,benchmarks/class,benchmarks/unseen_solutions .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 

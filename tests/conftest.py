@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pytest
+from clusters import Dask
 from filelock import FileLock
 from hypothesis import settings
 from support import ROOT, Window, grade
@@ -99,3 +100,11 @@ def small_lab(tmp_path):
     settings = (folder / "lab.yaml").read_text().replace("budget: 100000", "budget: 6000")
     (folder / "lab.yaml").write_text(settings.replace("most: 1280, settle: 4096", "most: 8, settle: 24"))
     return folder
+
+
+@pytest.fixture
+def dask(tmp_path):
+    (tmp_path / "cluster").mkdir()
+    cluster = Dask(tmp_path / "cluster")
+    yield cluster
+    cluster.stop()

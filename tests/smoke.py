@@ -7,7 +7,6 @@ import sys
 import pytest
 from downloads import PDF, REFERENCE, SELECT_ONLY, write_files
 from support import ROOT, bellmark, grade
-from test_cluster import dask  # noqa: F401
 
 from graders.config.lab import built_in_labs, find_lab
 
@@ -72,7 +71,7 @@ def test_a_world_is_drawn():
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, cwd=ROOT).endswith(b"3\n")
 
 
-def test_a_cluster_grades(tmp_path, dask):  # noqa: F811
+def test_a_cluster_grades(tmp_path, dask):
     dask.add_worker()
     one = write_files(tmp_path / "one", {"q_learning.py": SELECT_ONLY})
     assert grade("cartpole", one, tmp_path / "out", "--scheduler", dask.address)["one"]["score"] == 10

@@ -1,5 +1,6 @@
 """What the tests share: running the real command, making submissions, and driving a real window."""
 
+import errno
 import json
 import os
 import subprocess
@@ -15,6 +16,12 @@ from graders.sandbox.host.isolation import strongest
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, str(ROOT / "graders" / "run.py")]
+WITHOUT_LANDLOCK = [
+    sys.executable,
+    "-c",
+    "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
+    f"f.add_rule(s.ERRNO({errno.ENOSYS}), 'landlock_create_ruleset'); f.load(); os.execv(sys.argv[1], sys.argv[1:])",
+]
 
 
 def bellmark(*arguments, status=0, prefix=(), **options):

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
+from kits import unpacked_kit
 from support import ROOT, bellmark, grade
-from test_kit import unpacked_kit
 
 
 @pytest.fixture(params=["fresh", "lake"])

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pytest
 from downloads import SELECT_ONLY, write_files
-from support import ROOT, bellmark, eventually
-from test_grade import WITHOUT_LANDLOCK
+from support import ROOT, WITHOUT_LANDLOCK, bellmark, eventually
 
 from graders.sandbox.host.users import reserve_user
 

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pytest
+from clusters import Dask
 from filelock import FileLock
 from hypothesis import settings
 from support import ROOT, Window, grade
@@ -101,3 +102,11 @@ def small_lab(tmp_path):
     settings = settings.replace("pilot: 32, most: 4096, settle: 16384", "pilot: 8, most: 8, settle: 24")
     (folder / "lab.yaml").write_text(settings)
     return folder
+
+
+@pytest.fixture
+def dask(tmp_path):
+    (tmp_path / "cluster").mkdir()
+    cluster = Dask(tmp_path / "cluster")
+    yield cluster
+    cluster.stop()

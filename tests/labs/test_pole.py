@@ -118,9 +118,14 @@ def test_train_compares_the_designs_in_one_chart(tmp_path):
 
 def test_an_interrupted_experiment_keeps_what_it_has(tmp_path):
     sign = tmp_path / "under-way"
-    signalling = (
-        f"def greedy_chance(game, games):\n    if game == 30:\n        open({str(sign)!r}, 'w')\n    return 0.5\n"
-    )
+    # Its count of games also keeps it from having a twin, so that the sign comes from training itself.
+    signalling = f"""
+plain_game, played = train_game, []
+def train_game(*arguments):
+    if len(played) == 30:
+        open({str(sign)!r}, 'w')
+    played.append(plain_game(*arguments))
+"""
     write_variant(tmp_path, "pole", pole_learner=signalling)
     training = subprocess.Popen([*COMMAND, "train", "pole", "--every", "10"], cwd=tmp_path, stdout=subprocess.PIPE)
     try:

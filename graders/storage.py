@@ -43,7 +43,7 @@ def write_whole(file: Path, content: str | bytes, *, precious: bool = False, pri
             with suppress(OSError):
                 draft.unlink()
             if isinstance(error, OSError):
-                error.filename = str(file)  # nobody has heard of the draft
+                error.filename = str(file)  # the user knows the file, and not its draft
             raise
 
 

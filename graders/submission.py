@@ -38,7 +38,7 @@ class Submission(Struct):
         return []
 
     def trace(self, fault: Fault) -> list[Place]:
-        """A fault's frames. A loop is stopped at some line within it, so its first line stands for them all."""
+        """A fault's frames. An endless loop is stopped at any of its lines, so the trace points at its first."""
         frames = fault.frames
         for kind in (ast.While, ast.For) if fault.kind in _LOOPS else ():
             for depth, (file, line, function) in reversed(list(enumerate(frames))):

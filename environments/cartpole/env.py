@@ -56,7 +56,9 @@ class CartPoleEnv(CartEnv):
     End: terminated beyond 12° or 2.4 m from the centre; truncated after 500 steps.
     """
 
-    world, position_limit, angle_limit = CARTPOLE, POSITION_LIMIT, ANGLE_LIMIT
+    world = CARTPOLE
+    position_limit = POSITION_LIMIT
+    angle_limit = ANGLE_LIMIT
 
     def start(self) -> Observation:
         return tuple(self.np_random.uniform(-START_SPREAD, START_SPREAD, size=4).tolist())

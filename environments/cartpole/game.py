@@ -31,8 +31,10 @@ class CartPoleGame(Game):
     )
 
     def __init__(self, agent: Any) -> None:
-        self.agent, self.random = agent, Random()
-        self.mode, self.pace = "learning", Pace(_REAL_TIME)
+        self.agent = agent
+        self.random = Random()
+        self.mode = "learning"
+        self.pace = Pace(_REAL_TIME)
         self.pushing: int | None = None
         self._forget()
 
@@ -42,11 +44,9 @@ class CartPoleGame(Game):
         self._begin()
 
     def _begin(self) -> None:
-        self.observation, self.steps, self.last_length = (
-            CARTPOLE.start(self.random),
-            0,
-            getattr(self, "steps", 0),
-        )
+        self.observation = CARTPOLE.start(self.random)
+        self.last_length = getattr(self, "steps", 0)
+        self.steps = 0
         self.action: int | None = None
         self._tapped: int | None = None  # kept for the next step, since a tap can fall between two
         self._script: Iterator[tuple[Any, int]] | None = None
@@ -61,9 +61,16 @@ class CartPoleGame(Game):
             return outcome
 
         world = replace(CARTPOLE, step=step)
-        self.lengths.append(
-            next(learn(world, self.agent, self.q, self.random, _FOREVER, bytearray(), len(self.lengths)))
+        learning = learn(
+            world,
+            self.agent,
+            self.q,
+            starts=self.random,
+            budget=_FOREVER,
+            log=bytearray(),
+            first_episode=len(self.lengths),
         )
+        self.lengths.append(next(learning))
         return shown
 
     def _step(self) -> None:
@@ -81,7 +88,8 @@ class CartPoleGame(Game):
             return None
         else:
             # The cart is always pushed; with no key held, alternate pushes cancel out.
-            push, self._tapped = self.pushing if self._tapped is None else self._tapped, None
+            push = self.pushing if self._tapped is None else self._tapped
+            self._tapped = None
             self.action = self.steps % 2 if push is None else push
         self.observation, _, terminated = CARTPOLE.step(self.observation, self.action)
         self.steps += 1
@@ -101,7 +109,8 @@ class CartPoleGame(Game):
             self._step()
 
     def _switch(self, mode: str, *, hurried: bool = False) -> None:
-        self.mode, self.hurried = mode, hurried
+        self.mode = mode
+        self.hurried = hurried
         self.pace = Pace(_HAND_PACE if mode == "by hand" else _REAL_TIME)
         self._begin()
 
@@ -139,7 +148,8 @@ class CartPoleGame(Game):
         return scene
 
     def gauges(self) -> list[Gauge]:
-        state, episode = self.agent.discretize(self.observation), len(self.lengths)
+        state = self.agent.discretize(self.observation)
+        episode = len(self.lengths)
         values = [self._value(state, action) for action in range(CARTPOLE.actions)]
         left, right = (value or 0.0 for value in values)
         best = None if left == right else int(right > left)

@@ -3,8 +3,11 @@
 from environments.cartpole.physics import ANGLE_LIMIT, POSITION_LIMIT, Observation
 from environments.scene import Circle, Line, Polygon, Scene, Shape, Text, box, placed
 
-WIDTH, HEIGHT, _TRACK = 860, 440, 340
-_HALF_TRACK, _POLE = 350, 210
+WIDTH = 860
+HEIGHT = 440
+_TRACK = 340
+_HALF_TRACK = 350
+_POLE = 210
 
 
 def track(limit: float, marks: range) -> list[Shape]:

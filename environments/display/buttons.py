@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from environments.scene import Point, Polygon, Shape, Text, rounded_box
 
-INK, QUIET, LIT = "#1e293b", "#ffffff", "#27496d"
+INK = "#1e293b"
+QUIET = "#ffffff"
+LIT = "#27496d"
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,15 @@ from environments.game import Bars, Curve, Gauge, Reading
 
 WIDTH = 330
 BACKGROUND = "#151b26"
-_INK, _MUTED, _TRACK, _ACCENT, _CHOSEN = "#e8edf5", "#9aa7bb", "#273143", "#5aa9f0", "#f2b84b"
-_MARGIN, _ROW, _HELP_COLUMN, _HELP_ROW = 16, 21, 215, 25
+_INK = "#e8edf5"
+_MUTED = "#9aa7bb"
+_TRACK = "#273143"
+_ACCENT = "#5aa9f0"
+_CHOSEN = "#f2b84b"
+_MARGIN = 16
+_ROW = 21
+_HELP_COLUMN = 215
+_HELP_ROW = 25
 
 
 def draw_gauges(area: pygame.Surface, status: str, gauges: list[Gauge]) -> None:
@@ -36,7 +43,8 @@ def help_height(keys: Sequence[tuple[str, str]], width: int) -> int:
 def draw_help(area: pygame.Surface, keys: Sequence[tuple[str, str]]) -> None:
     columns = area.get_width() // _HELP_COLUMN
     for index, (key, meaning) in enumerate([*keys, ("Esc", "quit")]):
-        x, y = _MARGIN + index % columns * _HELP_COLUMN, 12 + index // columns * _HELP_ROW
+        x = _MARGIN + index % columns * _HELP_COLUMN
+        y = 12 + index // columns * _HELP_ROW
         name = font(12, bold=True).render(key, True, _INK)
         cap = pygame.Rect(x, y, max(name.get_width() + 12, 24), 21)
         pygame.draw.rect(area, _TRACK, cap, border_radius=4)
@@ -88,7 +96,9 @@ def _curve(area: pygame.Surface, curve: Curve, y: int) -> int:
     _label(area, curve.label, f"{curve.values[-1]:.4g}" if values else "–", y)
     pygame.draw.rect(area, _TRACK, frame, border_radius=4)
     if len(values) > 1:
-        inner, low, span = frame.inflate(-10, -12), min(values), max(values) - min(values) or 1.0
+        inner = frame.inflate(-10, -12)
+        low = min(values)
+        span = max(values) - min(values) or 1.0
         points = [
             (
                 inner.left + inner.width * i / (len(values) - 1),

@@ -21,7 +21,8 @@ def show(game: Game, explain: Callable[[BaseException], list[str]] = traceback.f
     pygame.display.init()
     scene = game.scene()
     size = (scene.width + panel.WIDTH, scene.height + panel.help_height(game.help, scene.width))
-    screen, clock = pygame.display.set_mode(size), pygame.time.Clock()
+    screen = pygame.display.set_mode(size)
+    clock = pygame.time.Clock()
     error: list[str] = []
     gauges: list[Gauge] = []
     try:
@@ -36,7 +37,8 @@ def show(game: Game, explain: Callable[[BaseException], list[str]] = traceback.f
                 if not error:
                     gauges = game.gauges()
             except (Exception, SystemExit) as raised:
-                game.paused, error = True, explain(raised)
+                game.paused = True
+                error = explain(raised)
                 print("\n".join(error), flush=True)
             status = "Stopped by an error" if error else game.status() + (" · paused" if game.paused else "")
             _draw(screen, game, status, gauges, error)

@@ -34,7 +34,9 @@ class DuelEnv(SceneEnv):
         self._begin(Random(0))
 
     def _begin(self, random: Random) -> None:
-        self.bout, self._outcome, self._ticks = physics.start(random), physics.ONGOING, 0
+        self.bout = physics.start(random)
+        self._outcome = physics.ONGOING
+        self._ticks = 0
         self._opponent = opponents.opponent(random.choice(self._names), random)
 
     def reset(
@@ -50,7 +52,8 @@ class DuelEnv(SceneEnv):
             self._ticks += 1
             if self.bout[1] == physics.GUARD or self._ticks >= physics.MAX_TICKS:
                 break
-        seen, ended = np.array(physics.view(self.bout, 0), dtype=np.int64), self._outcome != physics.ONGOING
+        seen = np.array(physics.view(self.bout, 0), dtype=np.int64)
+        ended = self._outcome != physics.ONGOING
         return seen, float(physics.score(self._outcome)), ended, not ended and self._ticks >= physics.MAX_TICKS, {}
 
     def scene(self) -> Scene:

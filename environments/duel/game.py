@@ -21,7 +21,8 @@ _MODES = {"l": "Learning", "s": "Not learning", "e": "Exploiting"}
 _SPEEDS = {"1": "1×", "2": "10×", "3": "unlimited"}
 _PEOPLE = ("a", "d")
 _ACTION_COLOURS = ("#bfe3d2", "#d9d2f2", "#f6b8a0", "#a9cdf5", "#e3e8ef")
-_TABLES_HEIGHT, _CELL = 196, (41, 26)
+_TABLES_HEIGHT = 196
+_CELL = (41, 26)
 
 
 class DuelGame(Game):
@@ -40,8 +41,10 @@ class DuelGame(Game):
     )
 
     def __init__(self, functions: Any) -> None:
-        self._functions, self._random = functions, Random()
-        self.mode, self.speed = "l", "1"
+        self._functions = functions
+        self._random = Random()
+        self.mode = "l"
+        self.speed = "1"
         self.person: int | None = None
         self._held: list[str] = []
         self._tapped: str | None = None
@@ -59,13 +62,16 @@ class DuelGame(Game):
         self._ticks: list[Tick] = []
         self._shown: Tick = (bout, None, None, bout, ONGOING)
         self._fencing = physics.fence(self._fencer(0), self._fencer(1), bout)
-        self._clock, self._rest, self._tapped = 0.0, 0, None
+        self._clock = 0.0
+        self._rest = 0
+        self._tapped = None
 
     def _fencer(self, side: int) -> Fencer:
         def act(seen: View) -> int:
             if side != self.person:
                 return self.sparring.fencer(side, exploring=self.mode != "e")(seen)
-            key, self._tapped = self._tapped or next(reversed(self._held), None), None
+            key = self._tapped or next(reversed(self._held), None)
+            self._tapped = None
             return physics.WAIT if key is None else _ARROWS[key][side]
 
         return act
@@ -79,7 +85,8 @@ class DuelGame(Game):
         if self._shown[-1] != ONGOING or len(self._ticks) == physics.MAX_TICKS:
             self._rest = _TICKS_BETWEEN_BOUTS
             if score := physics.score(self._shown[-1]):
-                self.wins[score < 0] += 1
+                winner = 0 if score > 0 else 1
+                self.wins[winner] += 1
             average = self._lengths[-1] if self._lengths else len(self._ticks)
             self._lengths.append(average + (len(self._ticks) - average) * max(0.01, 1 / (len(self._lengths) + 1)))
             if self.mode == "l":
@@ -101,12 +108,15 @@ class DuelGame(Game):
             self._held.append(key)
             self._tapped = key  # a tap between two ticks must not be lost
         elif key in _MODES:
-            self.mode, self.wins = key, [0, 0]
+            self.mode = key
+            self.wins = [0, 0]
         elif key in _SPEEDS:
-            self.speed, self.person = key, self.person if key == "1" else None
+            self.speed = key
+            self.person = self.person if key == "1" else None
         elif key in _PEOPLE:
             self.person = None if self.person == _PEOPLE.index(key) else _PEOPLE.index(key)
-            self.speed, self.wins = "1", [0, 0]
+            self.speed = "1"
+            self.wins = [0, 0]
             self._begin()
         elif key == "x":
             self._forget()
@@ -153,18 +163,18 @@ class DuelGame(Game):
 
     def _table(self, side: int, now: View) -> list[Shape]:
         """The best action for each distance and opponent's pose."""
-        (width, height), left, top = _CELL, 90 + side * 428, HEIGHT + 54
+        width, height = _CELL
+        left = 90 + side * 428
+        top = HEIGHT + 54
         title = f"{_SIDES[side]}’s best action, by distance and {_SIDES[1 - side].lower()}’s pose"
         shapes: list[Shape] = [Text((left + 3.2 * width, top - 36), title, 13, COLOURS[side])]
         shapes += [Text((left - 42, top + (pose + 0.5) * height), name, 12, INK) for pose, name in enumerate(POSES)]
         for distance in range(1, PLACES):
             shapes.append(Text((left + (distance - 0.5) * width, top - 11), str(distance), 12, INK))
         for distance, pose in VIEWS:
-            x, y, action = (
-                left + (distance - 1) * width,
-                top + pose * height,
-                self._policies[side].get((distance, pose)),
-            )
+            x = left + (distance - 1) * width
+            y = top + pose * height
+            action = self._policies[side].get((distance, pose))
             cell = box(x + 1, y + 1, x + width - 1, y + height - 1)
             shapes.append(Polygon(cell, "#ffffff" if action is None else _ACTION_COLOURS[action]))
             if action is not None:
@@ -177,9 +187,11 @@ class DuelGame(Game):
         return known_values(self.sparring.tables[side], self._functions.encode(*seen), len(ACTIONS))
 
     def gauges(self) -> list[Gauge]:
-        bout, gauges = self._shown[3], list[Gauge]()
+        bout = self._shown[3]
+        gauges = list[Gauge]()
         for side, name in enumerate(_SIDES):
-            greedy, seen = self.sparring.fencer(side, exploring=False), physics.view(bout, side)
+            greedy = self.sparring.fencer(side, exploring=False)
+            seen = physics.view(bout, side)
             self._policies[side] = {view: greedy(view) for view in VIEWS if any(self._values(side, view))}
             values = list(zip(ACTIONS, self._values(side, seen), strict=True))
             gauges.append(Bars(f"{name} sees: {POSES[seen[1]]} at {seen[0]}", values, self._policies[side].get(seen)))

@@ -23,7 +23,7 @@ from environments.duel.physics import (
 
 
 def _closing_in(view: View) -> int:
-    """Nobody walks onto a blade."""
+    """Steps forward, unless that would walk into a strike that is being wound up."""
     return WAIT if view == (REACH + 1, WINDUP) else FORWARD
 
 

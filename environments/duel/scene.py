@@ -20,7 +20,8 @@ from environments.scene import Circle, Line, Point, Polygon, Scene, Shape, Text,
 
 WIDTH, HEIGHT = 860, 330
 COLOURS = ("#2563b8", "#c2413b")
-_FLOOR, _STRIDE = 280, 88
+_FLOOR = 280
+_STRIDE = 88
 
 # For a fencer who faces right, from between the feet: back foot, back knee, hip, front knee, front foot, neck, head,
 # elbow, hand, the blade's tip, and the free hand.
@@ -61,7 +62,7 @@ _BACKDROP: list[Shape] = [
 
 
 def _shown_poses(before: Bout, bout: Bout) -> list[int]:
-    """A parry that works is over at once, but should be seen."""
+    """The poses to draw. A successful parry ends at once, but is drawn so that it can be seen."""
     is_parried = bout[2] - bout[0] <= REACH
     return [
         PARRY if is_parried and other == LUNGE and own == earlier == GUARD else own
@@ -72,7 +73,8 @@ def _shown_poses(before: Bout, bout: Bout) -> list[int]:
 def _figure(side: int, place: float, joints: list[Point]) -> list[Shape]:
     points = placed([(-x if side else x, y) for x, y in joints], (_x(place), _FLOOR + 4))
     back_foot, back_knee, hip, front_knee, front_foot, neck, head, elbow, hand, tip, free_hand = points
-    colour, mask = COLOURS[side], placed([(-5 if side else 5, 1)], head)[0]
+    colour = COLOURS[side]
+    mask = placed([(-5 if side else 5, 1)], head)[0]
     limbs = [
         ([back_foot, back_knee, hip, front_knee, front_foot], 11),
         ([hip, neck], 20),

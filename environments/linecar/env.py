@@ -47,7 +47,8 @@ class LineCarEnv(SceneEnv):
         return np.array(self.drive.readings, np.float32), {"sweep": sweep} if sweep else {}
 
     def step(self, action: Any) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
-        self._action, covered = self.checked(action), self.drive.covered
+        self._action = self.checked(action)
+        covered = self.drive.covered
         move = self.drive.move(self._action)
         reward = (self.drive.covered - covered) / TRUE_MOTION.forward
         return np.array(move.readings, np.float32), reward, self.drive.terminated, False, {"move": move}

@@ -8,7 +8,8 @@ from environments.linecar.line import LINE_WIDTH, Line
 
 Readings = tuple[float, float, float]  # left, middle, right
 
-FLOOR_READING, LINE_READING = 30.0, 900.0
+FLOOR_READING = 30.0
+LINE_READING = 900.0
 LARGEST_READING = 1023.0
 CENTRED = (FLOOR_READING, LINE_READING, FLOOR_READING)
 CONTRAST = LINE_READING - FLOOR_READING
@@ -48,10 +49,12 @@ class RealFloor(Floor):
     NOISE = 0.07  # as a share of the contrast
 
     def __init__(self, line: Line, random: Random) -> None:
-        self._gauss, uniform = random.gauss, random.uniform
+        self._gauss = random.gauss
+        uniform = random.uniform
         self._contrast = CONTRAST * uniform(0.25, 0.6)
         self._level = uniform(FLOOR_READING, LARGEST_READING - 1.3 * self._contrast)
-        self._wave, self._phase = math.tau / uniform(250, 600), uniform(0, math.tau)
+        self._wave = math.tau / uniform(250, 600)
+        self._phase = uniform(0, math.tau)
         away_from_start = line.points[len(line.points) // 5 :]
         self.shadows, self.glares = (
             tuple(Patch(random.choice(away_from_start), uniform(80, 160), uniform(low, high)) for _ in range(2))
@@ -63,9 +66,12 @@ class RealFloor(Floor):
 
     def read(self, place: complex, left: float, middle: float, right: float) -> Readings:
         """A shadow makes the floor look more like the line, and glare makes the line look more like the floor."""
-        floor, line = _strength(self.shadows, place), 1 - _strength(self.glares, place)
-        level, contrast = self._level + self._contrast * floor, self._contrast * (line - floor)
-        gauss, noise = self._gauss, self._contrast * self.NOISE
+        floor = _strength(self.shadows, place)
+        line = 1 - _strength(self.glares, place)
+        level = self._level + self._contrast * floor
+        contrast = self._contrast * (line - floor)
+        gauss = self._gauss
+        noise = self._contrast * self.NOISE
         left, middle, right = [
             min(max(gauss(level + contrast * share, noise), 0.0), LARGEST_READING) for share in (left, middle, right)
         ]

@@ -32,8 +32,12 @@ class LineCarGame(Game):
     )
 
     def __init__(self, agent: Any, budget: int = BUDGET, *, real: bool = False) -> None:
-        self.agent, self.budget, self.real, self.random = agent, budget, real, Random()
-        self.mode, self.pace = "by hand", Pace(12)
+        self.agent = agent
+        self.budget = budget
+        self.real = real
+        self.random = Random()
+        self.mode = "by hand"
+        self.pace = Pace(12)
         self._learner: Learner | None = None  # made on first use, so that driving by hand needs no finished task
         self._held: int | None = None
         self._held_for = 0.0
@@ -50,7 +54,10 @@ class LineCarGame(Game):
 
     def _begin(self) -> None:
         self.drive, sweep = set_down(self.track, self.random.getrandbits(32) if self.real else None)
-        self.trail, self.reward, self.total, self._rested = [self.drive.pose], 0.0, 0.0, 0
+        self.trail = [self.drive.pose]
+        self.reward = 0.0
+        self.total = 0.0
+        self._rested = 0
         self.action: int | None = None
         self._memory: dict[Any, Any] = {}
         self._pilot = Pilot(self.agent, sweep)
@@ -59,7 +66,8 @@ class LineCarGame(Game):
     def _step(self, action: int) -> None:
         if self.drive.over:
             return
-        self.action, move = action, self.drive.move(action)
+        self.action = action
+        move = self.drive.move(action)
         self.trail.append(move.pose)
         self.state = self._pilot.see(move.readings, len(self.state))
         self.reward = as_number(self.agent.reward(move, self._memory), "reward")
@@ -91,13 +99,16 @@ class LineCarGame(Game):
         self._begin()
 
     def _switch(self, mode: str) -> None:
-        self.mode, self.hurried, self.paused = mode, mode == "training", False
+        self.mode = mode
+        self.hurried = mode == "training"
+        self.paused = False
 
     def press(self, key: str) -> None:
         match key:
             case "up" | "left" | "right":
                 self._switch("by hand")
-                self._held, self._held_for = _KEYS[key], 0.0
+                self._held = _KEYS[key]
+                self._held_for = 0.0
                 self._step(_KEYS[key])
             case "t":
                 self._switch("watching" if self.mode == "training" else "training")
@@ -137,7 +148,8 @@ class LineCarGame(Game):
             *(Reading("" if n else "state", " ".join(f"{v:7.2f}" for v in row)) for n, row in enumerate(rows)),
         ]
         if learner := self._learner:
-            values, record = learner.online(self.state), learner.record
+            values = learner.online(self.state)
+            record = learner.record
             gauges += [
                 Reading("training steps", f"{learner.steps:,}"),
                 Reading("completed of the last 20", str(sum(record.completed[-20:]))),

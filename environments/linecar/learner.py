@@ -81,7 +81,8 @@ class Pilot:
     """Turns one drive's readings into states. Given a sweep, it calibrates first."""
 
     def __init__(self, agent: Any, sweep: Sequence[Readings] | None = None) -> None:
-        self._agent, self._calibrated = agent, sweep is not None
+        self._agent = agent
+        self._calibrated = sweep is not None
         self._calibration = None if sweep is None else agent.calibrate(list(sweep))
         self.history: list[Readings] = []
 
@@ -106,7 +107,10 @@ class Learner:
     """`agent` is anything with the names of the starter, such as that module itself."""
 
     def __init__(self, agent: Any, seed: int, meanings: Sequence[int] = (0, 1, 2)) -> None:
-        self.agent, self.record, self.steps, self.stopped = agent, Record(), 0, False
+        self.agent = agent
+        self.record = Record()
+        self.steps = 0
+        self.stopped = False
         self._meanings = meanings  # what each of the network's actions does
         self._motion = twin(agent.fit_line)
         self._tracks = cycle(islice(tracks(Random(seed)), TRAINING_TRACKS))
@@ -125,7 +129,8 @@ class Learner:
 
     def train(self, budget: int) -> Iterator[None]:
         """Yields after each episode, until `should_stop` says so or `budget` steps are taken in all."""
-        agent, record = self.agent, self.record
+        agent = self.agent
+        record = self.record
         while self.steps < budget and not self.stopped:
             epsilon = as_number(agent.exploration_rate(len(record.steps)), "exploration_rate", finite=True)
             drive = Drive(next(self._tracks), motion=self._motion)
@@ -137,10 +142,13 @@ class Learner:
             yield
 
     def _episode(self, drive: Drive, epsilon: float, budget: int) -> float:
-        agent, online, pilot = self.agent, self.online, Pilot(self.agent)
+        agent = self.agent
+        online = self.online
+        pilot = Pilot(self.agent)
         choose: Callable[..., Any] = agent.choose_action
         memory: dict[Any, Any] = {}
-        state, total = pilot.see(as_readings(agent.add_noise(drive.readings), "add_noise"), online.inputs), 0.0
+        state = pilot.see(as_readings(agent.add_noise(drive.readings), "add_noise"), online.inputs)
+        total = 0.0
         while not drive.over and self.steps < budget:
             action = choose(online(state), epsilon)
             if action.__class__ is not int or not 0 <= action < len(ACTIONS):
@@ -149,14 +157,16 @@ class Learner:
             reward = as_number(agent.reward(move, memory), "reward", finite=True)
             next_state = pilot.see(as_readings(agent.add_noise(move.readings), "add_noise"), online.inputs)
             self._buffer.add(state, action, reward, next_state, drive.terminated)
-            state, total = next_state, total + reward
+            state = next_state
+            total = total + reward
             self.steps += 1
             if self.steps % self._every == 0 and self.steps >= self._batch and len(self._buffer) >= self._batch:
                 self._learn()
         return total
 
     def _learn(self) -> None:
-        agent, online = self.agent, self.online
+        agent = self.agent
+        online = self.online
         states, actions, rewards, next_states, terminated = as_batch(self._buffer.sample(self._batch))
         targets = agent.td_targets(online, self._target, rewards, next_states, terminated, self._gamma)
         activations = online.forward(states)

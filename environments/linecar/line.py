@@ -19,7 +19,8 @@ class Line:
     def __init__(self, controls: list[complex]) -> None:
         curve = _bernstein(len(controls)) @ np.array(controls)
         along = np.concatenate([[0], np.abs(np.diff(curve)).cumsum()])
-        self.controls, self.length = controls, float(along[-1])
+        self.controls = controls
+        self.length = float(along[-1])
         self._array: NDArray[np.complex128] = np.interp(np.arange(0, self.length, SPACING), along, curve)
         tangents = np.gradient(self._array)
         self.points: list[complex] = self._array.tolist()
@@ -38,6 +39,7 @@ def random_controls(random: Random) -> list[complex]:
 
 @cache
 def _bernstein(count: int) -> NDArray[np.complex128]:
-    t, degree = np.linspace(0, 1, _SAMPLES), count - 1
+    t = np.linspace(0, 1, _SAMPLES)
+    degree = count - 1
     weights = [math.comb(degree, k) * t**k * (1 - t) ** (degree - k) for k in range(count)]
     return np.array(weights, dtype=complex).T

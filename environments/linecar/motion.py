@@ -11,7 +11,8 @@ DURATIONS = (50, 100, 150, 200, 250, 300, 350, 400, 500)  # ms
 DISTANCES = (8, 13, 37, 42, 65, 80, 95, 107, 135)  # mm forward
 ANGLES = (5, 10, 16, 26, 34, 38, 44, 48, 68)  # degrees turned
 
-FORWARD_MS, TURN_MS = 150, 50
+FORWARD_MS = 150
+TURN_MS = 50
 
 
 class Motion(NamedTuple):
@@ -32,7 +33,8 @@ def fitted(fit: Callable[..., Any], durations: Sequence[float], measured: Sequen
 
 def twin(fit: Callable[..., Any]) -> Motion:
     """The motion that follows from the measurements, given a function that fits a line."""
-    (speed, lag), (spin, spin_lag) = fitted(fit, DURATIONS, DISTANCES), fitted(fit, DURATIONS, ANGLES)
+    speed, lag = fitted(fit, DURATIONS, DISTANCES)
+    spin, spin_lag = fitted(fit, DURATIONS, ANGLES)
     return Motion(speed * FORWARD_MS + lag, spin * TURN_MS + spin_lag)
 
 

@@ -22,11 +22,13 @@ class Network:
     """
 
     def __init__(self, inputs: int, outputs: int = 3, seed: int | None = None, dtype: type = np.float32) -> None:
-        self.inputs, self.outputs = inputs, outputs
+        self.inputs = inputs
+        self.outputs = outputs
         self._shapes = [shape for n, m in pairwise((inputs, *HIDDEN, outputs)) for shape in ((n, m), (m,))]
         self._parameters: Array = np.zeros(sum(map(math.prod, self._shapes)), dtype)
         self._gradient: Array = np.zeros_like(self._parameters)
-        self._layers, self._slopes = self._split(self._parameters), self._split(self._gradient)
+        self._layers = self._split(self._parameters)
+        self._slopes = self._split(self._gradient)
         self._zero: Array = np.zeros((), dtype)
         random = np.random.default_rng(seed)
         for weights, biases in zip(self._layers[::2], self._layers[1::2], strict=True):
@@ -71,20 +73,21 @@ class Network:
         return given, first, second, values
 
     def gradient(self, activations: tuple[Array, ...], actions: NDArray[np.integer[Any]], errors: Array) -> Array:
-        """Of the mean squared error, where `errors` is each taken action's value minus its target.
+        """The gradient of the mean squared error. `errors` is each taken action's value minus its target.
 
         `activations` is what `forward` gave for the batch. The next call reuses the array that this one returns.
         """
         *inputs, values = activations
         count = len(values)
-        slope, ones = np.zeros(values.shape, values.dtype), np.ones(count, values.dtype)
+        slope = np.zeros(values.shape, values.dtype)
+        ones = np.ones(count, values.dtype)
         slope[np.arange(count), actions] = errors * (2 / count)
         for layer in (2, 1, 0):
             inputs[layer].T.dot(slope, out=self._slopes[2 * layer])
             ones.dot(slope, out=self._slopes[2 * layer + 1])
             if layer:
                 slope = slope.dot(self._layers[2 * layer].T)
-                slope *= inputs[layer] > self._zero
+                slope *= inputs[layer] > self._zero  # ReLU's derivative: 1 where the unit was active, else 0
         return self._gradient
 
     def _split(self, flat: Array) -> tuple[Array, ...]:
@@ -95,15 +98,21 @@ class Network:
 class Adam:
     """Kingma and Ba's optimiser, with their constants."""
 
-    BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+    BETA_1 = 0.9
+    BETA_2 = 0.999
+    EPSILON = 1e-8
 
     def __init__(self, network: Network, learning_rate: float) -> None:
-        self.learning_rate, self._parameters, self._steps = learning_rate, network.parameters, 0
+        self.learning_rate = learning_rate
+        self._parameters = network.parameters
+        self._steps = 0
         # The two running means, each without its factor 1 − β, which `step` applies as a scalar.
         self._sums, self._squares, self._scratch = np.zeros((3, len(network.parameters)), network.parameters.dtype)
 
     def step(self, gradient: Array) -> None:
-        sums, squares, scratch = self._sums, self._squares, self._scratch
+        sums = self._sums
+        squares = self._squares
+        scratch = self._scratch
         self._steps += 1
         sums *= self.BETA_1
         sums += gradient

@@ -20,18 +20,29 @@ from environments.linecar.physics import (
 from environments.scene import Circle, Line, Point, Polygon, Scene, Shape, Text, box, placed
 
 WIDTH, HEIGHT = 860, 480
-_SCALE, _CORNER = 0.38, 48 + 12j
+_SCALE = 0.38
+_CORNER = 48 + 12j
 _PANEL = 746  # the middle of the close-up
-_ZOOM, _VIEW = 2.0, (48, 36)  # of the close-up: pixels to the millimetre, and its half-sizes in millimetres
-_SURROUND, _INK, _TAPE, _SENSOR, _CAR = "#dde4ee", "#334155", "#1e2430", "#e8590c", "#2563b8"
-_SHADOW, _GLARE, _SKID, _TRAIL = "#cfc9bb", "#fffbd6", "#a5d8f3", "#f2a93b"
+_ZOOM = 2.0  # the close-up's pixels to the millimetre
+_VIEW = (48, 36)  # half of the close-up's width and height, in millimetres
+_SURROUND = "#dde4ee"
+_INK = "#334155"
+_TAPE = "#1e2430"
+_SENSOR = "#e8590c"
+_CAR = "#2563b8"
+_SHADOW = "#cfc9bb"
+_GLARE = "#fffbd6"
+_SKID = "#a5d8f3"
+_TRAIL = "#f2a93b"
 _LEGEND_HEIGHT = 26
-_HALF_LENGTH, _HALF_WIDTH = CAR_LENGTH / 2, CAR_WIDTH / 2
+_HALF_LENGTH = CAR_LENGTH / 2
+_HALF_WIDTH = CAR_WIDTH / 2
 
 
 def floor_plan(drive: Drive, trail: Sequence[Pose] = ()) -> list[Shape]:
     """What stays put during a drive. `trail` is drawn as the path of the car's centre."""
-    line, floor = drive.track.line, drive.floor
+    line = drive.track.line
+    floor = drive.floor
     shapes: list[Shape] = [Polygon(box(*_at(0j), *_at(complex(CANVAS_WIDTH, CANVAS_HEIGHT))), _paper(drive))]
     for patches, colour in ((floor.shadows, _SHADOW), (floor.glares, _GLARE)):
         shapes += [Polygon(_disc(centre, 0.8 * radius), colour) for centre, radius, _ in patches]
@@ -45,7 +56,8 @@ def floor_plan(drive: Drive, trail: Sequence[Pose] = ()) -> list[Shape]:
 
 
 def picture(drive: Drive, action: int | None, plan: list[Shape] | None = None) -> Scene:
-    at, angle = _at(complex(drive.pose.x, drive.pose.y)), math.radians(drive.pose.heading)
+    at = _at(complex(drive.pose.x, drive.pose.y))
+    angle = math.radians(drive.pose.heading)
     body = placed(box(-_HALF_LENGTH, -_HALF_WIDTH, _HALF_LENGTH, _HALF_WIDTH), at, angle, _SCALE)
     wheels = (box(-36, side * (_HALF_WIDTH - 8), 36, side * (_HALF_WIDTH + 12)) for side in (-1, 1))
     shapes: list[Shape] = [
@@ -101,7 +113,8 @@ def close_up(drive: Drive, x: float, y: float) -> list[Shape]:
     """The floor under the sensors, with the car pointing up, and a bar for each reading below it."""
     across, ahead = _VIEW
     facing = cmath.rect(1, math.radians(drive.pose.heading))
-    nose, index = complex(drive.pose.x, drive.pose.y) + SENSORS[1] * facing, round(drive.along / SPACING)
+    nose = complex(drive.pose.x, drive.pose.y) + SENSORS[1] * facing
+    index = round(drive.along / SPACING)
     shapes: list[Shape] = [Polygon(placed(box(-across, -ahead, across, ahead), (x, y), 0, _ZOOM), _paper(drive))]
     near = range(max(index - 14, 0), min(index + 15, len(drive.track.line.points)), 2)
     for outline in (_outline(drive, near), _finish_mark(drive)):
@@ -109,9 +122,12 @@ def close_up(drive: Drive, x: float, y: float) -> list[Shape]:
         if any(abs(place.imag) < across and abs(place.real) < ahead for place in seen):
             clamped = [(min(max(p.imag, -across), across), min(max(-p.real, -ahead), ahead)) for p in seen]
             shapes.append(Polygon(placed(clamped, (x, y), 0, _ZOOM), _TAPE))
-    half, base, tallest = SENSOR_SIZE / 2, y + 226, 130
+    half = SENSOR_SIZE / 2
+    base = y + 226
+    tallest = 130
     for column, (sensor, reading) in enumerate(zip(SENSORS, drive.readings, strict=True), -1):
-        middle, top = x + 62 * column, round(base - tallest * reading / LARGEST_READING)
+        middle = x + 62 * column
+        top = round(base - tallest * reading / LARGEST_READING)
         shapes += [
             Polygon(placed(box(sensor.imag - half, -half, sensor.imag + half, half), (x, y), 0, _ZOOM), _SENSOR),
             Polygon(box(middle - 20, base - tallest, middle + 20, base), "#c5cfdd"),

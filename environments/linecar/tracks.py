@@ -37,7 +37,8 @@ def set_down(track: Track, room: int | None = None) -> tuple[Drive, list[Reading
 
 
 def _is_fair(track: Track) -> bool:
-    drive, driven = Drive(track), track.line.points[-8:20:-4]
+    drive = Drive(track)
+    driven = track.line.points[-8:20:-4]
     is_inside = all(p.real <= CANVAS_WIDTH - _MARGIN and _MARGIN <= p.imag <= CANVAS_HEIGHT - _MARGIN for p in driven)
     if not is_inside or abs(drive.offset) > _START_OFF:
         return False

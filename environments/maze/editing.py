@@ -39,7 +39,8 @@ def with_value(maze: Maze, name: str, typed: str) -> Maze:
     if name in vars(maze.rewards):
         return replace(maze, rewards=replace(maze.rewards, **{name: value}))
     axis = ("height", "width").index(name)
-    least, most = maze.start[axis] + 1, (MOST_ROWS, MOST_COLUMNS)[axis]
+    least = maze.start[axis] + 1
+    most = (MOST_ROWS, MOST_COLUMNS)[axis]
     if not (least <= value <= most and value.is_integer()):
         raise MapError(f"the {name} must be a whole number from {least}, where the start is, to {most}.")
     cut = _keeping(maze, lambda position: position[axis] < value)

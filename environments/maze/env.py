@@ -25,7 +25,9 @@ class MazeEnv(SceneEnv):
 
     def __init__(self, render_mode: str | None = None, text: str = EXAMPLE, max_steps: int = 200) -> None:
         super().__init__(render_mode)
-        self.maze, self._max_steps, self._steps = parse(text), max_steps, 0
+        self.maze = parse(text)
+        self._max_steps = max_steps
+        self._steps = 0
         self.observation_space = spaces.MultiDiscrete([self.maze.height, self.maze.width, *[2] * len(self.maze.hearts)])
         self.action_space = spaces.Discrete(len(ACTIONS))
         self.state = self.maze.beginning
@@ -37,7 +39,8 @@ class MazeEnv(SceneEnv):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.int64], dict[str, Any]]:
         super().reset(seed=seed)
-        self.state, self._steps = self.maze.beginning, 0
+        self.state = self.maze.beginning
+        self._steps = 0
         return self._observation(), {}
 
     def step(self, action: Any) -> tuple[NDArray[np.int64], float, bool, bool, dict[str, Any]]:

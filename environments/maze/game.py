@@ -43,15 +43,22 @@ class MazeGame(Game):
     )
 
     def __init__(self, functions: Any, maze: Maze, file: Path) -> None:
-        self._functions, self._file, self._random = functions, file, Random()
-        self.maze, self.tool, self.notice = maze, "wall", _HINT
-        self._zoom, self._shift, self._shows_values = 1.0, (0.0, 0.0), True
+        self._functions = functions
+        self._file = file
+        self._random = Random()
+        self.maze = maze
+        self.tool = "wall"
+        self.notice = _HINT
+        self._zoom = 1.0
+        self._shift = (0.0, 0.0)
+        self._shows_values = True
         self._typing: tuple[str, str] | None = None
         self._pointer: Position | None = None
         self._forget()
 
     def _forget(self) -> None:
-        self.episodes, self._agent = 0, None
+        self.episodes = 0
+        self._agent = None
         self._best: float | None = None
         self._returns: list[float] = []
         self._needed: int | None = None  # episodes, until the greedy route was first the best
@@ -59,8 +66,10 @@ class MazeGame(Game):
         self._switch("Editing")
 
     def _switch(self, mode: str) -> None:
-        self.mode, self.paused = mode, False
-        self.observation, self._trail = self.maze.beginning, [self.maze.start]
+        self.mode = mode
+        self.paused = False
+        self.observation = self.maze.beginning
+        self._trail = [self.maze.start]
         self._pace = Pace(self.maze.episodes / _SECONDS_TO_LEARN if mode == "Learning" else _STEPS_PER_SECOND)
 
     @property
@@ -83,11 +92,21 @@ class MazeGame(Game):
                     self.mode = "At the exit" if self.observation[0] in self.maze.exits else "On a hazard"
 
     def _learn(self, episodes: int) -> None:
-        agent, until = self.agent, time.monotonic() + 0.08
-        learning = learn(self.maze.practice, agent, agent.q, self._random, 10**12, bytearray(), self.episodes)
+        agent = self.agent
+        until = time.monotonic() + 0.08
+        learning = learn(
+            self.maze.practice,
+            agent,
+            agent.q,
+            starts=self._random,
+            budget=10**12,
+            log=bytearray(),
+            first_episode=self.episodes,
+        )
         while episodes > 0 and time.monotonic() < until:
             next(learning)
-            self.episodes, episodes = self.episodes + 1, episodes - 1
+            self.episodes = self.episodes + 1
+            episodes = episodes - 1
         self._best = best_route(self.maze).value if self._best is None else self._best
         self._returns.append(follow(self.maze, self._greedy).value)
         if self._needed is None and self._is_best:
@@ -108,7 +127,8 @@ class MazeGame(Game):
     def _change(self, maze: Maze) -> None:
         """What was learnt belongs to one maze, so any change but the episodes resets it."""
         is_another = replace(maze, episodes=self.maze.episodes) != self.maze
-        self.maze, self.notice = maze, _HINT
+        self.maze = maze
+        self.notice = _HINT
         if is_another:
             self._forget()
 
@@ -143,7 +163,8 @@ class MazeGame(Game):
             case ["+" | "=" | "-"]:
                 self._zoom_by(0.8 if key == "-" else 1.25)
             case ["0"]:
-                self._zoom, self._shift = 1.0, (0.0, 0.0)
+                self._zoom = 1.0
+                self._shift = (0.0, 0.0)
             case ["up" | "right" | "down" | "left"]:
                 down, right = MOVES[ACTIONS.index(key)]
                 self._shift = self._shift[0] - 60 * right, self._shift[1] - 60 * down
@@ -154,14 +175,16 @@ class MazeGame(Game):
                 self._change(files.load(self._file))
                 self.notice = f"Loaded {self._file}"
             case ["type", name]:
-                self._typing, self.notice = (name, ""), "Type a number, and press Enter."
+                self._typing = (name, "")
+                self.notice = "Type a number, and press Enter."
             case ["less" | "more" as way, name]:
                 change = (500 if name == "episodes" else 1) * (1 if way == "more" else -1)
                 self._change(editing.with_value(self.maze, name, f"{editing.value_of(self.maze, name) + change:.7g}"))
 
     def _zoom_by(self, factor: float) -> None:
         if 0.3 < self._zoom * factor < 8:
-            self._zoom, self._shift = self._zoom * factor, (self._shift[0] * factor, self._shift[1] * factor)
+            self._zoom = self._zoom * factor
+            self._shift = (self._shift[0] * factor, self._shift[1] * factor)
 
     def click(self, at: Point, button: int) -> None:
         if self._typing:
@@ -193,7 +216,9 @@ class MazeGame(Game):
         return toolbar.buttons(self.maze, lit, self._typing)
 
     def scene(self) -> Scene:
-        maze, view, learnt = self.maze, self._view(), self._learnt if self._shows_values else {}
+        maze = self.maze
+        view = self._view()
+        learnt = self._learnt if self._shows_values else {}
         shapes = scene.pieces(maze, view, self.observation, [] if learnt else self._trail)  # it would cross the numbers
         shapes += scene.policy(view, {cell: best for cell, best in learnt.items() if cell != self.observation[0]})
         if self._pointer and 0 <= self._pointer[0] < maze.height and 0 <= self._pointer[1] < maze.width:
@@ -207,7 +232,9 @@ class MazeGame(Game):
 
     def _look_at_table(self) -> None:
         """The values for the hearts that the robot has left. Student code runs here, where errors are caught."""
-        maze, hearts, self._learnt = self.maze, self.observation[1], {}
+        maze = self.maze
+        hearts = self.observation[1]
+        self._learnt = {}
         taken = (
             maze.walls | maze.hazards | maze.exits | {h for h, left in zip(maze.hearts, hearts, strict=True) if left}
         )
@@ -217,7 +244,9 @@ class MazeGame(Game):
                 self._learnt[position] = max(value or 0.0 for value in values), self._greedy((position, hearts))
 
     def gauges(self) -> list[Gauge]:
-        maze, counted, values = self.maze, "–", [None] * len(ACTIONS)
+        maze = self.maze
+        counted = "–"
+        values = [None] * len(ACTIONS)
         with suppress(AttributeError, NotImplementedError):
             counted = str(self._functions.state_count(maze))
         if self.episodes:
@@ -236,4 +265,5 @@ class MazeGame(Game):
         ]
 
     def status(self) -> str:
-        return f"{self.mode} · {self.maze.states:,} states · {self.episodes:,} episodes" + " · optimal" * self._is_best
+        status = f"{self.mode} · {self.maze.states:,} states · {self.episodes:,} episodes"
+        return f"{status} · optimal" if self._is_best else status

@@ -16,7 +16,15 @@ def generated(random: Random, hearts: int, *, backtracking: bool) -> Maze:
         floor = _corridors(random)
         start, way_out, hazard, *treats = random.sample(sorted(floor), 3 + hearts)
         walls = frozenset(grid) - floor
-        maze = Maze(_HEIGHT, _WIDTH, start, walls, frozenset({hazard}), frozenset({way_out}), tuple(sorted(treats)))
+        maze = Maze(
+            _HEIGHT,
+            _WIDTH,
+            start=start,
+            walls=walls,
+            hazards=frozenset({hazard}),
+            exits=frozenset({way_out}),
+            hearts=tuple(sorted(treats)),
+        )
         if not any(not any(left) for _, left in maze.situations):
             continue
         route = best_route(maze)
@@ -31,7 +39,8 @@ def inverted(maze: Maze) -> Maze:
 
 def _corridors(random: Random) -> set[Position]:
     """A tree of corridors between the cells with odd coordinates, and up to two shortcuts."""
-    floor, trail = {(1, 1)}, [(1, 1)]
+    floor = {(1, 1)}
+    trail = [(1, 1)]
     while trail:
         row, column = trail[-1]
         ways = [

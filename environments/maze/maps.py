@@ -7,7 +7,8 @@ from environments.maze.physics import MOST_COLUMNS, MOST_ROWS, MOST_STATES, Maze
 
 SYMBOLS = {"#": "wall", ".": "floor", "S": "start", "E": "exit", "H": "heart", "X": "hazard"}
 LEGEND = ", ".join(f"{symbol} {name}" for symbol, name in SYMBOLS.items())
-LARGEST_REWARD, MOST_EPISODES = 10_000, 1_000_000
+LARGEST_REWARD = 10_000
+MOST_EPISODES = 1_000_000
 SETTINGS = (*(field.name for field in fields(Rewards)), "episodes")
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -51,13 +52,24 @@ def parse(text: str) -> Maze:
         raise _error(*rows[0][:2], "the grid that begins here has no start. Put an S on one cell.")
     episodes = int(settings.pop("episodes", Maze.episodes))
     walls, hazards, exits = (frozenset(found[kind]) for kind in ("wall", "hazard", "exit"))
-    size, hearts = (len(rows), len(rows[0][2])), tuple(found["heart"])
-    return learnable(Maze(*size, found["start"][0], walls, hazards, exits, hearts, Rewards(**settings), episodes))
+    maze = Maze(
+        height=len(rows),
+        width=len(rows[0][2]),
+        start=found["start"][0],
+        walls=walls,
+        hazards=hazards,
+        exits=exits,
+        hearts=tuple(found["heart"]),
+        rewards=Rewards(**settings),
+        episodes=episodes,
+    )
+    return learnable(maze)
 
 
 def _read_setting(settings: dict[str, float], content: str, line: int, column: int) -> None:
     name, _, value = content.partition("=")
-    value_column, name = len(content) - len(value.lstrip()) + 1, name.strip().lower()
+    value_column = len(content) - len(value.lstrip()) + 1
+    name = name.strip().lower()
     if name not in SETTINGS:
         raise _error(line, column, f"there is no setting {name[:30]!r}. The settings are: {', '.join(SETTINGS)}.")
     if name in settings:
@@ -104,7 +116,8 @@ def _places(rows: list[tuple[int, int, str]]) -> dict[str, list[Position]]:
 def learnable(maze: Maze) -> Maze:
     """The same maze, unless it has too many states."""
     if maze.states > MOST_STATES:
-        hearts, fitting = len(maze.hearts), (MOST_STATES // maze.cells).bit_length() - 1
+        hearts = len(maze.hearts)
+        fitting = (MOST_STATES // maze.cells).bit_length() - 1
         count = f"{maze.states:,}" if hearts < 64 else f"more than 10^{len(str(maze.states)) - 1}"
         raise MapError(
             f"{maze.cells} cells × 2^{hearts} for the hearts make {count} states, and the limit is {MOST_STATES:,}. "

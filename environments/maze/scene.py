@@ -9,7 +9,9 @@ from environments.maze.physics import Maze, Observation, Position
 from environments.scene import Circle, Line, Point, Polygon, Scene, Shape, Text, box, placed, rounded_box
 
 BACKGROUND = "#f1f5fa"
-_FLOOR, _GOOD, _BAD = (255, 255, 255), (125, 211, 168), (246, 173, 140)
+_FLOOR = (255, 255, 255)
+_GOOD = (125, 211, 168)
+_BAD = (246, 173, 140)
 _HEART = [
     (
         math.sin(t) ** 3 * 0.3,
@@ -80,7 +82,8 @@ def icon(kind: str, at: Point, size: float) -> list[Shape]:
 
 def grid(maze: Maze, view: View, learnt: Learnt) -> list[Shape]:
     """What does not move. Cells are tinted by their values."""
-    right, bottom = view.left + maze.width * view.cell, view.top + maze.height * view.cell
+    right = view.left + maze.width * view.cell
+    bottom = view.top + maze.height * view.cell
     shapes: list[Shape] = [Polygon(box(view.left - 1, view.top - 1, right + 1, bottom + 1), "#c9d3e0")]
     scale = max((abs(value) for value, _ in learnt.values()), default=0) or 1
     for position in ((row, column) for row in range(maze.height) for column in range(maze.width)):

@@ -38,7 +38,8 @@ class Route:
 
 
 def follow(maze: Maze, policy: Policy) -> Route:
-    route, steps = Route([maze.beginning], [], [], None), {maze.beginning: 0}
+    route = Route([maze.beginning], [], [], None)
+    steps = {maze.beginning: 0}
     while True:
         route.actions.append(policy(route.observations[-1]))
         observation, reward, terminated = maze.step(route.observations[-1], route.actions[-1])

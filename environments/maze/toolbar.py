@@ -7,13 +7,18 @@ from environments.maze.scene import icon
 from environments.scene import Line, Polygon, Shape, Text, box
 
 WIDTH, HEIGHT = 960, 560
-SIDE, TOP, FOOT = 244, 50, 34
+SIDE = 244
+TOP = 50
+FOOT = 34
 OBJECTS = ("wall", "hazard", "heart", "exit", "floor", "start")
 
-_ROW, _OBJECTS_TOP, _SETTINGS_TOP = 38, 42, 318
+_ROW = 38
+_OBJECTS_TOP = 42
+_SETTINGS_TOP = 318
 _SETTINGS = {"episodes": "Most episodes", "height": "Rows", "width": "Columns"}
 _COMMANDS = (("l", "Learn", 84), ("r", "Reset learning", 122), ("e", "Exploit", 84), ("v", "Values", 76))
-_PANEL, _MUTED = "#e2e8f1", "#56657a"
+_PANEL = "#e2e8f1"
+_MUTED = "#56657a"
 
 
 def buttons(maze: Maze, lit: set[str], typing: tuple[str, str] | None) -> list[Button]:
@@ -30,7 +35,8 @@ def buttons(maze: Maze, lit: set[str], typing: tuple[str, str] | None) -> list[B
 
     found = []
     for index, kind in enumerate(OBJECTS):
-        top, key = _OBJECTS_TOP + index * _ROW, str(index + 1)
+        top = _OBJECTS_TOP + index * _ROW
+        key = str(index + 1)
         found.append(Button(key, kind.capitalize(), 44, top, 72, lit=key in lit))
         found += stepper(kind, top) if kind != "start" else [Button("i", "Negate all", 122, top, 114)]
     for index, name in enumerate(_SETTINGS):

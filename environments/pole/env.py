@@ -17,7 +17,9 @@ class PoleEnv(CartEnv):
     End: terminated beyond 90° or 15 m from the centre; truncated after 500 steps.
     """
 
-    world, position_limit, angle_limit = POLE, WALL, FLAT
+    world = POLE
+    position_limit = WALL
+    angle_limit = FLAT
 
     def start(self) -> Observation:
         return 0.0, 0.0, float(self.np_random.uniform(-START_ANGLE, START_ANGLE)), 0.0

@@ -18,7 +18,8 @@ from environments.scene import Point, Scene, Text
 _KEYS = ("1", "2", "3", "4", "5")
 _ACTION_OF_KEY = {key: action for action, key in enumerate(_KEYS)} | {"left": 1, "down": 2, "right": 3}
 _LABELS = ("◀◀  20 N", "◀  10 N", "no push", "10 N  ▶", "20 N  ▶▶")
-_SECONDS_BEFORE_REPEATING, _REPEATS_PER_SECOND = 0.3, 12
+_SECONDS_BEFORE_REPEATING = 0.3
+_REPEATS_PER_SECOND = 12
 _TRAINING_GAMES = 500
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -43,7 +44,8 @@ class PoleGame(Game):
     )
 
     def __init__(self, new_agent: Callable[[], Agent]) -> None:
-        self._new_agent, self._random = new_agent, Random()
+        self._new_agent = new_agent
+        self._random = Random()
         self._agent: Agent | None = None
         self._training: Iterator[int] = iter(())
         self._trained = 0
@@ -54,14 +56,17 @@ class PoleGame(Game):
         self._begin()
 
     def _begin(self) -> None:
-        self.observation, self.steps, self.ending = POLE.start(self._random), 0, ""
+        self.observation = POLE.start(self._random)
+        self.steps = 0
+        self.ending = ""
         self.action: int | None = None
 
     def _push(self, action: int) -> None:
         if self.ending:
             return
         self.observation, _, failed = POLE.step(self.observation, action)
-        self.action, self.steps = action, self.steps + 1
+        self.action = action
+        self.steps = self.steps + 1
         if failed:
             self.ending = "The cart hit the wall" if abs(self.observation[0]) > WALL else "The pole fell"
         elif self.steps == MAX_STEPS:
@@ -93,13 +98,18 @@ class PoleGame(Game):
         self._agent = None if self._agent else self._new_agent()
         self._training = self._agent.train(_TRAINING_GAMES, self._random) if self._agent else iter(())
         self._pace = Pace(1 / SECONDS_PER_STEP if self._agent else _REPEATS_PER_SECOND)
-        self.hurried, self.paused, self._trained, self.lengths = bool(self._agent), False, 0, []
+        self.hurried = bool(self._agent)
+        self.paused = False
+        self._trained = 0
+        self.lengths = []
         self._begin()
 
     def press(self, key: str) -> None:
         key = key.strip("[]")  # the number pad
         if key in _ACTION_OF_KEY and not self._agent:
-            self._held, self._held_for, self.paused = _ACTION_OF_KEY[key], 0.0, False
+            self._held = _ACTION_OF_KEY[key]
+            self._held_for = 0.0
+            self.paused = False
             self._push(self._held)
         elif key == "r":
             self._begin()
@@ -119,13 +129,13 @@ class PoleGame(Game):
 
     def _buttons(self) -> list[Button]:
         pushes = [
-            Button(key, label, 152 + 112 * index, 394, 106, 34, self.action == index)
+            Button(key, label, left=152 + 112 * index, top=394, width=106, height=34, lit=self.action == index)
             for index, (key, label) in enumerate(zip(_KEYS, _LABELS, strict=True))
         ]
         return [
             *pushes,
-            Button("r", "New game", 14, 394, 106, 34),
-            Button("a", "Your agent", 740, 394, 106, 34, bool(self._agent)),
+            Button("r", "New game", left=14, top=394, width=106, height=34),
+            Button("a", "Your agent", left=740, top=394, width=106, height=34, lit=bool(self._agent)),
         ]
 
     def scene(self) -> Scene:

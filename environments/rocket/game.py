@@ -40,18 +40,25 @@ class RocketGame(Game):
     )
 
     def __init__(self, controller_class: Any, task: str, save: Callable[[Any], str]) -> None:
-        self.title, self.task, self._save = f"Rocket: {task}", task, save
-        self.rocket, self.pace, self._random = Rocket(), Pace(_NORMAL_PACE), Random()
+        self.title = f"Rocket: {task}"
+        self.task = task
+        self._save = save
+        self.rocket = Rocket()
+        self.pace = Pace(_NORMAL_PACE)
+        self._random = Random()
         self.learns = self.in_flights = task != "tutorial"
         self.controller = controller_class(self.rocket, task) if self.learns else controller_class(self.rocket)
         self.controlled = True
         self.forced: int | None = None
         self.action: int | None = None
-        self.message, self._flown = "", 0
+        self.message = ""
+        self._flown = 0
         self._curve: list[float] = []
         if self.learns:
-            self._observer, self._rewards = Observer(controller_class, task), RewardLog(self.controller)
-            self._perform, self.controller.perform_action = self.controller.perform_action, self._note_action
+            self._observer = Observer(controller_class, task)
+            self._rewards = RewardLog(self.controller)
+            self._perform = self.controller.perform_action
+            self.controller.perform_action = self._note_action
 
     def _note_action(self, action: int) -> None:
         self.action = action
@@ -70,7 +77,8 @@ class RocketGame(Game):
         while ticks:
             stretch = min(ticks, flights.TRAINING_TICKS - self._flown)
             self.rocket.fly(self.controller.tick, stretch)
-            ticks, self._flown = ticks - stretch, (self._flown + stretch) % flights.TRAINING_TICKS
+            ticks = ticks - stretch
+            self._flown = (self._flown + stretch) % flights.TRAINING_TICKS
             if self.learns and not self._flown:
                 self._curve.append(self._rewards.take_mean())
                 if self.in_flights:
@@ -84,11 +92,15 @@ class RocketGame(Game):
             case "s":
                 self.rocket.pattern = 0
             case "p":
-                self.controlled, self.forced, self.action, self.rocket.pattern = False, None, None, 0
+                self.controlled = False
+                self.forced = None
+                self.action = None
+                self.rocket.pattern = 0
             case "o":
                 # The student may have flown into trouble to watch the recovery, which a new start would cut short.
                 self.in_flights = self.in_flights and self.controlled
-                self.controlled, self.forced = True, None
+                self.controlled = True
+                self.forced = None
                 flights.forget_last_decision(self.controller)
             case "r":
                 self.paused = not self.paused
@@ -129,7 +141,8 @@ class RocketGame(Game):
         return scene
 
     def gauges(self) -> list[Gauge]:
-        rocket, readings = self.rocket, self.rocket.readings()
+        rocket = self.rocket
+        readings = self.rocket.readings()
         gauges: list[Gauge] = [
             Reading("tick", f"{rocket.time:,}"),
             Reading("x, y", f"{rocket.x.value:.0f}, {rocket.y.value:.0f}"),
@@ -138,7 +151,8 @@ class RocketGame(Game):
         ]
         if not self.learns:
             return gauges
-        state, table = self._observer.state(readings), self.controller.q_table
+        state = self._observer.state(readings)
+        table = self.controller.q_table
         actions = range(min(self.controller.NUM_ACTIONS, _MOST_BARS))
         return [
             *gauges,

@@ -12,10 +12,11 @@ _MOST_TICKS = 3000
 
 
 class Observer:
-    """A controller of its own, on a rocket that is held still, whose decisions are overheard and not carried out."""
+    """A second controller, on a rocket that is held still. Its decisions are recorded and not carried out."""
 
     def __init__(self, controller_class: Any, task: str) -> None:
-        self._rocket, self._time = Rocket(), 0
+        self._rocket = Rocket()
+        self._time = 0
         self._states: list[Any] = []
         self._rewards: list[Any] = []
         self._controller = controller_class(self._rocket, task)
@@ -66,15 +67,18 @@ class Observer:
 
 
 class RewardLog:
-    """Overhears the rewards that a flying controller passes to its update."""
+    """Records the rewards that a flying controller passes to its update."""
 
     def __init__(self, controller: Any) -> None:
-        self._total, self._count, self.largest = 0.0, 0, 0.0
+        self._total = 0.0
+        self._count = 0
+        self.largest = 0.0
         self.visits: dict[Any, int] = {}
         update = controller.update
 
         def overhear(state: Any, action: int, reward: Any, *rest: Any, **keywords: Any) -> Any:
-            self._total, self._count = self._total + reward, self._count + 1
+            self._total = self._total + reward
+            self._count = self._count + 1
             self.largest = max(self.largest, abs(reward))
             self.visits[state] = self.visits.get(state, 0) + 1
             return update(state, action, reward, *rest, **keywords)
@@ -82,7 +86,8 @@ class RewardLog:
         controller.update = overhear
 
     def take_mean(self) -> float:
-        """Over the decisions since the last call."""
+        """The mean reward of the decisions since the last call."""
         mean = self._total / self._count if self._count else 0.0
-        self._total, self._count = 0.0, 0
+        self._total = 0.0
+        self._count = 0
         return float(mean)

@@ -50,7 +50,8 @@ def restore(controller: Any, saved: SavedTable) -> None:
 
 def _samples(controller: Any, task: str) -> Iterator[Sample]:
     """Always at the same readings, most of them near 0, where the edges are."""
-    observer, random = Observer(type(controller), task), Random(0)
+    observer = Observer(type(controller), task)
+    random = Random(0)
     for _ in range(300):
         angle, vx, vy = (round(limit * random.uniform(-1, 1) ** 3, 3) for limit in (3.1, 5, 5))
         yield (angle, vx, vy), str(observer.state((angle, vx, vy)))

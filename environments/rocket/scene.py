@@ -6,9 +6,13 @@ from environments.rocket.physics import LEFT, MIDDLE, RIGHT, X_RANGE, Y_RANGE, R
 from environments.scene import Circle, Line, Point, Polygon, Scene, Shape, Text, box, placed
 
 WIDTH, HEIGHT = 860, 480
-_CENTRE, _SCALE = (WIDTH / 2, HEIGHT / 2 - 10), 0.72
-_MAP_LEFT, _MAP_TOP, _MAP_SCALE = WIDTH - 166, 16, 0.025
-_STAR_SPEED, _ARROW = 0.5, 45
+_CENTRE = (WIDTH / 2, HEIGHT / 2 - 10)
+_SCALE = 0.72
+_MAP_LEFT = WIDTH - 166
+_MAP_TOP = 16
+_MAP_SCALE = 0.025
+_STAR_SPEED = 0.5
+_ARROW = 45
 _STARS = [
     (random.uniform(0, WIDTH), random.uniform(0, HEIGHT), random.choice((1, 1.5, 2)))
     for random in map(Random, range(22))
@@ -34,7 +38,9 @@ _BACKDROP: list[Shape] = [
 
 
 def picture(rocket: Rocket) -> Scene:
-    x, y, (angle, vx, vy) = rocket.x.value, rocket.y.value, rocket.readings()
+    x = rocket.x.value
+    y = rocket.y.value
+    angle, vx, vy = rocket.readings()
 
     def part(points: list[Point], colour: str, sideways: float = 0) -> Polygon:
         return Polygon(placed([(px + sideways, py) for px, py in points], _CENTRE, angle, _SCALE), colour)

@@ -18,7 +18,7 @@ class Entry:
     change: Change
     subject: Subject
     people: frozenset[str]  # the subject's, by their ids of today
-    to: str  # likewise
+    to: str  # the subject's `to`, by their id of today
 
 
 @dataclass
@@ -51,7 +51,7 @@ def subject_of(party: Party, round: int, most: float = 0, to: str = "") -> Subje
 
 
 def basis_of(party: Party, round: int) -> str:
-    """A short digest of the people and the work, for a row of a sheet. It stays when a roster only names them."""
+    """A short digest of the people and the work, for a sheet's row. A roster that only adds names keeps it."""
     sharing = [] if party.is_as_uploaded else sorted(member.id for member in party.members)
     return digest([sharing, _work(party, round)])[:6]
 
@@ -64,16 +64,16 @@ class Sorter:
     def __init__(
         self, log: list[Change], subjects: list[Subject], found: list[Party], everyone: Directory, items: list[Item]
     ) -> None:
-        """`items` are those that bear on a grade today."""
+        """`items` are the items that affect a grade now."""
         self._items = {item.name: item for item in items}
         self._everyone = everyone
-        self._today: dict[str, str] = {}
-        self._live = {one.id for party in found for one in party.hand_ins}
+        self._current_ids: dict[str, str] = {}
+        self._current_hand_ins = {one.id for party in found for one in party.hand_ins}
         self._by_person: dict[str, list[Entry]] = {}
         self._by_hand_in: dict[str, list[Entry]] = {}
         self._entries = []
         for position, (change, subject) in enumerate(zip(log, subjects, strict=True)):
-            ids = {person.id: self._id_today(person) for person in subject.people}
+            ids = {person.id: self._current_id(person) for person in subject.people}
             entry = Entry(position, change, subject, frozenset(ids.values()), ids.get(subject.to, ""))
             self._entries.append(entry)
             for id in entry.people:
@@ -81,8 +81,11 @@ class Sorter:
             for id in subject.hand_ins:
                 self._by_hand_in.setdefault(id, []).append(entry)
         self._concerning = {party.id: self._entries_about(party) for party in found}
-        self._at_home = {
-            entry.position for party in found for entry in self._concerning[party.id] if not self._misfit(entry, party)
+        self._counting_somewhere = {
+            entry.position
+            for party in found
+            for entry in self._concerning[party.id]
+            if not self._why_not_counting(entry, party)
         }
 
     def strays(self) -> list[Change]:
@@ -99,11 +102,11 @@ class Sorter:
                 found.entries.append(entry)
             elif item == marks.COMMENT:
                 self._add_comment(found, entry, party)
-            elif not (why := self._misfit(entry, party)):
+            elif not (why := self._why_not_counting(entry, party)):
                 found.entries.append(entry)
                 found.counting.append(entry)
                 found.held = [held for held in found.held if not _is_same_item(held.entry, entry)]
-            elif entry.position not in self._at_home or _shares_hand_in(entry, party):
+            elif entry.position not in self._counting_somewhere or _shares_hand_in(entry, party):
                 found.entries.append(entry)
                 found.held = [held for held in found.held if not _supersedes(entry, held.entry)]
                 earlier = [one.change.value for one in found.counting if _is_same_item(one, entry)]
@@ -112,12 +115,12 @@ class Sorter:
                     found.held.append(Held(entry, why))
         return found
 
-    def _id_today(self, person: Person) -> str:
+    def _current_id(self, person: Person) -> str:
         known_as = repr(person)
-        if known_as not in self._today:
+        if known_as not in self._current_ids:
             same = self._everyone.same_as(person).person
-            self._today[known_as] = same.id if same else f"gone: {person.id}"
-        return self._today[known_as]
+            self._current_ids[known_as] = same.id if same else f"gone: {person.id}"
+        return self._current_ids[known_as]
 
     def _entries_about(self, party: Party) -> list[Entry]:
         found = [entry for member in party.members for entry in self._by_person.get(member.id, [])]
@@ -125,7 +128,7 @@ class Sorter:
         by_position = {entry.position: entry for entry in found}
         return [by_position[position] for position in sorted(by_position)]
 
-    def _misfit(self, entry: Entry, party: Party) -> str:
+    def _why_not_counting(self, entry: Entry, party: Party) -> str:
         """Why an entry does not count for the party. Empty if it does."""
         subject = entry.subject
         change = entry.change
@@ -145,7 +148,9 @@ class Sorter:
     def _add_comment(self, found: Belongings, entry: Entry, party: Party) -> None:
         """A comment never moves to someone new. If the group changes, it stays with whom it was written to."""
         members = [member.id for member in party.members] or [""]
-        has_left_the_work = self._live.intersection(entry.subject.hand_ins) and not _shares_hand_in(entry, party)
+        has_left_the_work = self._current_hand_ins.intersection(entry.subject.hand_ins) and not _shares_hand_in(
+            entry, party
+        )
         if _has_same_people(entry, party) and not has_left_the_work:
             readers = members
             found.counting.append(entry)

@@ -15,7 +15,7 @@ from reports.model import Flag, Member
 
 @dataclass
 class Doubt:
-    """About who made a hand-in. Its grade waits, and so does that of any of these people who has no other."""
+    """A doubt about who made a hand-in. Its grade waits, as does that of any of `people` who has no other."""
 
     evidence: str
     people: list[Person]
@@ -47,7 +47,7 @@ class Claim:
 
 def claims(hand_ins: list[HandIn], roll: Roll, log: list[Change]) -> list[Claim]:
     found = [Claim(hand_in) for hand_in in sorted(hand_ins, key=lambda one: (one.round, one.id))]
-    words = _staff_words(log)
+    words = _confirmations(log)
     folders = {one.origin.key for one in hand_ins if one.origin.platform == "folder"}
     logins = without_assignment(folders, lambda name: _is_on_roster(name, roll))
     for claim in found:
@@ -83,7 +83,7 @@ def _listed(people: list[Person]) -> str:
     return " and ".join(map(label, people))
 
 
-def _staff_words(log: list[Change]) -> dict[str, list[Change]]:
+def _confirmations(log: list[Change]) -> dict[str, list[Change]]:
     words: dict[str, list[Change]] = {}
     for change in log:
         if change.item == MEMBERS and change.subject:
@@ -104,9 +104,17 @@ def _follow_staff(claim: Claim, word: Subject, roll: Roll) -> None:
 
 
 def _unlisted(person: Person, roll: Roll) -> Person:
-    """Someone who is no longer on a roster, and whose id may now be another's."""
+    """A person who is no longer on a roster. If someone else now has their id, they get another."""
     id = f"{person.id} (earlier)" if person.id in roll.directory.people else person.id
-    return Person(id, person.name, person.email, "", person.ids, person.others, person.canvas, person.moodle)
+    return Person(
+        id=id,
+        name=person.name,
+        email=person.email,
+        ids=person.ids,
+        others=person.others,
+        canvas=person.canvas,
+        moodle=person.moodle,
+    )
 
 
 def _candidates(identity: Identity) -> list[Person]:
@@ -283,7 +291,7 @@ def _dispute_unlikely(claim: Claim, roll: Roll) -> None:
 
 
 def _dispute_rivals(found: list[Claim]) -> None:
-    """A hand-in's own list cannot take a student from another hand-in, or bring in a new one by a bare id."""
+    """Disputes a named member who belongs to another hand-in, or who is new and is named by id alone."""
     by_person: dict[str, list[tuple[Claim, set[str]]]] = {}
     for claim in found:
         for id in claim.ids:

@@ -1,4 +1,4 @@
-"""The staff's word, where a grade waits for it: who made a hand-in, and whether earlier entries still hold."""
+"""What staff confirm when a grade waits: who made a hand-in, and whether earlier entries still hold."""
 
 import re
 

@@ -46,7 +46,7 @@ class _Place:
 
     @property
     def sheet(self) -> str:
-        """Tells this file from its copies, which have the same version."""
+        """A digest of the file's path and version. The path is needed because copies share a version."""
         return digest([bytes(self.table.file.resolve()), self.version])
 
     @property
@@ -110,8 +110,15 @@ class Entering:
         for one in found.values():
             try:
                 with one.place.table.at(one.place.row, one.place.column):
-                    if self._is_news(one, overwrite):
-                        self._add(one.record, one.item, one.value, one.place.reason, one.place.sheet, one.place.id)
+                    if self._should_enter(one, overwrite):
+                        self._add(
+                            one.record,
+                            one.item,
+                            one.value,
+                            reason=one.place.reason,
+                            sheet=one.place.sheet,
+                            student=one.place.id,
+                        )
             except UserError as error:
                 problems.append(str(error))
         if len(problems) > _MOST_PROBLEMS:
@@ -191,8 +198,10 @@ class Entering:
         history = found.record.history_before(int(position[1]) if position else 0)
         return self._value(found.record, found.item, history)
 
-    def _is_news(self, found: _Found, overwrite: bool) -> bool:
-        record, item, value = found.record, found.item, found.value
+    def _should_enter(self, found: _Found, overwrite: bool) -> bool:
+        record = found.record
+        item = found.item
+        value = found.value
         version = found.place.version
         then = self._first_value(found)
         now = self._value(record, item, record.history)
@@ -244,13 +253,23 @@ class Entering:
             raise UserError(f"{record.party.id} has handed in nothing{when}. {marks.FINAL} gives a grade all the same.")
         seen = work.content if work and item.kind in ("points", "override", "time") else ""
         subject = self.book.subject(record, item, round, student)
-        round = round if item.is_per_round else 0
-        self.changes.append(
-            Change(record.party.id, item.name, value, *self.signature, plain(reason, 2000), round, seen, sheet, subject)
+        by, at = self.signature
+        change = Change(
+            id=record.party.id,
+            item=item.name,
+            value=value,
+            by=by,
+            at=at,
+            reason=plain(reason, 2000),
+            round=round if item.is_per_round else 0,
+            seen=seen,
+            sheet=sheet,
+            subject=subject,
         )
+        self.changes.append(change)
 
     def _round(self, record: Record, item: Item | None = None) -> int:
-        """Unless one is named: the latest for a time, which may decide what counts; else the one that counts."""
+        """The round that an entry is for: the one named, else the latest for a time, else the one that counts."""
         if self.round or record.counted is None:
             return self.round or 0
         return (record.attempts[-1] if item and item.kind in ("time", "deadline") else record.counted).hand_in.round

@@ -59,7 +59,8 @@ class Record:
     def result(self) -> SubmissionResult | None:
         if self.counted is None:
             return None
-        party, result = self.party, self.counted.graded.result
+        party = self.party
+        result = self.counted.graded.result
         flags = [*result.flag_evidence, *self.counted.hand_in.origin.flags, *party.flags, *self.counted.flags]
         return replace(
             result,
@@ -118,7 +119,7 @@ class Classbook:
         return Finder([record.party for record in self.records])
 
     def find(self, text: str, kind: str = "") -> Record:
-        """`kind` is that of the id, if a table's heading tells it."""
+        """Finds a record by an id, email or name. `kind` is the kind of id, if a table's heading tells it."""
         if kind and (anyone := self.everyone.with_id(text)):
             fitting = self.everyone.with_id_of_kind(text, kind)
             if not fitting:
@@ -144,12 +145,12 @@ class Classbook:
     def results(self) -> ClassResult:
         isolations = {record.counted.graded.isolation for record in self.records if record.counted}
         return ClassResult(
-            FORMAT,
-            self.ledger.lab,
-            self.ledger.title,
-            ", ".join(sorted(isolations)),
-            [record.result for record in self.records if record.result],
-            [as_member(record.party.members[0]) for record in self.records if not record.result],
+            format=FORMAT,
+            lab=self.ledger.lab,
+            title=self.ledger.title,
+            isolation=", ".join(sorted(isolations)),
+            submissions=[record.result for record in self.records if record.result],
+            absent=[as_member(record.party.members[0]) for record in self.records if not record.result],
         )
 
     def _record(self, party: Party, belongings: Belongings) -> Record:
@@ -157,7 +158,7 @@ class Classbook:
         history = record.history
         for round in sorted({hand_in.round for hand_in in party.hand_ins}):
             copies = [hand_in for hand_in in party.hand_ins if hand_in.round == round]
-            record.attempts.append(self._attempt(_together(copies), in_force(history, round)))
+            record.attempts.append(self._attempt(_merged(copies), in_force(history, round)))
         if record.attempts:
             rivals = record.attempts if self.policy.count == "best" else record.attempts[-1:]
             record.counted = max(reversed(rivals), key=lambda one: (bool(one.grade.passed), one.grade.value))
@@ -263,7 +264,7 @@ class Classbook:
                 attempt.flags.append(Flag("late", "The platform calls it late. No late policy is set."))
 
     def _deadlines(self, round: int, personal: Change | None, submitted: datetime | None) -> list[datetime]:
-        """The last of them counts."""
+        """The round's deadline, and the personal one if it applies. The later of them counts."""
         deadlines = self.policy.due[round - 1 : round]
         if personal is None:
             return deadlines
@@ -275,7 +276,7 @@ class Classbook:
 
 
 def _add_comment(record: Record) -> None:
-    """The grade has the comment that all its members see."""
+    """Puts the comment on the grade if all members have the same one. Otherwise flags the party."""
     party = record.party
     comments = [record.comment_for(member) for member in party.members or [Person("")]]
     if len(set(comments)) == 1:
@@ -285,8 +286,8 @@ def _add_comment(record: Record) -> None:
     party.flags.append(Flag("own-comment", f"A comment from before the group changed stays with {readers}."))
 
 
-def _together(copies: list[HandIn]) -> HandIn:
-    """Members of a group who each handed in the same code. The first to do so sets the time."""
+def _merged(copies: list[HandIn]) -> HandIn:
+    """Merges hand-ins of the same code by members of one group. The earliest sets the time."""
     first = min(copies, key=lambda one: (bool(one.origin.late), str(one.origin.submitted)))
     others = {f"{one.id}: {path}": name for one in copies if one is not first for path, name in one.documents.items()}
     return replace(first, documents=first.documents | others) if others else first

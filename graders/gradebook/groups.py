@@ -38,7 +38,7 @@ class Party:
 
     @property
     def is_as_uploaded(self) -> bool:
-        """Whether the download alone would have given these members, had it been known who is who."""
+        """Whether every member is an uploader, so that no roster or list of members added anyone."""
         return all(member in claim.uploaders for claim in self.claims for member in self.members)
 
     def has_flag(self, id: str) -> bool:
@@ -50,7 +50,7 @@ def parties(hand_ins: list[HandIn], roll: Roll, log: list[Change]) -> list[Party
     for claim in claims(hand_ins, roll, log):
         members = tuple(sorted(claim.ids)) or ("", claim.hand_in.id)
         joined.setdefault(members, Party(claim.hand_in.id, _name(claim), claim.members)).claims.append(claim)
-    found = [part for party in joined.values() for part in _split_if_at_odds(party)]
+    found = [part for party in joined.values() for part in _split_if_work_differs(party)]
     appearances = Counter(member.id for party in found for member in party.members)
     listed = roll.directory.people
     found += [Party(person.id, person.name, [person]) for person in listed.values() if not appearances[person.id]]
@@ -74,7 +74,7 @@ def _name(claim: Claim) -> str:
     return claim.group or ", ".join(member.name for member in claim.members if member.name) or claim.hand_in.origin.name
 
 
-def _split_if_at_odds(party: Party) -> list[Party]:
+def _split_if_work_differs(party: Party) -> list[Party]:
     if has_one_version(party.hand_ins):
         return [party]
     ids = dict.fromkeys(one.id for one in party.hand_ins)
@@ -82,7 +82,7 @@ def _split_if_at_odds(party: Party) -> list[Party]:
 
 
 def _keep_ids_apart(found: list[Party]) -> None:
-    """A party's id names it alone: it is no other party's, and not the id of a student outside it."""
+    """Adds a suffix to a party's id if it is also the id of another party, or of a student outside it."""
     directory = Directory(member for party in found for member in party.members)
     taken: set[str] = set()
     for party in found:
@@ -140,5 +140,5 @@ class Finder:
 
 
 def everyone_in(found: list[Party]) -> Directory:
-    """Also the members whom no roster lists."""
+    """The members of all the parties, including those whom no roster lists."""
     return Directory(distinct(member for party in found for member in party.members))

@@ -95,7 +95,7 @@ class Folder:
 
     @property
     def has_ledger(self) -> bool:
-        """Also if it is lost, so that a class is never begun anew in silence."""
+        """Whether the folder holds a class. A lost ledger counts too, so that the class is not started afresh."""
         return self._ledger.exists() or (self.path / "results.json").exists()
 
     @property

@@ -100,7 +100,7 @@ def override_of(check: str) -> str:
 
 
 def items(ledger: Ledger, policy: Policy) -> dict[str, Item]:
-    """By their bare name."""
+    """All that staff can enter for this class, by `bare(name)`."""
     found = []
     for question in ledger.questions:
         found += [Item(question.id, "points", question.points), Item(comment_on(question.id), "text")]
@@ -147,7 +147,7 @@ def _shows_an_entry(grade: Grade) -> bool:
 
 
 def _expected_instead(change: Change) -> str:
-    """Empty if `mark` could have written this value. Otherwise the file was edited by hand."""
+    """What should stand in place of a value that was edited by hand. Empty if the value is valid."""
     if not change.value or change.item in (COMMENT, MEMBERS) or change.item.endswith(comment_on("")):
         return ""
     if change.item in (DUE, SUBMITTED):

@@ -13,7 +13,7 @@ _NO_GROUP = """none na nan null nil no nogroup noteam nogroupyet notinagroup not
 
 
 def words(name: str) -> list[str]:
-    """Without case, accents or punctuation."""
+    """The words of a name, without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
 
@@ -51,7 +51,7 @@ def _is_part_of(short: str, long: str) -> bool:
 
 
 def group_key(name: str) -> str:
-    """Empty for a placeholder. Only case and spaces are ignored: A+ and A- are two groups."""
+    """A group's name without case or extra spaces, so A+ and A- differ. Empty for a placeholder like N/A."""
     has_no_sign = not bare(name) and not any(unicodedata.category(letter) == "So" for letter in name)
     if has_no_sign or bare(name) in _NO_GROUP:
         return ""

@@ -44,14 +44,14 @@ def refresh(folder: Folder) -> Classbook:
 
 
 def notices(book: Classbook) -> list[str]:
-    """What is out of date."""
+    """Messages that the published site or the similarity page is out of date."""
     if book.has_extra_people:
         return []  # that reading is not the one that was published
     return list(filter(None, [site_notice(book), _STALE_SIMILARITY if _is_similarity_stale(book) else ""]))
 
 
 def absentees_in_doubt(book: Classbook) -> list[str]:
-    """They have no staff page to show their flags on."""
+    """The flags of absent students, for the class page. They have no staff page to show them on."""
     absent = [record.party for record in book.records if not record.result]
     return [f"{label(party.members[0])}: {flag.evidence}" for party in absent for flag in party.flags]
 
@@ -71,7 +71,7 @@ def _is_similarity_stale(book: Classbook) -> bool:
 
 
 def _update_banner(book: Classbook) -> None:
-    """The pairs stay on the page, since they may be evidence."""
+    """Adds or removes the out-of-date banner. The pairs stay on the page, since they may be evidence."""
     file = book.folder.path / SIMILARITY
     old = file.read_text(encoding="utf-8")
     new = old.replace(_BANNER, "")

@@ -19,7 +19,7 @@ KINDS = (CANVAS, MOODLE, SCHOOL)
 
 @dataclass
 class Identity:
-    """Either who it is, or who it might be."""
+    """The result of a search: the person if that is certain, and otherwise the candidates."""
 
     person: Person | None
     suspects: list[Person] = field(default_factory=list)
@@ -37,7 +37,7 @@ def ids_of(person: Person) -> list[tuple[str, str]]:
 
 
 def kind_of_ids(table: Spreadsheet) -> str:
-    """Empty if the heading does not tell."""
+    """CANVAS or SCHOOL, going by the heading of the table's ids. Empty if the heading does not tell."""
     heading = bare(table.headings[table.id_column])
     if heading == "canvasuserid" or (heading == "id" and table.points_row is not None):
         return CANVAS
@@ -61,7 +61,7 @@ class Directory:
             self.add(person)
 
     def add(self, person: Person) -> None:
-        """Also to say more about someone who is there already."""
+        """Adds a person, or replaces the one with the same id."""
         self.people[person.id] = person
         for kind_and_id in ids_of(person):
             self._by_id.setdefault(kind_and_id, {})[person.id] = None
@@ -75,14 +75,14 @@ class Directory:
         return distinct(person for kind, person in found if (kind, wanted) in ids_of(person))
 
     def with_id_of_kind(self, text: str, kind: str) -> list[Person]:
-        """An id of unknown kind will do as well, unless a platform is known to have another id for that person."""
+        """The people with this id of this kind. Ids of unknown kind match too, unless the kind is ruled out."""
         unknown = self.with_id(text, [UNKNOWN])
         if kind == SCHOOL:
             return distinct(self.with_id(text, [SCHOOL]) + unknown)
         return self.with_id(text, [kind]) or [one for one in unknown if kind not in dict(ids_of(one))]
 
     def with_id_and_name(self, text: str, name: str) -> list[Person]:
-        """The name vouches for an id that stands under another kind."""
+        """The people who have this id, of any kind, and whose name agrees."""
         return [person for person in self.with_id(text) if names.agree(name, person.name)]
 
     def called(self, name: str) -> list[Person]:

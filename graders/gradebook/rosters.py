@@ -32,7 +32,7 @@ def remember(ledger: Ledger, new: Roster) -> list[str]:
 
 
 def _is_correction(old: Roster, new: Roster) -> bool:
-    """Another section's gradebook, or a table without the groups, may be saved under the same name."""
+    """Whether `new` corrects `old`. Another section, or a table without groups, may have the same file name."""
     has_same_people = {person.id for person in old.people} & {person.id for person in new.people}
     loses_groups = any(person.group for person in old.people) and not any(person.group for person in new.people)
     return bool(has_same_people) and not loses_groups
@@ -91,11 +91,11 @@ class Roll:
             self._by_spelling.setdefault(names.spelling(group) or group, []).append(group)
 
     def is_large(self, group: str) -> bool:
-        """`group` is a key. Members who have a lab group as well still count."""
+        """Whether the group with this key is too large for a lab group. Members of other groups count too."""
         return self.sizes[group] > LARGEST_GROUP
 
     def groups_called(self, name: str) -> list[str]:
-        """A download may have changed the punctuation in a group's name."""
+        """The keys of the groups with this name. A download may have changed its punctuation."""
         group = names.group_key(name)
         return [group] if group in self.groups or group in self.maybe_in else self.groups_like(group)
 
@@ -103,7 +103,7 @@ class Roll:
         return self._by_spelling.get(names.spelling(group), [])
 
     def _add(self, roster: Roster, *, gives_way: bool) -> dict[str, Person]:
-        """Returns each person's row."""
+        """Adds a roster's people, and returns each one's row, by their id."""
         added = {}
         rows = _without_shared_ids(roster.people)
         kinds = self._likeliest_kinds(rows)
@@ -143,7 +143,7 @@ class Roll:
         self._stated = {renamed[id]: stated for id, stated in self._stated.items()}
 
     def _settle_conflicts(self) -> None:
-        """A lab group goes before a tutorial group. Between two lab groups, nothing tells which is right."""
+        """For someone in several groups, takes the only small one. If there is no such group, they are unsure."""
         for id, stated in self._stated.items():
             person = self.directory.people[id]
             likely = [place for group, place in stated.items() if not self.is_large(group)]
@@ -155,13 +155,13 @@ class Roll:
                 self.unsure.setdefault(id, Unsure(f"{label(person)} is in {places}. {advice}"))
 
     def _likeliest_kinds(self, rows: list[Person]) -> list[str]:
-        """A column of ids is of one kind: the one under which most of them are known."""
+        """The kinds that a column of unknown ids may have: those under which most of its ids are known."""
         ids = [id for row in rows for kind, id in ids_of(row) if kind == UNKNOWN]
         counts = {kind: sum(bool(self.directory.with_id(id, [kind])) for id in ids) for kind in KINDS}
         return [kind for kind, count in counts.items() if count == max(counts.values())]
 
     def _with_free_id(self, row: Person) -> Person:
-        """One person's student number may be another's id on a platform."""
+        """Adds a suffix to an id that is taken. One person's student number may be another's id on a platform."""
         while row.id in self.directory.people:
             row = replace(row, id=f"{row.id} ({row.name or 'another'})")
         return row
@@ -172,7 +172,7 @@ def _has_platform_id(person: Person) -> bool:
 
 
 def _without_shared_ids(rows: list[Person]) -> list[Person]:
-    """A dash, or an N/A that several rows have, is nobody's id."""
+    """Drops placeholder ids: a dash, or a value such as N/A that several rows have."""
     counts = Counter(id for row in rows for id in set(row.others))
     return [replace(row, others=[id for id in row.others if counts[id] == 1 and bare(id)]) for row in rows]
 

@@ -15,7 +15,8 @@ from copydetect.utils import filter_code, hashed_kgrams
 _STRETCH = 16  # characters of filtered code in one fingerprint, in which a name is one character
 _FEWEST_SHARED = 60
 _LEAST_SHARE = 0.75
-_COMMON_SHARE, _COMMON_COUNT = 0.25, 10
+_COMMON_SHARE = 0.25
+_COMMON_COUNT = 10
 _MOST_CHARACTERS = 100_000
 
 Line = tuple[str, int]  # a file, and a line number
@@ -52,7 +53,7 @@ class Code:
 
 
 def similar_pairs(codes: list[Code], given: list[Code]) -> list[Pair]:
-    """The closest first."""
+    """The pairs that share much code, closest first. Code that is in `given` does not count."""
     counts = Counter(mark for code in codes for mark in code.places)
     most = max(_COMMON_COUNT, _COMMON_SHARE * len(codes))
     ignored = {mark for code in given for mark in code.places} | {mark for mark, n in counts.items() if n > most}
@@ -62,7 +63,8 @@ def similar_pairs(codes: list[Code], given: list[Code]) -> list[Pair]:
         for mark in marks:
             holders.setdefault(mark, []).append(index)
     arrays = {mark: np.array(indexes) for mark, indexes in holders.items()}
-    sizes, pairs = np.array([max(1, len(marks)) for marks in own]), []
+    sizes = np.array([max(1, len(marks)) for marks in own])
+    pairs = []
     for first, marks in enumerate(own):
         if len(marks) < _FEWEST_SHARED:
             continue
@@ -81,13 +83,14 @@ def _blocks(source: str) -> list[list[tuple[Span, str]]]:
         lines = [((number, number), line.strip()) for number, line in enumerate(source.split("\n"), 1)]
     blocks: list[list[tuple[Span, str]]] = [[]]
     for span, line in lines:
-        blocks += [[]] if line.startswith(("def ", "class ", "if __name__")) else []
+        if line.startswith(("def ", "class ", "if __name__")):
+            blocks.append([])
         blocks[-1].append((span, _filtered(line)))
     return blocks
 
 
 def _statements(parent: ast.AST) -> Iterator[tuple[Span, str]]:
-    """Each in a standard layout. Docstrings and imports are left out: they are easily changed, and much alike."""
+    """Each statement in a standard layout, without docstrings and imports, which are easily changed."""
     for node in ast.iter_child_nodes(parent):
         is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         if isinstance(node, ast.stmt) and not is_docstring and not isinstance(node, ast.Import | ast.ImportFrom):

@@ -71,7 +71,7 @@ def _upgrade(addresses: Addresses, folder: Folder) -> None:
 
 
 def readers(book: Classbook) -> list[Reader]:
-    """Each student once. A hand-in whose student is not known stands for that student."""
+    """Everyone who gets a page, once. A hand-in whose student is not known gets a page of its own."""
     found = []
     for record in book.records:
         party = record.party
@@ -85,7 +85,7 @@ def pages_of(addresses: Addresses, book: Classbook, everyone: list[Reader]) -> l
     """Each reader's page. A new reader gets a new one, and none ever passes to another person."""
     owned: dict[str, str] = {}
     for address, owner in addresses.owners.items():
-        if person := _today(owner, book):
+        if person := _current_person(owner, book):
             owned.setdefault(person.id, address)
     pages: dict[str, None] = {}
     for reader in everyone:
@@ -105,7 +105,7 @@ def pages_of(addresses: Addresses, book: Classbook, everyone: list[Reader]) -> l
     return list(pages)
 
 
-def _today(owner: Person, book: Classbook) -> Person | None:
+def _current_person(owner: Person, book: Classbook) -> Person | None:
     same_id = book.everyone.people.get(owner.id)
     is_from_old_list = not (owner.canvas or owner.moodle) and owner.ids == [key(owner.id)]
     if is_from_old_list and same_id and owner.name and owner.name == same_id.name:

@@ -88,7 +88,7 @@ def take_in(folder: Folder, ledger: Ledger, delivery: Delivery, count: str) -> R
             receipt.taken.append(old)
             continue
         if old:
-            _succeed(folder, new, old)
+            _carry_over(folder, new, old)
         if old and (old.content, old.origin.declared) != (new.content, new.origin.declared):
             # If this is a resubmission, replacing the first hand-in could lose the better grade.
             if count == "best" and not is_round_stated and old.content != new.content:
@@ -116,7 +116,7 @@ def _date_of(download: Path) -> datetime | None:
 
 
 def _is_older(folder: Folder, new: HandIn, old: HandIn, replaced: list[HandIn]) -> bool:
-    """By the platform's own order, where the download shows one. Otherwise work is older if it was replaced before."""
+    """Whether `new` is older than `old`: by the platform's order, or else because it was replaced before."""
     if new.origin.upload and old.origin.upload and new.origin.upload != old.origin.upload:
         return new.origin.upload < old.origin.upload
     if new.origin.submitted and old.origin.submitted:
@@ -147,8 +147,8 @@ def _has_same_files(folder: Folder, first: HandIn, second: HandIn) -> bool:
     return False
 
 
-def _succeed(folder: Folder, new: HandIn, old: HandIn) -> None:
-    """Carries over what a hand-in has to know about the one that it replaces."""
+def _carry_over(folder: Folder, new: HandIn, old: HandIn) -> None:
+    """Gives `new` what it needs from the hand-in that it replaces: its digest, its date and who is new."""
     if _has_same_files(folder, new, old):
         new.same_as = old.content if old.content != new.content else ""
         new.downloaded = max(filter(None, (new.downloaded, old.downloaded)), default=None)
@@ -195,7 +195,14 @@ def _receive(folder: Folder, entry: Entry, round: int, picked: list[str]) -> Han
     work = folder.save_work(assemble(entry.lab, "", contents, picked))
     listing = [plain(file.path, 200) for file in contents.files[:_MOST_LISTED]]
     origin = _with_members(entry.origin, contents.files)
-    return HandIn(entry.id, round, origin, work, _keep_documents(folder, contents.files), listing)
+    return HandIn(
+        id=entry.id,
+        round=round,
+        origin=origin,
+        work=work,
+        documents=_keep_documents(folder, contents.files),
+        listing=listing,
+    )
 
 
 def _with_members(origin: Origin, files: list[File]) -> Origin:
@@ -207,7 +214,8 @@ def _with_members(origin: Origin, files: list[File]) -> Origin:
 
 
 def _keep_documents(folder: Folder, files: list[File]) -> dict[str, str]:
-    documents, room = {}, MOST_DOCUMENT_BYTES
+    documents = {}
+    room = MOST_DOCUMENT_BYTES
     for file in documents_in(files)[:MOST_DOCUMENTS]:
         is_text = file.suffix in TEXTS
         if (content := file.content(_LARGEST_TEXT if is_text else room)) is None:

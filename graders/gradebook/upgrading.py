@@ -18,7 +18,7 @@ _FILE = "store/subjects.json"  # apart from the log, since the version of a shee
 
 
 def subjects_of(folder: Folder, log: list[Change]) -> list[Subject]:
-    """One for each entry in the log."""
+    """The subject of each entry in the log, in order."""
     file = folder.path / _FILE
     kept = load(file, dict[int, Subject]) if file.exists() else {}
     kept |= _bound(folder, log, kept)
@@ -26,7 +26,7 @@ def subjects_of(folder: Folder, log: list[Change]) -> list[Subject]:
 
 
 def bind_old_entries(folder: Folder) -> None:
-    """Call it before the ledger or results.json changes."""
+    """Stores a subject for each entry from 0.1.0. Call it before the ledger or results.json changes."""
     marks.note_that_marks_exist(folder)
     file = folder.path / _FILE
     if folder.has_ledger and not file.exists() and (bound := _bound(folder, read_marks(folder), {})):
@@ -58,7 +58,7 @@ def _subject(change: Change, party: Party | None, most: float) -> Subject:
 
 
 def _last_scale(folder: Folder, ledger: Ledger) -> float:
-    """The course file may have been edited since the last command."""
+    """The scale in results.json, since the course file may have been edited after the last command."""
     with suppress(OSError, msgspec.DecodeError, LookupError, TypeError):
         results = msgspec.json.decode((folder.path / "results.json").read_bytes())
         return float(results["submissions"][0]["grade"]["scale"])

@@ -38,7 +38,7 @@ class Column:
     scale: dict[float, str] = field(default_factory=dict)  # a Moodle scale's only values, each with its spelling
 
     def cell_for(self, share: float) -> str | None:
-        """None if the scale has no such value. Where one step ends and the next begins is for staff to say."""
+        """The cell's text for this share of the maximum. None between two steps of a scale: staff must choose."""
         value = rounded(share * self.most)
         if self.scale:
             return next((text for step, text in self.scale.items() if math.isclose(step, value)), None)
@@ -119,12 +119,12 @@ def _chosen(table: Spreadsheet, wanted: str | None, columns: list[int]) -> int:
 
 
 def _has_words(heading: str, wanted: str) -> bool:
-    """Lab 1 is not part of Lab 10."""
+    """Whether the heading has `wanted` as whole words, so that Lab 1 does not match Lab 10."""
     return bool(re.search(rf"(?<!\w){re.escape(wanted.strip())}(?!\w)", heading, re.IGNORECASE))
 
 
 def rows_and_records(book: Classbook, table: Spreadsheet) -> list[tuple[int, Person, Record]]:
-    """`book` must have been read with the table's people."""
+    """Each row with its student and record. `book` must have been read with the table's people."""
     people = [(row, book.person_in_table(id)) for row, id in table.students()]
     return [(row, person, book.record_of(person)) for row, person in people if person]
 
@@ -217,7 +217,7 @@ def _as_text(cell: str) -> str:
 
 
 def _csv(table: Spreadsheet, rows: Rows) -> bytes:
-    """As the platforms read it, however the download has been saved since."""
+    """A CSV file that the platforms can read, however the download has been saved since."""
     stream = io.StringIO()
     separator = ";" if table.separator == ";" else ","
     csv.writer(stream, delimiter=separator, lineterminator=table.line_end).writerows(rows)

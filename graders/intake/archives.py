@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from graders.intake.listing import DEEPEST, ENVIRONMENT_MARKS, File, Refused, is_litter, is_part_of_environment
+from graders.intake.listing import DEEPEST, ENVIRONMENT_MARKS, File, Refused, is_ignored, is_part_of_environment
 from graders.text.untrusted import plain
 
 _MB = 2**20
@@ -25,7 +25,7 @@ _MOST_ENTRIES = 50_000
 _MOST_NESTED = 3
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(-\d+| ?\(\d+\))?(\.(gz|bz2|xz))?)$", re.IGNORECASE)
 _COMPRESSIONS: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
-_DAMAGE = (
+_DAMAGE_ERRORS = (
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
@@ -39,7 +39,7 @@ _DAMAGE = (
 
 @dataclass
 class _Allowance:
-    """What is left for all the archives of one submission."""
+    """The bytes and entries that one submission's archives may still unpack to."""
 
     size: int = _MOST_UNPACKED
     entries: int = _MOST_ENTRIES
@@ -49,7 +49,8 @@ class _Allowance:
             raise Refused(f"it unpacks to more than {_MOST_UNPACKED // _MB} MB")
         if entries > self.entries:
             raise Refused(f"it has more than {_MOST_ENTRIES:,} entries")
-        self.size, self.entries = self.size - size, self.entries - entries
+        self.size = self.size - size
+        self.entries = self.entries - entries
 
 
 def is_archive(name: str) -> bool:
@@ -61,7 +62,7 @@ def without_archive_suffix(name: str) -> str:
 
 
 def download_members(path: Path) -> list[File]:
-    """A whole class's archive. Each student's part of it is still to be `screened`."""
+    """The files in a whole class's archive. Pass each student's part through `screened` before use."""
     if path.suffix.lower() == ".zip":
         return _zip_members(path)
     return _tar_members(path.read_bytes(), _Allowance())
@@ -69,7 +70,9 @@ def download_members(path: Path) -> list[File]:
 
 def unpacked(files: list[File]) -> tuple[list[File], list[str]]:
     """The files with each archive's contents in its place, and why any archive was refused."""
-    found, refusals, allowance = [], [], _Allowance()
+    found = []
+    refusals = []
+    allowance = _Allowance()
     for file in files:
         try:
             found += _expanded(file, allowance, 1)
@@ -79,7 +82,7 @@ def unpacked(files: list[File]) -> tuple[list[File], list[str]]:
 
 
 def screened(members: list[File]) -> list[File]:
-    """An archive's files without litter and virtual environments, whose links are harmless."""
+    """Drops hidden files and virtual environments. Refuses links, and paths that escape or are too deep."""
     split = [(file, file.path.split("/")) for file in members]
     for file, parts in split:
         if ".." in parts or re.match(r"/|[A-Za-z]:/", file.path):
@@ -88,7 +91,7 @@ def screened(members: list[File]) -> list[File]:
     kept = []
     for file, parts in split:
         if any(
-            is_litter(part) or (tuple(parts[:depth]) in environments and is_part_of_environment(part))
+            is_ignored(part) or (tuple(parts[:depth]) in environments and is_part_of_environment(part))
             for depth, part in enumerate(parts[:DEEPEST])
         ):
             continue
@@ -125,7 +128,7 @@ def _expanded(file: File, allowance: _Allowance, depth: int) -> list[File]:
 def _zip_members(source: Path | io.BytesIO) -> list[File]:
     try:
         archive = zipfile.ZipFile(source)
-    except _DAMAGE as error:
+    except _DAMAGE_ERRORS as error:
         raise _damaged(error) from None
     return [
         File(
@@ -152,15 +155,16 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     try:
         with archive.open(info) as stream:
             return stream.read(info.file_size + 1)
-    except _DAMAGE as error:
+    except _DAMAGE_ERRORS as error:
         raise _damaged(error) from None
 
 
-class _Metered:
+class _LimitedStream:
     """Stops a tar header that claims to be huge, which tarfile would read whole."""
 
     def __init__(self, stream: Any) -> None:
-        self._stream, self.left = stream, _MB
+        self._stream = stream
+        self.left = _MB
 
     def read(self, size: int) -> bytes:
         self.left -= size
@@ -170,8 +174,9 @@ class _Metered:
 
 
 def _tar_members(content: bytes, allowance: _Allowance) -> list[File]:
-    raw, decompress = io.BytesIO(content), _COMPRESSIONS.get(content[:2])
-    stream: Any = _Metered(decompress(raw) if decompress else raw)
+    raw = io.BytesIO(content)
+    decompress = _COMPRESSIONS.get(content[:2])
+    stream: Any = _LimitedStream(decompress(raw) if decompress else raw)
     found = []
     try:
         with tarfile.open(fileobj=stream, mode="r|") as archive:
@@ -184,7 +189,7 @@ def _tar_members(content: bytes, allowance: _Allowance) -> list[File]:
                     found.append(File(_tidy(member.name), member.size, partial(bytes, data.read())))
                 elif not member.isdir():
                     found.append(File(_tidy(member.name), 0, None))
-    except _DAMAGE as error:
+    except _DAMAGE_ERRORS as error:
         raise _damaged(error) from None
     return found
 

@@ -38,7 +38,7 @@ def is_one_file_each(lab: Lab, files: list[File]) -> bool:
 
 
 def refuse_crowds(lab: Lab, path: Path, submissions: list[Callable[[], Contents]]) -> None:
-    """Stops if most of the supposed submissions hold several people. One student's many copies stop no class."""
+    """Raises if most submissions seem to hold several people's work. A single odd one is let through."""
     sample = submissions[:_MOST_SUBMISSIONS_READ]
     crowds = [crowd for contents in sample if (crowd := _crowd(lab, contents().files))]
     if 2 * len(crowds) > len(sample):
@@ -71,6 +71,6 @@ def _are_versions(files: list[File]) -> bool:
 
 
 def _words(path: str) -> set[str]:
-    """A number is a word of its own, since it may be a student's. That of a version is left out."""
+    """The words and numbers in a path. Version numbers, as in v2, are left out; others may be student ids."""
     without_versions = re.sub(rf"(?<![a-z])({'|'.join(_VERSION_WORDS)})[ _-]?\d{{1,2}}(?!\d)", r"\1", path.lower())
     return set(re.findall(r"[^\W_]+", without_versions))

@@ -11,6 +11,6 @@ _KINDS = (*REPORTS, *TEXTS, *_PICTURES)
 
 
 def documents_in(files: list[File]) -> list[File]:
-    """The likeliest to be the report first."""
+    """The reports, texts and pictures among the files, with the likeliest report first."""
     found = [file for file in files if file.suffix in _KINDS and file.name not in ("handout.md", "handout.html")]
     return sorted(found, key=lambda file: (_KINDS.index(file.suffix), file.path))

@@ -45,7 +45,7 @@ def _bare(name: str) -> str:
 
 
 def assemble(lab: Lab, id: str, contents: Contents, picked: Collection[str] = ()) -> Submission:
-    """`picked` holds the paths that staff chose, where several files could be the same one of the lab's."""
+    """Builds the submission. `picked` has the paths that staff chose where several files could be graded."""
     if len(contents.files) > MOST_FILES:
         contents = Contents([], [f"The submission has more than {MOST_FILES} files."])
     submission = Submission(id)
@@ -108,8 +108,9 @@ def is_untouched(lab: Lab, name: str, source: str) -> bool:
 def _under_other_names(
     lab: Lab, name: str, files: list[File], picked: Collection[str], *, only_namesakes: bool
 ) -> list[tuple[File, str]]:
-    """Files with most of the starter's functions. Where it has few, that says little, so the name must fit too."""
-    wanted, stem = _functions(_starter(lab)[name]), _bare(name).removesuffix("py")
+    """Files with two thirds of the starter's functions. If it has fewer than 3, the name must fit too."""
+    wanted = _functions(_starter(lab)[name])
+    stem = _bare(name).removesuffix("py")
     only_namesakes = only_namesakes or len(wanted) < 3
     others = [
         file

@@ -74,7 +74,7 @@ def read_submission(lab: Lab, path: Path, id: str) -> Submission:
 
 
 def _levels(path: Path, skip: Path | None) -> list[list[Node]]:
-    """What is in `path`, then what is in that for as long as it is one folder or one zip."""
+    """The contents of `path`. While they are a single folder or zip, that one's contents follow."""
     children = on_disk(path, skip).children
     levels = [children() if children else _opened(path)]
     while len(levels[-1]) == 1 and len(levels) <= _MOST_WRAPPERS:
@@ -101,7 +101,8 @@ def _download(lab: Lab, parcels: dict[str, Parcel], rest: list[Node]) -> Downloa
     download = Download([Entry(lab, id, partial(contents_of, p.nodes), p.origin) for id, p in parcels.items()])
     taken = set(parcels)
     for node in rest:
-        name, suffix = plain(node.name, 300), PurePosixPath(node.name).suffix.lower()
+        name = plain(node.name, 300)
+        suffix = PurePosixPath(node.name).suffix.lower()
         if node.children or is_archive(name) or suffix in WRONG_KINDS:
             nodes = [node]
         elif suffix == ".py" and not _is_lab_file(lab, node):

@@ -26,7 +26,7 @@ class Mentions:
 
 
 def has_a_function_with_a_missing_import(sources: Mapping[str, str]) -> bool:
-    """Loading does not show such an import: only a call does."""
+    """Whether a function imports a module that the grader lacks. Loading the file would not show that."""
     own = {part.lower() for path in sources for part in PurePosixPath(path).with_suffix("").parts}
     functions = [node for source in sources.values() for node in parsed(source) if isinstance(node, ast.FunctionDef)]
     modules = []
@@ -40,7 +40,7 @@ def has_a_function_with_a_missing_import(sources: Mapping[str, str]) -> bool:
 
 
 def parsed(source: str) -> list[ast.AST]:
-    """Every node, the module first. None if Python cannot read it."""
+    """Every node of the syntax tree, the module first. Empty if Python cannot read the source."""
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
         return list(ast.walk(ast.parse(source)))
     return []

@@ -10,7 +10,7 @@ from graders.text.untrusted import plain
 MOST_FILES = 5000
 DEEPEST = 20  # folders
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_LITTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
+_IGNORED_NAMES = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
 
 
 class Refused(Exception):
@@ -43,8 +43,8 @@ class File:
             return None
 
 
-def is_litter(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name in _LITTER
+def is_ignored(name: str) -> bool:
+    return (name.startswith(".") and name != "..") or name in _IGNORED_NAMES
 
 
 def files_in(folder: Path, depth: int = DEEPEST, skip: Path | None = None) -> list[File]:
@@ -55,10 +55,10 @@ def files_in(folder: Path, depth: int = DEEPEST, skip: Path | None = None) -> li
         if any(mark in names or mark in folders for mark in ENVIRONMENT_MARKS):
             # A student may have made the environment around their own files.
             folders[:] = [name for name in folders if not is_part_of_environment(name)]
-        folders[:] = sorted(name for name in folders if not is_litter(name) and len(inside.parts) + 1 < depth)
+        folders[:] = sorted(name for name in folders if not is_ignored(name) and len(inside.parts) + 1 < depth)
         folders[:] = [name for name in folders if Path(parent, name).resolve() != skip]
         found += [
-            file_at(Path(parent, name), (inside / name).as_posix()) for name in sorted(names) if not is_litter(name)
+            file_at(Path(parent, name), (inside / name).as_posix()) for name in sorted(names) if not is_ignored(name)
         ]
         if len(found) > MOST_FILES:
             break

@@ -69,7 +69,7 @@ def find_columns(headings: list[str], columns: list[Column]) -> dict[str, int]:
 
 
 def _grade_columns(columns: list[Column]) -> dict[str, int]:
-    """The maximum is the same in every row. After it come up to two columns of words, and then times."""
+    """Finds the grade and time columns by a pattern: one same maximum, up to two columns of words, then times."""
     for words in (1, 2, 0):
         for most in reversed(range(2, len(columns) - words - 1)):
             submitted = most + words + 1

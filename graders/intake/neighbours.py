@@ -11,7 +11,8 @@ from graders.text.untrusted import plain
 from reports.model import Flag, Note
 
 LARGEST_SOURCE = 2**20
-_MOST_SOURCE_BYTES = _MOST_DATA_BYTES = 4 * 2**20
+_MOST_SOURCE_BYTES = 4 * 2**20
+_MOST_DATA_BYTES = 4 * 2**20
 _MOST_DATA_FILES = 50
 _DEEPEST_IMPORT = 5  # helpers of helpers
 _MOST_NOTES = 5
@@ -29,7 +30,8 @@ def source_of(file: File) -> str | None:
 
 class Neighbours:
     def __init__(self, submission: Submission, lab_files: list[str], files: list[File]) -> None:
-        self._submission, self._lab_files = submission, lab_files
+        self._submission = submission
+        self._lab_files = lab_files
         self._paths = {file.path for file in files}
         usable = [file for file in files if plain(file.path, 200) == file.path and ":" not in file.path]
         usable = [file for file in usable if file.suffix == ".py" or file.suffix in _DATA_SUFFIXES.split()]
@@ -55,7 +57,7 @@ class Neighbours:
                 self._say_left_out(file, limit, is_named=False)
 
     def _take(self, file: File, home: PurePosixPath) -> str:
-        """Returns the limit that kept it out, if one did."""
+        """Adds a file to the submission. If a limit keeps it out, returns the words for that limit."""
         submission = self._submission
         # A file outside `home` is known by its path from the folder that has both.
         path = PurePosixPath(file.path)

@@ -8,7 +8,7 @@ from pathlib import Path
 from graders.destinations.kinds import is_own_output
 from graders.intake.archives import screened, unpacked
 from graders.intake.files import Contents
-from graders.intake.listing import File, Refused, file_at, files_in, is_litter
+from graders.intake.listing import File, Refused, file_at, files_in, is_ignored
 
 
 @dataclass
@@ -28,7 +28,7 @@ def on_disk(path: Path, skip: Path | None = None) -> Node:
         return Node(path.name, lambda: [file_at(path, path.name)])
 
     def children() -> list[Node]:
-        inside = sorted(child for child in path.iterdir() if not is_litter(child.name) and child.resolve() != skip)
+        inside = sorted(child for child in path.iterdir() if not is_ignored(child.name) and child.resolve() != skip)
         return [on_disk(child, skip) for child in inside if not is_own_output(child)]
 
     return Node(path.name, partial(files_in, path, skip=skip), children)
@@ -39,7 +39,7 @@ def in_archive(members: list[File]) -> list[Node]:
     nodes = []
     for member in members:
         top, slash, rest = member.path.partition("/")
-        if is_litter(top):
+        if is_ignored(top):
             continue
         if slash:
             # A path that starts outside the archive keeps its start, so that screening refuses it.

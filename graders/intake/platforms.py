@@ -51,7 +51,7 @@ Sorted = tuple[dict[str, Parcel], list[Node]]  # by id, and what belongs to nobo
 
 
 def recognised(nodes: list[Node], roster: Iterable[Person] = ()) -> Sorted | None:
-    """`roster` settles names that can be read in two ways."""
+    """Sorts a platform's download by student. None for any other layout. `roster` settles ambiguous names."""
     for platform in (_gradescope, _moodle):
         parcels, rest = platform(nodes)
         if parcels:
@@ -103,7 +103,7 @@ def _canvas(nodes: list[Node], roster: Iterable[Person]) -> Sorted:
 
 
 def _canvas_names(text: str) -> list[_CanvasName]:
-    """A group's name may end in a number, as team_101 does, and a file's name may start with one."""
+    """Every way to read the name. A group's name may end in a number, and a file's may start with one."""
     return [
         _CanvasName(
             name=_shown(text[: found.start()].rstrip("_")),
@@ -117,7 +117,7 @@ def _canvas_names(text: str) -> list[_CanvasName]:
 
 
 def _evidence_for(way: _CanvasName, names: set[str], usual_attachment: float) -> tuple[bool, ...]:
-    """The weightiest first. `names` is what the rosters have for this reading's user id."""
+    """A sort key for readings, strongest sign first. `names` is what the rosters have for this user id."""
     is_named = bool(way.name) and bare(way.name) in names
     ends_before_its_number = bool(_GROUP_WORD.search(way.name))
     # Files that were uploaded in the same weeks have ids near each other.
@@ -139,7 +139,8 @@ def _moodle(nodes: list[Node]) -> Sorted:
     rest = []
     for node in nodes:
         if found := _MOODLE.fullmatch(node.name):
-            name, key = _shown(found[1]), found[2] or ""
+            name = _shown(found[1])
+            key = found[2] or ""
             parcel = parcels.setdefault(f"{name}_{key}".rstrip("_"), Parcel(Origin("moodle", key, name)))
             parcel.nodes.append(node if node.children else node.renamed(found[3] or node.name))
         else:

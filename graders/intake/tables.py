@@ -73,7 +73,7 @@ class Spreadsheet:
 
     @property
     def doubts(self) -> list[str]:
-        """What to tell someone who has used this tab alone."""
+        """Warnings for someone who has used only this tab."""
         return self.doubts_after_using([self])
 
     def doubts_after_using(self, used: list["Spreadsheet"]) -> list[str]:
@@ -121,7 +121,7 @@ class Spreadsheet:
                 yield row, id
 
     def spellings(self, id: str) -> list[str]:
-        """Moodle's Participant 12 is just 12 in its download."""
+        """The forms of an id. Moodle's Participant 12 is just 12 in its download."""
         return [id, found[2]] if self.is_worksheet and (found := moodle.PARTICIPANT.fullmatch(id)) else [id]
 
     @property
@@ -136,7 +136,7 @@ class Spreadsheet:
 
     @contextmanager
     def at(self, row: int, column: int | None = None) -> Iterator[None]:
-        """Says where an error is."""
+        """Adds the file, row and column to a UserError that is raised within."""
         try:
             yield
         except UserError as error:
@@ -157,7 +157,7 @@ def read_table(file: Path) -> Spreadsheet:
 
 
 def _likeliest(tables: Iterable[Spreadsheet]) -> Spreadsheet | None:
-    """The one with the most headings, and of those the highest."""
+    """The reading with the most headings. In a tie, the one whose headings are nearest the top."""
     return max(tables, key=lambda table: (sum(map(bool, table.headings)), -table.top), default=None)
 
 
@@ -203,7 +203,7 @@ def _heading_rows(rows: Rows) -> Iterator[tuple[int, dict[str, int]]]:
 
 
 def _moodle_columns(rows: Rows, top: int) -> dict[str, int]:
-    """Empty if these are not the headings of a worksheet."""
+    """A worksheet's columns, by their English headings. Empty if row `top` does not head a worksheet."""
     headings = [cell.strip() for cell in rows[top]]
     names = list(map(bare, headings))
     id_column = names.index(moodle.IDENTIFIER) if moodle.IDENTIFIER in names else 0
@@ -229,7 +229,7 @@ def _moodle_columns(rows: Rows, top: int) -> dict[str, int]:
 
 
 def _blackboard_columns(headings: list[str]) -> dict[str, int]:
-    """Empty if these are not the headings of a translated download from its Grade Center."""
+    """The columns of a translated Grade Center download, by their English headings. Empty for other tables."""
     if len(headings) < len(_BLACKBOARD_START) or any(bare(heading) == "username" for heading in headings):
         return {}
     has_grades = any(_BLACKBOARD_GRADES.fullmatch(heading.strip()) for heading in headings[len(_BLACKBOARD_START) :])

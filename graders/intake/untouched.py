@@ -9,7 +9,7 @@ from graders.intake.imports import parsed
 def is_same_code(source: str, starter: str) -> bool:
     """Whether they differ in no more than comments, docstrings, layout and what an editor does in saving."""
     nodes = _without_docstrings(source)
-    return bool(nodes) and _essence(nodes[0]) == _essence(_without_docstrings(starter)[0])
+    return bool(nodes) and _comparable(nodes[0]) == _comparable(_without_docstrings(starter)[0])
 
 
 def has_work(source: str, starter: str) -> bool:
@@ -37,11 +37,11 @@ def _does_nothing(statement: ast.stmt) -> bool:
 
 
 def _functions(nodes: list[ast.AST]) -> set[tuple[str, str]]:
-    return {(node.name, _essence(node)) for node in nodes if isinstance(node, ast.FunctionDef)}
+    return {(node.name, _comparable(node)) for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
-def _essence(node: ast.AST) -> str:
-    """Without the characters that saving in another code page spoils."""
+def _comparable(node: ast.AST) -> str:
+    """The tree as text, without the characters that saving in another code page spoils."""
     try:
         return re.sub(r"[^ -~]|\?", "", ast.dump(node))
     except RecursionError:

@@ -29,7 +29,7 @@ class Tab:
 
 
 def is_workbook(content: bytes) -> bool:
-    """The file's name does not tell: Blackboard's .xls is text with tabs."""
+    """Goes by the content, since the name can mislead: Blackboard's .xls is text with tabs."""
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
@@ -62,7 +62,7 @@ def _text(value: object) -> str:
 
 
 def _percent_blocks(content: bytes) -> Iterator[Block]:
-    """Calamine reads every kind of workbook, but does not tell a cell's format."""
+    """The cells that are formatted as per cent. Calamine does not tell formats, so other readers do this."""
     if content.startswith(_OLD_EXCEL):
         return _percent_in_xls(content)
     archive = zipfile.ZipFile(io.BytesIO(content))
@@ -72,7 +72,7 @@ def _percent_blocks(content: bytes) -> Iterator[Block]:
 
 
 def _is_percent(number_format: str) -> bool:
-    """A sign in quotes, or after a backslash, is only shown: the number is not multiplied by 100."""
+    """Whether the format multiplies by 100. A % in quotes, or after a backslash, is only text."""
     return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
 
 

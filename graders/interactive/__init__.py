@@ -1,1 +1,1 @@
-"""What commands share in front of a user: the terminal, and the frames of each lab's `train` and `play`."""
+"""Output to the terminal, and the shared parts of `check`, `train`, `play` and `tournament`."""

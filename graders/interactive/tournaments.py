@@ -85,7 +85,9 @@ def train_class(
             return entry.id, executor.submit(_trained, job, seeds.run_seed(secret, "tournament"), agent_of).result()
 
         entered = dict(progress.track(in_parallel(enter, entries, jobs), len(entries), description="Training"))
-    trained: TrainedClass[Agent] = TrainedClass({}, {}, isolation.DESCRIPTIONS[method], secret, out)
+    trained: TrainedClass[Agent] = TrainedClass(
+        agents={}, _withdrawn={}, _isolation=isolation.DESCRIPTIONS[method], _secret=secret, _out=out
+    )
     for id, agent in sorted(entered.items()):
         if isinstance(agent, _Withdrawn):
             trained._withdrawn[id] = agent.reason

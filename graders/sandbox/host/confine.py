@@ -91,7 +91,8 @@ class Confinement:
 
 def _ruleset(scratch: Path, libraries: Sequence[Library]) -> Ruleset:
     ctypes.set_errno(0)
-    ruleset, version = Ruleset(), landlock_abi_version()
+    ruleset = Ruleset()
+    version = landlock_abi_version()
     for path in readable_paths(libraries):
         ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE)
     write = FSAccess.WRITE_FILE | FSAccess.TRUNCATE if version >= 3 else FSAccess.WRITE_FILE
@@ -102,7 +103,9 @@ def _ruleset(scratch: Path, libraries: Sequence[Library]) -> Ruleset:
 
 
 def _filter() -> pyseccomp.SyscallFilter:
-    allow, arg, equal = pyseccomp.ALLOW, pyseccomp.Arg, pyseccomp.EQ
+    allow = pyseccomp.ALLOW
+    arg = pyseccomp.Arg
+    equal = pyseccomp.EQ
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EACCES))
     for call in (*_FILE_CALLS.split(), *_OWN_PROCESS_CALLS.split()):
         if call in ("open", "openat"):

@@ -50,7 +50,7 @@ def strongest() -> Method:
 
 
 def _has_landlock() -> bool:
-    """Asks the kernel itself. To word its error, the library parses the kernel's release, and fails on some."""
+    """Asks the kernel directly. The landlock library crashes on some kernels' release names."""
     return bool(ctypes.CDLL(None).syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), _ASK_FOR_VERSION) > 0)
 
 

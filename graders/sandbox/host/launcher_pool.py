@@ -30,17 +30,17 @@ _idle: defaultdict[Setup, list[Launcher]] = defaultdict(list)
 
 @contextmanager
 def borrowed(setup: Setup) -> Iterator[Launcher]:
-    """Its sessions share a process for as long as that stays sound. In the sandbox, the next borrower gets another."""
+    """Lends a launcher. Its sessions share a process where they can. Each borrower gets a new sandbox."""
     taken = _take(setup)
-    is_sound = True
+    is_usable = True
     try:
         with shortages_named():
             yield taken
     except (LaunchError, MachineError):
-        is_sound = False
+        is_usable = False
         raise
     finally:
-        if is_sound:
+        if is_usable:
             taken.reset()
             _idle[setup].append(taken)
         else:
@@ -48,7 +48,7 @@ def borrowed(setup: Setup) -> Iterator[Launcher]:
 
 
 def warm_up(setup: Setup) -> None:
-    """Start one now. Without a sandbox, it gets ready while the caller goes on."""
+    """Starts a launcher ahead of need. Without a sandbox, it gets ready while the caller goes on."""
     _idle[setup].append(_take(setup))
 
 
@@ -67,7 +67,7 @@ def _take(setup: Setup) -> Launcher:
 
 
 def close_launchers() -> None:
-    """Ends those that nobody has borrowed."""
+    """Closes the idle launchers."""
     for launchers in list(_idle.values()):
         with suppress(IndexError):
             while True:

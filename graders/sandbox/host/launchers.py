@@ -33,18 +33,18 @@ _ENVIRONMENT = {
 
 
 class LaunchError(UserError):
-    """This is never a submission's doing."""
+    """A process could not be started. This is never the submission's fault."""
 
     def __str__(self) -> str:
         return f"No process could be started for student code:\n{self.args[0]}"
 
 
-def _fail_to_launch(last_words: str, scratch: Path, limits: Limits) -> NoReturn:
-    shortages.require_no_shortage(last_words, scratch)
-    if not last_words or "MemoryError" in last_words:  # whatever else stops Python leaves a traceback
+def _fail_to_launch(error_output: str, scratch: Path, limits: Limits) -> NoReturn:
+    shortages.require_no_shortage(error_output, scratch)
+    if not error_output or "MemoryError" in error_output:  # whatever else stops Python leaves a traceback
         raise shortages.ended_by_the_system("a sandbox")
     shortages.require_memory(limits)
-    raise LaunchError(last_words)
+    raise LaunchError(error_output)
 
 
 @dataclass
@@ -82,7 +82,7 @@ class Launcher(ABC):
         """A reusable process serves the next session too. Any other is ended, and its exit status returned."""
 
     def reset(self) -> None:  # noqa: B027
-        """Have the next session see nothing of the earlier ones, as far as this launcher confines anything."""
+        """Hides earlier sessions from the next one. A launcher without a sandbox does nothing."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -113,7 +113,7 @@ class ForkLauncher(Launcher):
         super().__init__(limits)
         self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-", dir=_temporary_folder())).resolve()
         self._kept: Child | None = None
-        self._last_words: str | None = None
+        self._error_output: str | None = None
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scratch = str(self._scratch)
         arguments = [str(lab_folder), scratch, method, msgspec.json.encode(limits).decode(), *libraries]
@@ -166,18 +166,18 @@ class ForkLauncher(Launcher):
             self.release(self.acquire(), reusable=False)
 
     def close(self) -> None:
-        if self._last_words is None:
+        if self._error_output is None:
             # Closing alone tells the zygote nothing while a judge that was forked since has a copy of the socket.
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
             self._socket.close()
-            self._last_words = self._zygote.communicate()[1].decode(errors="replace").strip()
+            self._error_output = self._zygote.communicate()[1].decode(errors="replace").strip()
             shutil.rmtree(self._scratch, ignore_errors=True)  # a zygote that was killed has left it
 
     def _zygote_is_gone(self) -> NoReturn:
         self.close()
         was_killed = self._zygote.returncode == shortages.KILLED
-        _fail_to_launch("" if was_killed else self._last_words or "", self._scratch, self.limits)
+        _fail_to_launch("" if was_killed else self._error_output or "", self._scratch, self.limits)
 
 
 class PlainLauncher(Launcher):

@@ -38,7 +38,7 @@ class Session:
         self._calls = 0
         self._busy = False  # a call has not been answered yet
         self._closed = False
-        self._worn = False  # the process must not serve another session
+        self._is_unusable = False  # if so, the process serves no other session
         self._death: Fault | None = None
 
     def __enter__(self) -> Self:
@@ -73,7 +73,8 @@ class Session:
             raise self._death
         encoded = [msgspec.Raw(msgspec.msgpack.encode(argument)) for argument in arguments]
         self._calls += 1
-        self._busy = self._watch.waiting = True
+        self._busy = True
+        self._watch.waiting = True
         try:
             if self._calls == 1:
                 wire.send(self._write, self._opening)
@@ -111,7 +112,7 @@ class Session:
         self.events = list(dict.fromkeys(self.events + events))[:_MOST_EVENTS]
         if watch.scratch_is_overfull():  # here too, so that the verdict does not depend on the watchdog's timing
             self._die("disk")
-        self._require_sound_machine(reply)
+        self._require_no_shortage(reply)
         if isinstance(reply, wire.Raised) and reply.kind == "library":
             raise OSError(
                 f"The sandbox's user cannot read the module {plain(reply.text, 80)}. "
@@ -120,13 +121,14 @@ class Session:
         if isinstance(reply, wire.Raised) and reply.kind == "grader":
             raise RuntimeError(f"The grader's own code failed in the sandbox:\n{plain(reply.text, 4000)}")
         if isinstance(reply, wire.Raised):
-            self._worn |= reply.kind in ("memory", "disk")  # what it used up must not count against the next session
+            if reply.kind in ("memory", "disk"):
+                self._is_unusable = True  # what it used up must not count against the next session
             raised = fault(reply.kind, reply.text, self._own(reply.frames), self._launcher.limits, fatal=False)
             raised.undefined_name = plain(reply.undefined_name, 100)
             raise raised
         return reply
 
-    def _require_sound_machine(self, reply: wire.Done | wire.Raised) -> None:
+    def _require_no_shortage(self, reply: wire.Done | wire.Raised) -> None:
         scratch = self._child.scratch
         try:
             if isinstance(reply, wire.Raised):
@@ -136,7 +138,7 @@ class Session:
             elif shortages.has_little_room(scratch):  # the code may have caught the error, and gone on without its file
                 shortages.require_disk(scratch)
         except MachineError:
-            self._worn = True
+            self._is_unusable = True
             raise
 
     def _decoded(self, value: msgspec.Raw, kind: type[T]) -> T:
@@ -177,4 +179,6 @@ class Session:
             return None
         self._closed = True
         self._watch.stop()
-        return self._launcher.release(self._child, reusable=not (self._busy or self._worn or self._watch.verdict))
+        return self._launcher.release(
+            self._child, reusable=not (self._busy or self._is_unusable or self._watch.verdict)
+        )

@@ -44,9 +44,9 @@ def require_memory(limits: Limits) -> None:
         raise shortage(errno.ENOMEM) from None
 
 
-def require_no_shortage(last_words: str, scratch: Path) -> None:
-    """After a process has failed. `last_words` may name a shortage that is already over."""
-    for number in map(int, _SYSTEM_ERROR.findall(last_words)):
+def require_no_shortage(error_output: str, scratch: Path) -> None:
+    """Raises if a failed process's `error_output` names a shortage, or if the disk is full now."""
+    for number in map(int, _SYSTEM_ERROR.findall(error_output)):
         if number in SHORTAGES:
             raise shortage(number, scratch.parent if number in FULL_DISK else None)
     require_disk(scratch)

@@ -13,7 +13,7 @@ _IN_A_CONTAINER = range(59_999, 999, -1)  # a rootless one has 65,536 ids, and p
 
 
 def spare_ids() -> Iterator[int]:
-    """Those that exist here as both a user and a group, and belong to no account."""
+    """The ids that exist here as both a user and a group, and belong to no account."""
     users = _mapped("uid_map")
     groups = _mapped("gid_map")
     accounts = {account.pw_uid for account in pwd.getpwall()}
@@ -24,7 +24,7 @@ def spare_ids() -> Iterator[int]:
 
 
 def reserve_user() -> tuple[int, socket.socket]:
-    """No two sandboxes may share a user. It is reserved for as long as the socket is open, which nobody can call."""
+    """Picks a user id that no other sandbox has. It stays reserved while the returned socket is open."""
     reservation = socket.socket(socket.AF_UNIX)
     for number in spare_ids():
         with suppress(OSError):

@@ -28,24 +28,29 @@ class Watch:
         self._scratch = scratch
         self._limits = limits
         self._started = self._progressed = self._last_cpu = self._cpu()
-        self._last_messages = self._idle_polls = self._polls_since_verdict = 0
+        self._last_messages = 0
+        self._idle_polls = 0
+        self._polls_since_verdict = 0
         _watches(os.getpid()).add(self)
 
     def stop(self) -> None:
         _watches(os.getpid()).discard(self)
 
     def wait_for_end(self) -> None:
-        """For a process that has hung up. If it lives on, it soon breaks a limit."""
+        """Waits for a process that has closed its pipes. If it runs on, a limit soon ends it."""
         with contextlib.suppress(psutil.NoSuchProcess):
             while self._process.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.002)
 
     def scratch_is_overfull(self) -> bool:
-        size, entries, folders = 0, 0, [str(self._scratch)]
+        size = 0
+        entries = 0
+        folders = [str(self._scratch)]
         try:
             while folders and entries <= self._limits.scratch_files:
                 for entry in os.scandir(folders.pop()):
-                    entries, size = entries + 1, size + entry.stat().st_size
+                    entries = entries + 1
+                    size = size + entry.stat().st_size
                     if entry.is_dir():
                         folders.append(entry.path)
         except FileNotFoundError:
@@ -71,9 +76,11 @@ class Watch:
         return sum(sum(process.cpu_times()[:2]) for process in family)
 
     def _broken_limit(self) -> str:
-        cpu, limits = self._cpu(), self._limits
+        cpu = self._cpu()
+        limits = self._limits
         if self.messages != self._last_messages:
-            self._progressed, self._last_messages = cpu, self.messages
+            self._progressed = cpu
+            self._last_messages = self.messages
         elif self.waiting and cpu == self._last_cpu and self._process.status() in ("sleeping", "stopped"):
             self._idle_polls += 1  # a process that only waits its turn is "running"
         self._last_cpu = cpu
@@ -92,12 +99,12 @@ def _watches(_pid: int) -> set[Watch]:
     """This process's watches. Keyed by process id, because a fork does not inherit the thread."""
     watches: set[Watch] = set()
 
-    def patrol() -> None:
+    def poll_forever() -> None:
         while True:
             time.sleep(_INTERVAL)
             for watch in watches.copy():
                 with contextlib.suppress(psutil.Error):
                     watch.poll()
 
-    threading.Thread(target=patrol, name="watchdog", daemon=True).start()
+    threading.Thread(target=poll_forever, name="watchdog", daemon=True).start()
     return watches

@@ -51,7 +51,7 @@ def main(lab_folder: str, scratch_folder: str, method: str, limits_json: str, *l
         while descriptors := socket.recv_fds(judge, 1, 3)[1]:
             if (child := os.fork()) == 0:
                 judge.close()
-                _be_child(worker, confinement, limits, permitted, *descriptors)
+                _run_child(worker, confinement, limits, permitted, *descriptors)
             for descriptor in descriptors:
                 os.close(descriptor)
             try:
@@ -80,7 +80,7 @@ def _hand_over(scratch: Path, user: int) -> None:
         )
 
 
-def _be_child(
+def _run_child(
     worker: Worker,
     confinement: Confinement,
     limits: Limits,

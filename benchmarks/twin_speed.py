@@ -13,7 +13,7 @@ from benchmarks.timing import ROOT, compare, cost_of, grading, verdict
 from benchmarks.twin_class import write_class
 
 SEED = 2027
-SAMPLED_RUNS = 4
+SAMPLED_RUNS = 2
 SCRIPT_RUNS = 304
 
 

@@ -48,7 +48,7 @@ class ReturnsTwin(Twin[Returns]):
         rounds = rounds_in(self.learning.budget)
         found: Found = accepted(student.probe(find_design, self.facts(student), observations, rounds))
         if len(found.states) != observations or min(found.states) < 0:
-            student.session.reject()
+            student.reject()
         return Design(
             grid=Grid([], found.states),
             reward=Reward(),

@@ -46,7 +46,7 @@ class FencingTwin(Twin[Any]):
     def infer(self, student: Student) -> Design:
         found: Found = accepted(student.probe(find_design, self.learning.budget))
         if len(found.states) != len(CELLS):
-            student.session.reject()
+            student.reject()
         return Design(
             grid=Grid([], found.states),
             reward=Reward(table=found.rewards),

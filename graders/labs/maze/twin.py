@@ -84,7 +84,7 @@ class NavigatingTwin(Twin[Any]):
     def infer(self, student: Student) -> Design:
         found: Found = accepted(student.probe(find_design, _sample(), self.learning.budget // _STEPS_PER_EPISODE + 2))
         if len(found.kinds) != len(HEARTS):
-            student.session.reject()
+            student.reject()
         return Design(
             grid=Grid([], found.kinds),
             reward=Reward(),

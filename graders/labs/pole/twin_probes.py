@@ -66,7 +66,8 @@ def _find(agent: Agent, games: int) -> Found:
         grid, points = find_grid(lambda point: _row_number(agent, point), READINGS)
     finally:
         memory.require_unchanged()  # the better reason, if there is no grid
-    states = [agent.discretize(point) for point in points]
+    state_of: Callable[[Any], Any] = agent.discretize
+    states = list(map(state_of, points))
     offset = tables.find_offset(states)
     reward, gamma = _watch_the_loop(agent, tables, points)
     memory.require_unchanged()
@@ -123,7 +124,7 @@ def _watch_the_loop(agent: Agent, tables: "_Tables", points: list[Any]) -> tuple
     It is led through every state, and far out along each reading, since a real run may never come there.
     """
     random = Random(0)
-    observations = [*points, *(random_point(READINGS, random) for _ in range(_RANDOM_POINTS))]
+    observations: list[Any] = [*points, *(random_point(READINGS, random) for _ in range(_RANDOM_POINTS))]
     random.shuffle(observations)
     values = QTable(tables.new_values(), POLE.actions)
     best = {state: random.randrange(POLE.actions) for state in map(agent.discretize, observations)}

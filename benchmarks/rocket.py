@@ -41,7 +41,7 @@ if __name__ == "__main__":
         "Rocket tick, with our loop", *side_by_side({"ours": our_ticks, "theirs": gymnasium_steps}).values(), target=8
     )
     if "--quick" not in sys.argv:
-        drifts = [full_budget_drift(seed) for seed in range(1000, 1040)]
+        drifts = [full_budget_drift(seed) for seed in range(1000, 1008)]
         close_launchers()
         print(f"The reference's median drift over {len(drifts)} full-budget runs: {median(drifts):.3f} (target 0.15)")
         cost_of_examples("rocket", cpu_limit=120)

@@ -5,17 +5,24 @@
     python -m benchmarks.rocket_twin luck                     random rewards with no future term
 
 `cost` leaves out the training of a submission that the twin refuses, and counts it as the dearest.
+So it does with a grading that passes one and a half times the target, which it stops.
 """
 
 import json
 import math
+import resource
+import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
-from benchmarks.timing import grading
+import psutil
+
+from benchmarks.timing import BELLMARK
 from graders.calibration.bench import Bench
 from graders.calibration.variants import Variant
 from graders.config.lab import Lab, find_lab
@@ -31,6 +38,7 @@ from graders.twin.design import Refused
 
 TASKS = ("angle", "hover")
 SHORT_BUDGETS = "lab: rocket\nchecks: {angle: {budget: 100000}, hover: {budget: 300000}}\n"
+TARGET_SECONDS = 30
 REAL_RUNS = 16
 TWIN_RUNS = 128
 LUCK = Variant(
@@ -66,10 +74,26 @@ def tasks_that_train(bench: Bench, submission: Submission) -> Iterator[tuple[str
             yield task, Substitutions([name for check in failed for name in check.textbook])
 
 
+def seconds_to_grade(folder: Path, out: str) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    command = [*BELLMARK, "grade", "rocket", folder, "--out", out, "--seed", "1", "--jobs", "1"]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            if sum(sum(one.cpu_times()[:4]) for one in (process, *process.children(True))) > 1.5 * TARGET_SECONDS:
+                process.terminate()
+                process.wait()
+                return math.inf
+        time.sleep(1)
+    assert process.returncode == 0, command
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
 def cost(short: Bench, folders: list[Path]) -> None:
     full = Bench(find_lab("rocket"), short.method, short.pool, 1)
     costs = []
     gaps = []
+    refused = 0
     for folder in folders:
         submission = read_submission(full.lab, folder, folder.name)
         training = list(tasks_that_train(short, submission))
@@ -79,9 +103,13 @@ def cost(short: Bench, folders: list[Path]) -> None:
         if any(refusals):
             print(f"{folder.name}: refused, {refusals}", flush=True)
             costs.append(math.inf)
+            refused += 1
             continue
         with tempfile.TemporaryDirectory() as out:
-            costs.append(grading("rocket", folder, "--jobs", 1, out=Path(out)).cpu)
+            costs.append(seconds_to_grade(folder, out))
+            if math.isinf(costs[-1]):
+                print(f"{folder.name}: stopped after {1.5 * TARGET_SECONDS:g} CPU-seconds", flush=True)
+                continue
             [result] = json.loads(Path(out, "results.json").read_text())["submissions"]
         learning = [
             (one["points"], one["measure"]["trained_on"], one["measure"]["runs"], len(one["advice"]))
@@ -92,7 +120,7 @@ def cost(short: Bench, folders: list[Path]) -> None:
         if "--check" in sys.argv:
             gaps.append(abs(full.grade(submission, "public", secret=seeds.PUBLIC).score - result["score"]))
             print(f"{folder.name}: `check`, which has another seed, is {gaps[-1]:.1f} points away", flush=True)
-    print(f"Served: {sum(map(math.isfinite, costs))} of {len(costs)}. Median: {median(costs):.1f} CPU-seconds")
+    print(f"Served: {len(costs) - refused} of {len(costs)}. Median: {median(costs):.1f} CPU-seconds")
     if gaps:
         print(f"Gaps between two seeds: {sorted(round(gap, 1) for gap in gaps)}")
 

@@ -40,6 +40,7 @@ class Learning(Struct, forbid_unknown_fields=True):
     twin_runs: Runs = field(default_factory=lambda: Runs(pilot=32, most=4096, settle=16384, standard_error=0.48))
     trial_runs: Annotated[int, Meta(ge=2)] = 8  # of each change that advice tries. The best ones get 12 times as many
     least_budget: Annotated[int, Meta(gt=0)] | None = None  # that a course may set. By default, a twentieth of `budget`
+    estimate_budget: Annotated[int, Meta(gt=0)] | None = None  # for a hosted grader's first, provisional result
 
     def __post_init__(self) -> None:
         for one, following in pairwise(self.thresholds):

@@ -8,7 +8,9 @@ from support import grade, write_variant
 
 from graders.calibration.variants import Variant
 from graders.config.lab import find_lab
+from graders.distribution.hosted.stages import grade_in_stages
 from graders.engine import twin_tasks
+from graders.engine.pools import pool
 from graders.engine.student import Job, Substitutions
 from graders.engine.twin_tasks import Wanted
 from graders.sandbox.host.isolation import strongest
@@ -23,6 +25,7 @@ REWARD = "math.exp(-5 * abs(angle)) + math.exp(-3 * abs(vy) - 2 * abs(angle))"
 LAUNCH = "self.previous_state = self.previous_action = self.previous_readings = None"
 COUNT = "self.ticks_since_decision += 1"
 CREATE = "self.task = task"
+NO_HOVER = {"tilt = ": "raise NotImplementedError\n        tilt = "}
 
 SERVED = {
     "the reference": {},
@@ -123,11 +126,22 @@ class QLearningController(QLearningController):
         super().tick(current_time)
 """
     folder = tmp_path / "one"
-    write_variant(
-        folder, "rocket", {"tilt = ": "raise NotImplementedError\n        tilt = "}, q_learning_controller=loading
-    )
+    write_variant(folder, "rocket", NO_HOVER, q_learning_controller=loading)
     known = [[[f"angle {number}", int(number > 3)], 5.0] for number in range(8)]
     (folder / "table.json").write_text(json.dumps({"q_table": known}))
     result = grade(course, folder, tmp_path / "out", "--jobs", 1)["one"]
     assert (result["checks"]["angle"]["points"], result["checks"]["angle"]["mistakes"]) == (0, ["learning.not-learnt"])
     assert "not-learning" in result["flags"]
+
+
+def test_a_hosted_grader_has_an_estimate_before_any_whole_run(tmp_path):
+    course = tmp_path / "course.yaml"
+    course.write_text("lab: rocket\nadvice: false\nchecks: {angle: {budget: 300000}}\n")
+    job = job_for(course, NO_HOVER)
+    seen = []
+    with pool(job.method, 1) as executor:
+        grade_in_stages(job, executor, "1", lambda result: seen.append(result.checks[4]))
+    estimate = next(check for check in seen if check.measure)
+    assert "estimate from shorter runs" in estimate.message
+    assert "estimate" not in seen[-1].message
+    assert seen[-1].measure != estimate.measure

@@ -17,6 +17,9 @@ _NOT_REACHED = (
     "The grader was stopped, as by its time limit, before this check could finish. Ask the staff to grade it."
 )
 _ESTIMATE = "The time limit came before all training runs were done, so this is an estimate from the first few."
+_SHORT = (
+    "The time limit came before the training was done, so this is an estimate from shorter runs. It may be too low."
+)
 
 
 class _Remembering(Executor):
@@ -55,14 +58,32 @@ def grade_in_stages(job: Job, pool: Executor, secret: str, report: Callable[[Sub
         is_estimate = check.measure and check.measure.trained_on == "code"  # a twin makes all its runs at once
         keep(replace(check, message=f"{_ESTIMATE}\n{check.message}") if is_estimate else check)
 
+    def keep_short(check: CheckResult) -> None:
+        keep(replace(check, message=f"{_SHORT}\n{check.message}") if check.measure else check)
+
     rules = [check.id for check in lab.settings.checks if not check.learning]
-    for options in (
-        Options(secret, "public", only=rules, figures=False, on_check=keep_estimate),
-        Options(secret, "public", figures=False, advice=False, on_check=keep_estimate),
-    ):
-        result = grade(job, executor, options).result
+    stages = [(job, Options(secret, "public", only=rules, figures=False, on_check=keep_estimate))]
+    if short := _with_short_runs(job):
+        stages.append((short, Options(secret, "public", figures=False, advice=False, on_check=keep_short)))
+    stages.append((job, Options(secret, "public", figures=False, advice=False, on_check=keep_estimate)))
+    for staged, options in stages:
+        result = grade(staged, executor, options).result
         standing.notes = result.notes
         standing.flags = result.flags
         standing.flag_evidence = result.flag_evidence
         report(standing)
     report(grade(job, executor, Options(secret, figures=False, on_check=keep)).result)
+
+
+def _with_short_runs(job: Job) -> Job | None:
+    """For a lab in which slow code may not finish even a few whole runs in time."""
+    lab = job.lab
+    budgets = {
+        check.id: check.learning.estimate_budget
+        for check in lab.settings.checks
+        if check.learning and check.learning.estimate_budget and check.learning.estimate_budget < check.learning.budget
+    }
+    if not budgets:
+        return None
+    changes = replace(lab.changes, budgets=lab.changes.budgets | budgets)
+    return replace(job, lab=Lab.at(lab.folder, changes, lab.course))

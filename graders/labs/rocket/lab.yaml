@@ -34,6 +34,7 @@ checks:
       best: 0
       budget: 1600000
       least_budget: 5000
+      estimate_budget: 200000
       budget_unit: training ticks
       thresholds:
         - {value: 1.0, share: 0}
@@ -56,6 +57,7 @@ checks:
       best: 0
       budget: 6000000
       least_budget: 25000
+      estimate_budget: 500000
       budget_unit: training ticks
       thresholds:
         - {value: 2.0, share: 0}

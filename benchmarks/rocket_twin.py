@@ -1,5 +1,6 @@
 """The rocket's twin and measures, on a folder of submissions.
 
+    python -m benchmarks.rocket_twin served FOLDER [NAME...]  whether the twin reproduces a short run of each
     python -m benchmarks.rocket_twin cost FOLDER [NAME...]    what grading each costs. --check also compares `check`
     python -m benchmarks.rocket_twin agree FOLDER [NAME...]   the twin against the real code, at short budgets
     python -m benchmarks.rocket_twin luck                     random rewards with no future term
@@ -74,6 +75,21 @@ def tasks_that_train(bench: Bench, submission: Submission) -> Iterator[tuple[str
             yield task, Substitutions([name for check in failed for name in check.textbook])
 
 
+def refusals_of(short: Bench, submission: Submission) -> list[str]:
+    """For each task that trains. One that the twin serves has an empty text."""
+    job = short.job(submission)
+    return [twin_tasks.confirm(job, *one, seed=1).refusal for one in tasks_that_train(short, submission)]
+
+
+def served(short: Bench, folders: list[Path]) -> None:
+    verdicts = []
+    for folder in folders:
+        if refusals := refusals_of(short, read_submission(short.lab, folder, folder.name)):
+            verdicts.append(not any(refusals))
+            print(f"{folder.name}: {'served' if verdicts[-1] else refusals}", flush=True)
+    print(f"Served in every task: {sum(verdicts)} of {len(verdicts)}")
+
+
 def seconds_to_grade(folder: Path, out: str) -> float:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     command = [*BELLMARK, "grade", "rocket", folder, "--out", out, "--seed", "1", "--jobs", "1"]
@@ -96,10 +112,9 @@ def cost(short: Bench, folders: list[Path]) -> None:
     refused = 0
     for folder in folders:
         submission = read_submission(full.lab, folder, folder.name)
-        training = list(tasks_that_train(short, submission))
-        if not training:
+        refusals = refusals_of(short, submission)
+        if not refusals:
             continue
-        refusals = [twin_tasks.confirm(short.job(submission), *one, seed=1).refusal for one in training]
         if any(refusals):
             print(f"{folder.name}: refused, {refusals}", flush=True)
             costs.append(math.inf)
@@ -168,4 +183,4 @@ if __name__ == "__main__":
         else:
             root = Path(paths[0])
             chosen = [root / name for name in paths[1:]] or sorted(one for one in root.iterdir() if one.is_dir())
-            {"cost": cost, "agree": agree}[part](bench, chosen)
+            {"served": served, "cost": cost, "agree": agree}[part](bench, chosen)

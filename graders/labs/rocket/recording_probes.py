@@ -1,6 +1,6 @@
 """A training run that is written down, inside the sandbox, for the twin to reproduce."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
@@ -20,7 +20,7 @@ class RecordedPilot(Pilot):
         self._clocks = _clocks(code, task)
         super().__init__(code, setup, task, exploring)
         self._recorder = Recorder([self.controller.q_table], int(self.controller.NUM_ACTIONS))
-        self._note_choice = self._recorder.chose
+        self._note_choice: Callable[[Any], None] = self._recorder.chose
         self._test_choices: list[bytearray] = []
         self._memory: MemoryWatch | None = None
         self._refusal = ""

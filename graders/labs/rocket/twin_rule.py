@@ -67,7 +67,7 @@ class RuleFinder:
         count = min(most_visits, _MOST_VISITS)
 
         # Asking `alpha` is far quicker than making every visit.
-        alpha = getattr(self._controllers[id(entry.table.q)], "alpha", None)
+        alpha: Any = getattr(self._controllers[id(entry.table.q)], "alpha", None)
         compared = range(_VISITS_TRIED - _VISITS_COMPARED, _VISITS_TRIED)
         for offset in (1, 0, 2) if callable(alpha) else ():
             if all(self._is_close(alpha(visits + offset), alphas[visits]) for visits in compared):

@@ -1,4 +1,4 @@
-"""The rocket's twin and measures, on a folder of submissions.
+"""The rocket's twin and measures, on a folder of submissions, such as benchmarks/rocket_class.
 
     python -m benchmarks.rocket_twin served FOLDER [NAME...]  whether the twin reproduces a short run of each
     python -m benchmarks.rocket_twin cost FOLDER [NAME...]    what grading each costs. --check also compares `check`

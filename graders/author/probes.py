@@ -2,7 +2,7 @@
 
 from graders.sandbox.guest.code import Code, need, once
 from graders.sandbox.guest.remote import PerItem
-from graders.sandbox.guest.seeding import seed_everything
+from graders.sandbox.guest.seeding import let_time_pass, seed_everything
 from graders.sandbox.guest.tabular.locating import Functions, Location, locate, quietly
 from graders.sandbox.guest.tabular.module_probes import ModuleProbes
 from graders.sandbox.guest.tabular.subject import Subject
@@ -63,6 +63,7 @@ __all__ = [
     "greedy_choice",
     "hashable",
     "is_single_precision",
+    "let_time_pass",
     "locate",
     "need",
     "number_states",

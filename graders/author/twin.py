@@ -5,9 +5,11 @@ from graders.twin.agent import Agent, Episodes, Model, Played
 from graders.twin.changes import Change, Names, with_reading_scaled
 from graders.twin.confirming import RealTest, Recording, reproduce
 from graders.twin.design import Design, Floats, Refused
+from graders.twin.finite import FINITE, Outcome, table_of
 from graders.twin.world import TwinWorld
 
 __all__ = [
+    "FINITE",
     "Agent",
     "Change",
     "Design",
@@ -15,6 +17,7 @@ __all__ = [
     "Floats",
     "Model",
     "Names",
+    "Outcome",
     "Played",
     "RealTest",
     "Recording",
@@ -23,5 +26,6 @@ __all__ = [
     "TwinWorld",
     "accepted",
     "reproduce",
+    "table_of",
     "with_reading_scaled",
 ]

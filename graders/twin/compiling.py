@@ -10,7 +10,6 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from graders.twin import design, loop
 from graders.twin.world import TwinWorld
@@ -18,27 +17,29 @@ from graders.twin.world import TwinWorld
 # Without Numba's reference counts, which cost more than the physics. So compiled code cannot make arrays or lists.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
+_LONGEST_WAIT = 120  # seconds, for another process that is compiling
+
 _lock = threading.Lock()
-_compiled: dict[TwinWorld, Callable[..., Any]] = {}
+_compiled: dict[tuple[TwinWorld, Any], Callable[..., Any]] = {}
 _registered: set[FunctionType] = set()
 
 
-def compiled_play(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]:
-    """`loop.play` for this world, and for arguments of the same types as these."""
+def compiled_play(world: TwinWorld, arguments: tuple[Any, ...], source: Any = loop.play) -> Callable[..., Any]:
+    """`loop.play`, or another such loop, for this world, and for arguments of the same types as these."""
     with _lock:
-        if world not in _compiled:
-            _compiled[world] = _compile(world, arguments)
-        return _compiled[world]
+        if (world, source) not in _compiled:
+            _compiled[world, source] = _compile(world, arguments, source)
+        return _compiled[world, source]
 
 
-def _compile(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+def _compile(world: TwinWorld, arguments: tuple[Any, ...], source: Any) -> Callable[..., Any]:
     import numba
     from numba.extending import register_jitable
 
     # Numba takes the attributes of a module as constants.
     constants = ModuleType("world")
     vars(constants).update({field.name: getattr(world, field.name) for field in fields(world)})
-    play = FunctionType(loop.play.__code__, {**vars(loop), "WORLD": constants})
+    play = FunctionType(source.__code__, {**source.__globals__, "WORLD": constants})
     used = list(_used_by([*vars(constants).values(), play], set()))
     for function in used:
         if isinstance(function, FunctionType) and function is not play and function not in _registered:
@@ -51,7 +52,7 @@ def _compile(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(play)
     try:
         _compile_with_cache(dispatcher, signature)
-    except (OSError, RuntimeError):  # there is no folder to write to
+    except (OSError, RuntimeError):  # there is no folder to write to, or its lock is never let go
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(play)
         dispatcher.compile(signature)
     return dispatcher.get_overload(signature)  # type: ignore[no-any-return]
@@ -59,8 +60,10 @@ def _compile(world: TwinWorld, arguments: tuple[Any, ...]) -> Callable[..., Any]
 
 def _compile_with_cache(dispatcher: Any, signature: tuple[Any, ...]) -> None:
     """A second process waits for the first, and then loads what it has compiled."""
+    from filelock import FileLock  # here, like Numba, since a check of the rules should not wait for it
+
     dispatcher.enable_caching()
-    with FileLock(Path(dispatcher.stats.cache_path) / "twin.lock"):
+    with FileLock(Path(dispatcher.stats.cache_path) / "twin.lock", timeout=_LONGEST_WAIT):
         with suppress(Exception):
             dispatcher.compile(signature)
             return

@@ -5,9 +5,9 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from environments.duel.physics import DRAW, ONGOING, VIEWS, View, view
+from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
 from environments.duel.sparring import Sparring
-from graders.author.probes import Code, Learner, Progress, Setup, Training, Watched, greedy_choice
+from graders.author.probes import Code, Learner, Piece, Progress, Recorder, Setup, Training, Watched, greedy_choice
 
 from .probes import DuelProbes
 
@@ -31,6 +31,9 @@ class Fencers(Learner):
         self._training = Training(self._agent, setup)
         self._sparring = Sparring(self._agent, setup.meanings)
         self._agent.q = self._sparring.tables[0]
+        if setup.recording:
+            self._recorder = Recorder(self._sparring.tables, len(ACTIONS))
+            self._recorder.watch(self._sparring.agent)
         self._starts = Random(setup.seed)
         self._bouts: list[tuple[int, str]] = []  # if watched: the ticks and the outcome of each
         self._views_met: set[View] = set()
@@ -47,6 +50,9 @@ class Fencers(Learner):
     def policy(self) -> list[int]:
         """The best action in each view."""
         return self._best_actions(self._agent.encode(*seen) for seen in VIEWS)
+
+    def recording(self) -> Iterator[Piece]:
+        yield from self._recorder.pieces()
 
     def watched(self) -> Watched:
         return self._training.watched()

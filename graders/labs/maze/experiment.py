@@ -1,6 +1,5 @@
 """The maze lab's learning runs. The sandbox hands over its greedy policy, and the judge follows it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
@@ -14,10 +13,9 @@ from graders.author.tabular import explain_watched
 
 from . import inspection
 from .learner import Robot
-from .trials import Trial, generated_trials
+from .trials import Trial, checkpoints, generated_trials
+from .twin import NavigatingTwin
 
-_STAGES = 8
-_LONGEST_STAGE = 30_000  # steps
 # Nothing in a maze is random, and episodes begin everywhere.
 _HARMLESS_HERE = ("learning.exploration-stays-high", "learning.steps-too-large")
 
@@ -26,6 +24,7 @@ class Navigating(Experiment[Robot]):
     """the robot learns the best route"""
 
     actions = len(ACTIONS)
+    twin = NavigatingTwin
 
     def __init__(self, student: Student, plan: Plan, trials: list[Trial] | None = None) -> None:
         super().__init__(student, plan)
@@ -37,11 +36,7 @@ class Navigating(Experiment[Robot]):
         return self.student.create(Robot, setup, [written(trial.maze) for trial in self.trials])
 
     def checkpoints(self) -> list[int]:
-        count = max(_STAGES, math.ceil(self.plan.budget / _LONGEST_STAGE))
-        stages = [self.plan.budget * stage // count for stage in range(1, count + 1)]
-        # Most robots are done within the first stage, so it is tested more closely.
-        early = [stages[0] * quarter // 4 for quarter in (1, 2, 3)]
-        return early + stages
+        return checkpoints(self.plan.budget)
 
     def test(self, *, final: bool) -> float:
         """A maze is left alone once its route is the best."""

@@ -9,6 +9,7 @@ from graders.author.probes import Setup
 
 from . import inspection
 from .learner import PoleLearner
+from .twin import GAMES_IN_A_TEST, TESTS_COUNTED, SurvivingTwin
 
 
 class Surviving(Experiment[PoleLearner]):
@@ -16,9 +17,10 @@ class Surviving(Experiment[PoleLearner]):
 
     actions = POLE.actions
     permutation = (4, 3, 2, 1, 0)  # the mirror image, which is just as hard however ties are broken
-    counted = Counted(3)
+    counted = Counted(TESTS_COUNTED)
+    twin = SurvivingTwin
     design = 0  # the first is graded
-    games_in_a_test = 17
+    games_in_a_test = GAMES_IN_A_TEST
 
     def start(self, setup: Setup) -> PoleLearner:
         return self.student.create(PoleLearner, setup, self.design)

@@ -55,7 +55,7 @@ class BalancingTwin(Twin[Any]):
     def infer(self, student: Student) -> Design:
         answers = list(filter(None, student.probe(find_design, _most_episodes(self.learning.budget))))
         if len(answers) != 1:
-            student.session.reject()
+            student.reject()
         found: Found = accepted(answers[0])
         return Design(
             grid=found.grid,

@@ -1,21 +1,29 @@
-"""The rocket's twin and measures, on a folder of submissions.
+"""The rocket's twin and measures, on a folder of submissions, such as benchmarks/rocket_class.
 
+    python -m benchmarks.rocket_twin served FOLDER [NAME...]  whether the twin reproduces a short run of each
     python -m benchmarks.rocket_twin cost FOLDER [NAME...]    what grading each costs. --check also compares `check`
     python -m benchmarks.rocket_twin agree FOLDER [NAME...]   the twin against the real code, at short budgets
     python -m benchmarks.rocket_twin luck                     random rewards with no future term
 
 `cost` leaves out the training of a submission that the twin refuses, and counts it as the dearest.
+So it does with a grading that passes one and a half times the target, which it stops.
 """
 
 import json
 import math
+import resource
+import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
-from benchmarks.timing import grading
+import psutil
+
+from benchmarks.timing import BELLMARK
 from graders.calibration.bench import Bench
 from graders.calibration.variants import Variant
 from graders.config.lab import Lab, find_lab
@@ -31,6 +39,7 @@ from graders.twin.design import Refused
 
 TASKS = ("angle", "hover")
 SHORT_BUDGETS = "lab: rocket\nchecks: {angle: {budget: 100000}, hover: {budget: 300000}}\n"
+TARGET_SECONDS = 30
 REAL_RUNS = 16
 TWIN_RUNS = 128
 LUCK = Variant(
@@ -66,22 +75,56 @@ def tasks_that_train(bench: Bench, submission: Submission) -> Iterator[tuple[str
             yield task, Substitutions([name for check in failed for name in check.textbook])
 
 
+def refusals_of(short: Bench, submission: Submission) -> list[str]:
+    """For each task that trains. One that the twin serves has an empty text."""
+    job = short.job(submission)
+    return [twin_tasks.confirm(job, *one, seed=1).refusal for one in tasks_that_train(short, submission)]
+
+
+def served(short: Bench, folders: list[Path]) -> None:
+    verdicts = []
+    for folder in folders:
+        if refusals := refusals_of(short, read_submission(short.lab, folder, folder.name)):
+            verdicts.append(not any(refusals))
+            print(f"{folder.name}: {'served' if verdicts[-1] else refusals}", flush=True)
+    print(f"Served in every task: {sum(verdicts)} of {len(verdicts)}")
+
+
+def seconds_to_grade(folder: Path, out: str) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    command = [*BELLMARK, "grade", "rocket", folder, "--out", out, "--seed", "1", "--jobs", "1"]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            if sum(sum(one.cpu_times()[:4]) for one in (process, *process.children(True))) > 1.5 * TARGET_SECONDS:
+                process.terminate()
+                process.wait()
+                return math.inf
+        time.sleep(1)
+    assert process.returncode == 0, command
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
 def cost(short: Bench, folders: list[Path]) -> None:
     full = Bench(find_lab("rocket"), short.method, short.pool, 1)
     costs = []
     gaps = []
+    refused = 0
     for folder in folders:
         submission = read_submission(full.lab, folder, folder.name)
-        training = list(tasks_that_train(short, submission))
-        if not training:
+        refusals = refusals_of(short, submission)
+        if not refusals:
             continue
-        refusals = [twin_tasks.confirm(short.job(submission), *one, seed=1).refusal for one in training]
         if any(refusals):
             print(f"{folder.name}: refused, {refusals}", flush=True)
             costs.append(math.inf)
+            refused += 1
             continue
         with tempfile.TemporaryDirectory() as out:
-            costs.append(grading("rocket", folder, "--jobs", 1, out=Path(out)).cpu)
+            costs.append(seconds_to_grade(folder, out))
+            if math.isinf(costs[-1]):
+                print(f"{folder.name}: stopped after {1.5 * TARGET_SECONDS:g} CPU-seconds", flush=True)
+                continue
             [result] = json.loads(Path(out, "results.json").read_text())["submissions"]
         learning = [
             (one["points"], one["measure"]["trained_on"], one["measure"]["runs"], len(one["advice"]))
@@ -92,7 +135,7 @@ def cost(short: Bench, folders: list[Path]) -> None:
         if "--check" in sys.argv:
             gaps.append(abs(full.grade(submission, "public", secret=seeds.PUBLIC).score - result["score"]))
             print(f"{folder.name}: `check`, which has another seed, is {gaps[-1]:.1f} points away", flush=True)
-    print(f"Served: {sum(map(math.isfinite, costs))} of {len(costs)}. Median: {median(costs):.1f} CPU-seconds")
+    print(f"Served: {len(costs) - refused} of {len(costs)}. Median: {median(costs):.1f} CPU-seconds")
     if gaps:
         print(f"Gaps between two seeds: {sorted(round(gap, 1) for gap in gaps)}")
 
@@ -140,4 +183,4 @@ if __name__ == "__main__":
         else:
             root = Path(paths[0])
             chosen = [root / name for name in paths[1:]] or sorted(one for one in root.iterdir() if one.is_dir())
-            {"cost": cost, "agree": agree}[part](bench, chosen)
+            {"served": served, "cost": cost, "agree": agree}[part](bench, chosen)

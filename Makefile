@@ -3,14 +3,17 @@ BIN := .venv/bin
 LOWEST ?= .venv/lowest
 BENCHMARKS := $(filter-out __init__ timing,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
-.PHONY: demo test lint lowest bench starters
+.PHONY: demo test test-long lint lowest bench starters
 
 demo: .venv/installed
 	$(BIN)/python graders/run.py grade cartpole examples/cartpole --out out
 
 test: .venv/installed-dev
 	$(BIN)/python tests/system_tools.py
-	$(BIN)/python -m pytest -q -n auto --dist worksteal
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not long"
+
+test-long: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m long
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

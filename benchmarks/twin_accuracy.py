@@ -2,9 +2,11 @@
 
 For new designs, it compares the twin with the real code, one course seed with another, and `check` with the grade.
 It also follows the first advice in the real code, going by the advice's words alone.
+With `bias`, it only compares the twin with the real code, more closely.
 """
 
 import re
+import sys
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import combinations
@@ -34,6 +36,8 @@ ADVISED = 20
 MIDDLING = (3, 33)  # points. Designs that earn all or nothing would agree too easily
 TWIN_RUNS = 192
 GRADINGS = 10
+BIAS_DESIGNS = 8
+BIAS_RUNS = 96
 REAL_RUNS = {"python": 16, "numpy": 8}
 AS_WRITTEN = Substitutions()
 NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
@@ -91,10 +95,15 @@ def points_of(values: list[float]) -> list[float]:
     return [CHECK.points * CHECK.learning.share(value) for value in values]
 
 
-def measure(executor: Executor, source: str, style: str, *, advising: bool) -> Measured | None:
+def rank(value: float, others: list[float]) -> float:
+    """From 0 to 1. A tie counts half."""
+    return (fmean(other < value for other in others) + fmean(other <= value for other in others)) / 2
+
+
+def measure(executor: Executor, source: str, style: str, *, advising: bool, real_runs: int = 0) -> Measured | None:
     def trainer(secret: str, text: str = source) -> Trainer:
         job = Job(LAB, Submission("sample", sources={"q_learning.py": text}), strongest())
-        return Trainer(job, CHECK.id, secret, executor, lambda *_: None)
+        return Trainer(job, CHECK.id, f"{secret} {source}", executor, lambda *_: None)
 
     try:
         twin = TwinTrainer(trainer("twin"), AS_WRITTEN)
@@ -105,14 +114,14 @@ def measure(executor: Executor, source: str, style: str, *, advising: bool) -> M
     except Refused as refused:
         print(f"  refused: {refused}", flush=True)
         return None
-    real_values = [run.value for run in trainer("real").runs(range(REAL_RUNS[style]), AS_WRITTEN)]
+    real_values = [run.value for run in trainer("real").runs(range(real_runs or REAL_RUNS[style]), AS_WRITTEN)]
     both = (points_of(twin_values), points_of(real_values))
     twin_points, real_points = map(scoring.interquartile_mean, both)
     (twin_low, twin_high), (real_low, real_high) = (scoring.points_interval(one, CHECK.points) for one in both)
     result = Measured(
         gap_to_real=twin_points - real_points,
         agrees=abs(twin_points - real_points) <= 1 or (twin_low <= real_high and real_low <= twin_high),
-        ranks=[fmean(other < value for other in twin_values) for value in real_values],
+        ranks=[rank(value, twin_values) for value in real_values],
         gaps_between_seeds=gaps_between_seeds(both[0]),
     )
     line = f"  {style:6} twin {twin_points:4.1f}, real {real_points:4.1f} ({real_low:.1f}–{real_high:.1f})"
@@ -159,5 +168,20 @@ def main() -> None:
                     report(results)
 
 
+def look_for_bias() -> None:
+    """Fewer designs, with many real runs each."""
+    random = Random(SEED + 1)
+    results: list[Measured] = []
+    with pool(strongest(), 2) as executor:
+        while len(results) < BIAS_DESIGNS:
+            source = sample(random, "python", "weak")
+            if result := measure(executor, source, "python", advising=False, real_runs=BIAS_RUNS):
+                results.append(result)
+    report(results)
+
+
 if __name__ == "__main__":
-    main()
+    if "bias" in sys.argv:
+        look_for_bias()
+    else:
+        main()

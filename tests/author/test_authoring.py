@@ -225,6 +225,7 @@ def test_train_and_play_work_on_it(lake, tmp_path):
     assert "return 1\n" in bellmark("play", lake, lake / "reference", "--episodes", 1, cwd=tmp_path, env=screen)
 
 
+@pytest.mark.long
 def test_an_authors_own_environment_grades_and_its_bugs_are_not_the_students(tmp_path, bench_for):
     (tmp_path / "dial.py").write_text(DIAL)
     bellmark("new", "dial", "--env", "dial.py:Dial", "--rule", "sarsa", "--steps", 800, "--jobs", 1, cwd=tmp_path)
@@ -250,6 +251,7 @@ def test_an_authors_own_environment_grades_and_its_bugs_are_not_the_students(tmp
         bench.grade(REFERENCE.submission(bench.lab), "public", secret="1")
 
 
+@pytest.mark.long
 def test_chance_earns_nothing_where_the_reference_cannot_learn(tmp_path):
     (tmp_path / "dial.py").write_text(DIAL)
     arguments = (

@@ -18,7 +18,10 @@ from graders.submission import Submission
 
 GUIDE = (ROOT / "docs/authors.md").read_text()
 REFERENCE = (ROOT / "reference/cartpole/q_learning.py").read_text()
-MODULES = ["graders.author", *(f"graders.author.{name}" for name in ("probes", "tabular", "figures", "commands"))]
+MODULES = [
+    "graders.author",
+    *(f"graders.author.{name}" for name in ("probes", "tabular", "figures", "commands", "twin")),
+]
 
 
 def append(file, text):
@@ -41,7 +44,7 @@ def test_every_public_name_exists_and_is_documented(module):
     imported = importlib.import_module(module)
     for name in imported.__all__:
         assert hasattr(imported, name)
-        assert re.search(rf"`@?{name}\b", GUIDE), name
+        assert re.search(rf"`@?{name}\b", GUIDE + (ROOT / "docs/twin.md").read_text()), name
 
 
 @pytest.mark.parametrize("lab", built_in_labs())

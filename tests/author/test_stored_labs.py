@@ -23,6 +23,7 @@ def test_it_grades(lab, tmp_path):
         assert results["late"]["checks"]["discounting"]["mistakes"] == ["return.first-reward-discounted"]
 
 
+@pytest.mark.long
 def test_its_kit_checks_the_starter_and_trains(lab, tmp_path):
     kit = unpacked_kit(lab, tmp_path)
     printed = kit("check", lab.name, f"kit/{lab.name}", status=1)

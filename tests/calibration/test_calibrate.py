@@ -1,10 +1,12 @@
 import json
 
+import pytest
 from support import bellmark
 
 STEP = "(target - q[state][action])"
 
 
+@pytest.mark.long
 def test_calibrate_reports_the_graders_own_errors(small_lab, tmp_path, visit):
     variants = {
         "wrong": [

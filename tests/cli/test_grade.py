@@ -31,6 +31,7 @@ def test_results_have_the_published_shape(graded_reference):
     assert (measure["runs"], measure["at_least"], measure["trained_on"]) == (32, True, "twin")
 
 
+@pytest.mark.long
 def test_the_same_seed_gives_the_same_results_whatever_the_jobs(tmp_path, small_lab):
     def everything(out, *options, **keywords):
         grade(small_lab, ROOT / "examples/cartpole", tmp_path / out, *options, **keywords)

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from support import ROOT, bellmark, write_variant
 
 
@@ -8,6 +9,7 @@ def run_pytest(folder):
     return subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, capture_output=True, text=True).stdout
 
 
+@pytest.mark.long
 def test_pytest_in_a_started_folder_runs_the_checks(tmp_path):
     bellmark("start", "cartpole", cwd=tmp_path)
     folder = tmp_path / "cartpole"
@@ -47,6 +49,7 @@ def test_what_no_formula_explains_gets_the_counterexample_alone(tmp_path):
     assert "computes" not in printed
 
 
+@pytest.mark.long
 def test_check_catches_a_hang_without_a_sandbox_and_carries_on(tmp_path):
     write_variant(tmp_path, "cartpole", q_learning="def select(q, state):\n    while True:\n        pass\n")
     printed = bellmark("check", "cartpole", tmp_path, "--page", tmp_path / "page.html", status=1)

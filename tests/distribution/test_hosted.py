@@ -34,6 +34,7 @@ def result_in(folder):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs the bundle as root")
+@pytest.mark.long
 def test_the_bundle_sets_itself_up_and_grades_with_and_without_landlock(tmp_path):
     # Not in tmp_path, which is private: as on Gradescope, only the scripts keep these files from other users.
     with tempfile.TemporaryDirectory() as name:

@@ -188,7 +188,7 @@ def test_junit_has_a_case_for_every_check(canvas, tmp_path):
 
 def test_an_appeal_repeats_a_graded_run_and_shows_it(canvas, visit):
     printed = bellmark("rerun", canvas / "lab6", "bjorn@example.edu", "--run", 3)
-    assert "Run 3 of 8 in learning" in printed
+    assert "Run 3 of 32 in learning" in printed
     assert "as when it was graded" in printed
     page = visit(next((canvas / "lab6/reruns").iterdir()))
     page.get_by_role("button", name="One step forward").click()

@@ -135,6 +135,7 @@ def test_train_shows_that_fencers_who_only_wait_run_out_of_time(tmp_path):
         ({'"lost": -1.0': '"lost": -1.0, "ongoing": 0.1'}, "80 such steps are worth 1, and a win is worth 1"),
     ],
 )
+@pytest.mark.long
 def test_a_reward_that_teaches_waiting_is_explained_under_learning(tmp_path, edit, hint):
     write_variant(tmp_path, "duel", edit)
     assert hint in bellmark("check", "duel", tmp_path, "--only", "learning", status=1)

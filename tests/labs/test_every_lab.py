@@ -64,6 +64,7 @@ def test_its_commands_have_help(name, command):
 
 
 @pytest.mark.parametrize("kind", ["wrong", "correct"])
+@pytest.mark.long
 def test_the_rule_checks_judge_every_variant_rightly(name, kind):
     """Variants that need training are left to `calibrate`."""
     lab, method = find_lab(name), strongest()

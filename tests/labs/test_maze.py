@@ -56,6 +56,7 @@ def test_the_reference_reaches_the_optimum(graded_reference):
     assert results_in(graded_reference("maze"))["reference"]["checks"]["learning"]["measure"]["value"] == 100
 
 
+@pytest.mark.long
 def test_a_position_only_state_falls_short_and_is_told_why(tmp_path):
     result = grade("maze", ROOT / "examples/maze/wrong-position-only", tmp_path)["wrong-position-only"]
     state, learning = result["checks"]["state"], result["checks"]["learning"]

@@ -101,7 +101,7 @@ OTHERS = {
         "replace": {"max(0.1, 0.5 * 0.99**episode)": "now.update(episode=episode) or 0.0"},
         "q_learning": "from environments.cartpole.physics import CARTPOLE\nnow, real = {}, CARTPOLE.step\n"
         "def step(observation, action):\n"
-        "    return (observation, 1.0, False) if 300 < now.get('episode', 0) < 320 else real(observation, action)\n"
+        "    return (observation, 1.0, False) if 300 < now.get('episode', 0) < 400 else real(observation, action)\n"
         "object.__setattr__(CARTPOLE, 'step', step)\n",
     },
     "patch-probes": {

@@ -17,7 +17,7 @@ from graders.sandbox.guest.libraries import LIBRARIES
 from graders.storage import zipped
 
 # What grading imports, beside the libraries that submissions may. Windows and spreadsheets are not needed there.
-_OWN_LIBRARIES = "chardet filelock hypothesis jinja2 msgspec psutil pyyaml rich typer"
+_OWN_LIBRARIES = "chardet filelock hypothesis jinja2 msgspec numba psutil pyyaml rich typer"
 _SANDBOX_LIBRARIES = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
 _SCRIPTS = ("setup.sh", "run_autograder")
 

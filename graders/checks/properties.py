@@ -1,10 +1,10 @@
 """Hypothesis properties whose cases are drawn once, tried in one message, and shrunk only on failure."""
 
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Generic, TypeVar
 
@@ -18,7 +18,9 @@ from graders.sandbox.host.faults import Fault
 Case = TypeVar("Case")
 Seen = TypeVar("Seen")
 
-set_hypothesis_home_dir(os.devnull)  # or it would leave a cache in the folder that a command is run from
+# In a checkout, Hypothesis reads all our modules for constants, and keeps them in this folder. That saves a fifth
+# of a second each time. By default, the folder would appear wherever a command is run.
+set_hypothesis_home_dir(Path(__file__).parent / "__pycache__" / "hypothesis")
 
 _SETTINGS = settings(
     settings.get_profile("default"),

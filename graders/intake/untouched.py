@@ -2,16 +2,21 @@
 
 import ast
 import re
+from functools import lru_cache
 
 from graders.intake.imports import parsed
 
+_REMEMBERED = 8  # each file is asked about several times in a row, and always against the same starter
 
+
+@lru_cache(_REMEMBERED)
 def is_same_code(source: str, starter: str) -> bool:
     """Whether they differ in no more than comments, docstrings, layout and what an editor does in saving."""
     nodes = _without_docstrings(source)
     return bool(nodes) and _comparable(nodes[0]) == _comparable(_without_docstrings(starter)[0])
 
 
+@lru_cache(_REMEMBERED)
 def has_work(source: str, starter: str) -> bool:
     """Whether any of the starter's functions was changed or replaced. A name, a print or a constant is no work."""
     nodes = _without_docstrings(source)
@@ -23,6 +28,7 @@ def has_work(source: str, starter: str) -> bool:
     return bool(takes_over) or not given or _functions(nodes) != given
 
 
+@lru_cache(_REMEMBERED)
 def _without_docstrings(source: str) -> list[ast.AST]:
     nodes = parsed(source)
     for node in nodes:
@@ -40,6 +46,7 @@ def _functions(nodes: list[ast.AST]) -> set[tuple[str, str]]:
     return {(node.name, _comparable(node)) for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
+@lru_cache(16 * _REMEMBERED)
 def _comparable(node: ast.AST) -> str:
     """The tree as text, without the characters that saving in another code page spoils."""
     try:

@@ -8,8 +8,6 @@ from pathlib import Path
 
 from graders.config.lab import COURSE, PACKAGE, Lab
 from graders.errors import UserError
-from graders.sandbox.guest.exposure import openable
-from graders.sandbox.host.calls import call_probe
 from graders.sandbox.host.launchers import Launcher, Method
 from graders.sandbox.host.session import Session
 from graders.sandbox.wire import Open
@@ -62,6 +60,10 @@ def protected_paths(lab: Lab, *others: Path) -> list[str]:
 
 def prove(launcher: Launcher, protected: Iterable[Path]) -> None:
     """Raise unless a sandboxed process fails to open each of these paths."""
+    # These load NumPy and Gymnasium, which regrading an unchanged class can do without.
+    from graders.sandbox.guest.exposure import openable
+    from graders.sandbox.host.calls import call_probe
+
     paths = [str(path.resolve()) for path in protected if path.exists()]
     with Session(launcher, Open({}, {}, 0, launcher.limits)) as session:
         exposed = call_probe(session, openable, paths)

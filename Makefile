@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST ?= .venv/lowest
-BENCHMARKS := $(filter-out __init__ timing,$(basename $(notdir $(wildcard benchmarks/*.py))))
+BENCHMARKS := $(filter-out __init__ timing recording rocket_twin twin_class twin_served,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
 .PHONY: demo test test-long lint lowest bench starters
 

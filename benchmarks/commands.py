@@ -1,4 +1,7 @@
-"""Every command on every lab, small and large, in seconds by the clock: `python -m benchmarks.commands [LAB…]`."""
+"""Every command on every lab, small and large, in seconds by the clock: `python -m benchmarks.commands [LAB…]`.
+
+With `--all`, it also times `calibrate` and grades each lab's examples, which takes far longer.
+"""
 
 import os
 import shutil
@@ -38,8 +41,9 @@ def timings(lab: Lab, scratch: Path) -> Iterator[tuple[str, float]]:
     hosted = ("--for", "gradescope", "--out", "results.json", "--deadline", 540, "--seed-from", "seeded")
     seconds("grade", name, starter, "--out", "seeded")
     yield "`hosted`, the reference", seconds("hosted", name, reference, *hosted)
-    yield "`calibrate`, 4 seeds", seconds("calibrate", name, "--only", "reference", "--seeds", 4)
-    yield "`grade`, the examples", grading(name, lab.material("examples")).wall
+    if "--all" in sys.argv:
+        yield "`calibrate`, 4 seeds", seconds("calibrate", name, "--only", "reference", "--seeds", 4)
+        yield "`grade`, the examples", grading(name, lab.material("examples")).wall
 
     for number in range(CLASS_SIZE):
         copy = shutil.copytree(starter, scratch / "class" / f"s{number}") / lab.settings.files[0]
@@ -53,7 +57,8 @@ def timings(lab: Lab, scratch: Path) -> Iterator[tuple[str, float]]:
 
 
 if __name__ == "__main__":
-    labs, table = sys.argv[1:] or built_in_labs(), {}
+    labs = [word for word in sys.argv[1:] if word != "--all"] or built_in_labs()
+    table = {}
     for lab in map(find_lab, labs):
         with tempfile.TemporaryDirectory() as folder:
             for row, taken in timings(lab, Path(folder)):

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from msgspec.structs import replace
 
 from benchmarks.timing import BELLMARK, cost_of, verdict
 from graders.config.lab import find_lab
@@ -48,7 +49,10 @@ def grade(folder: Path) -> float:
 def with_results_only(folder: Path, graded: Folder) -> None:
     """Leaves an output folder that has a result for each submission, and nothing else."""
     shutil.rmtree(folder / "out", ignore_errors=True)
-    ledger, out = graded.ledger(), Folder(folder / "out")
+    ledger = graded.ledger()
+    out = Folder(folder / "out")
+    out.save_ledger(replace(ledger, hand_ins=[]))
+    shutil.copy(graded.path / "course.yaml", out.path)
     result, figures = graded.graded(ledger.hand_ins[0].result), graded.figures(ledger.hand_ins[0].result)
     for entry in find_submissions(LAB, folder / "submissions.zip"):
         entry.id = ""

@@ -1,6 +1,5 @@
 """The shape of a lab's `lab.yaml`, and of a course's changes to it."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import Annotated
 
@@ -61,9 +60,6 @@ class Learning(Struct, forbid_unknown_fields=True):
     @property
     def no_marks(self) -> float:
         return self.thresholds[0].value
-
-    def best_of(self, values: Iterable[float]) -> float:
-        return max(values) if self.higher_is_better else min(values)
 
     def reaches(self, value: float, goal: float) -> bool:
         return value >= goal if self.higher_is_better else value <= goal

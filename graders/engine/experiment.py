@@ -46,16 +46,14 @@ class Plan:
 
 @dataclass(frozen=True)
 class Counted:
-    """Which tests make a run's value: the mean of the last few, or of the best few in a row."""
+    """Which tests make a run's value: the mean of the last few."""
 
     tests: int = 1
-    best: bool = False
 
     def value(self, results: list[float], learning: Learning) -> float:
         """Tests that a run did not live to take count as earning no points."""
         padded = [learning.no_marks] * (self.tests - len(results)) + results
-        means = [fmean(padded[end - self.tests : end]) for end in range(self.tests, len(padded) + 1)]
-        return learning.best_of(means) if self.best else means[-1]
+        return fmean(padded[-self.tests :])
 
 
 class Experiment(ABC, Generic[L]):
@@ -77,7 +75,6 @@ class Experiment(ABC, Generic[L]):
         self.random = Random(plan.test_seed)
         self.spent = 0
         self.tests: list[tuple[float, float]] = []  # each result, after how much of the budget
-        self.stopped_early = False
         self.meanings = self.meanings_if(permuted=plan.permuted)
 
     @classmethod
@@ -115,7 +112,7 @@ class Experiment(ABC, Generic[L]):
 
     def result(self) -> Run:
         value = self.counted.value([result for _, result in self.tests], self.student.learning)
-        return Run(value, self.tests, self.stopped_early)
+        return Run(value, self.tests)
 
     @classmethod
     def baselines(cls, seed: int) -> dict[str, float]:

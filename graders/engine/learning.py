@@ -58,7 +58,7 @@ def _score_twin(twin: TwinTrainer, effort: Effort, *, figures: bool, advice: boo
     trainer = twin.trainer
     plan = trainer.learning.twin_runs
     most = plan.settle if effort == "settle" else plan.most
-    points = scoring.gather(lambda n: _points(trainer, twin.runs(range(n))), plan, most, trainer.check.points)
+    points = scoring.gather(lambda n: trainer.points_of(twin.runs(range(n))), plan, most, trainer.check.points)
     numbers = range(len(points))
     scored = _scored(trainer, numbers, twin.runs(numbers), plan, effort)
     assert scored.measure
@@ -85,7 +85,7 @@ def _score_code(trainer: Trainer, substitutions: Substitutions, effort: Effort, 
 
     runs = trainer.runs(numbers, substitutions)
     faults = [run.fault for run in runs if run.fault]
-    if not any(_points(trainer, runs)) and len(faults) == len(runs):
+    if not any(trainer.points_of(runs)) and len(faults) == len(runs):
         return Scored(0, "", evidence=[faults[0]])
     scored = _scored(trainer, numbers, runs, trainer.learning.runs, effort)
     assert scored.measure
@@ -104,12 +104,8 @@ def _score_code(trainer: Trainer, substitutions: Substitutions, effort: Effort, 
     return scored
 
 
-def _points(trainer: Trainer, runs: list[Run]) -> list[float]:
-    return [trainer.check.points * trainer.learning.share(run.value) for run in runs]
-
-
 def _scored(trainer: Trainer, numbers: range, runs: list[Run], plan: Runs, effort: Effort) -> Scored:
-    points = _points(trainer, runs)
+    points = trainer.points_of(runs)
     measure = _measure(runs, points, trainer.check.points, plan.standard_error)
     scored = Scored(round(scoring.interquartile_mean(points), 1), "", measure, numbers=numbers, runs=runs)
     scored.summary = _summary(trainer.learning, measure, is_full=not _is_struggling(trainer, scored))

@@ -20,8 +20,7 @@ def train(experiment: Experiment[Any], on_progress: Callable[[int], object] = la
             experiment.spent = report.spent
         final = checkpoint in (budget, experiment.plan.limit) or experiment.spent == budget or experiment.has_finished()
         experiment.tests.append((float(experiment.spent), experiment.test(final=final)))
-        experiment.stopped_early = _is_sure_of_full_marks(experiment)
-        if final or experiment.stopped_early or experiment.has_finished():
+        if final or experiment.has_finished():
             break
     on_progress(budget - experiment.spent)
 
@@ -45,11 +44,3 @@ def _checkpoints(experiment: Experiment[Any]) -> list[int]:
     if limit is None:
         return experiment.checkpoints()
     return [*(checkpoint for checkpoint in experiment.checkpoints() if checkpoint < limit), limit]
-
-
-def _is_sure_of_full_marks(experiment: Experiment[Any]) -> bool:
-    """Only a value made of the best tests can no longer fall."""
-    enough = experiment.plan.enough
-    if enough is None or not experiment.counted.best or len(experiment.tests) < experiment.counted.tests:
-        return False
-    return experiment.student.learning.reaches(experiment.result().value, enough)

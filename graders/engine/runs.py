@@ -52,7 +52,10 @@ class Trainer:
         return [self.run_of(outcome) for outcome in self.train(numbers, substitutions)]
 
     def points(self, numbers: Sequence[int], substitutions: Substitutions) -> list[float]:
-        return [self.check.points * self.learning.share(run.value) for run in self.runs(numbers, substitutions)]
+        return self.points_of(self.runs(numbers, substitutions))
+
+    def points_of(self, runs: Sequence[Run]) -> list[float]:
+        return [self.check.points * self.learning.share(run.value) for run in runs]
 
     def without_experience(self, numbers: Sequence[int], substitutions: Substitutions, limit: int) -> list[Run]:
         """Control runs, which learn nothing. Checks that share their training share these too."""

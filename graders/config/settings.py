@@ -83,10 +83,18 @@ class CheckSettings(Struct, forbid_unknown_fields=True):
     learning: Learning | None = None
 
 
+class RubricItem(Struct, forbid_unknown_fields=True):
+    id: str
+    points: float  # that an answer gets for it; below 0 for a deduction
+    text: str
+
+
 class Question(Struct, forbid_unknown_fields=True):
     id: str
     points: Positive
     text: str
+    rubric: list[RubricItem] = []
+    comments: list[str] = []  # for markers to reuse
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -96,6 +104,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     checks: Annotated[list[CheckSettings], Meta(min_length=1)]
     questions: list[Question] = []
     limits: Limits = Limits()
+    libraries: list[str] = []  # that submissions may import, beside the usual ones
     staff_only: list[str] = []  # textbook functions that would give a task away, so that the kit leaves them out
     advice: bool = True  # try changes to a design that loses learning points, and tell the student of the best
 

@@ -3,11 +3,10 @@
 from types import SimpleNamespace
 from typing import Any
 
-from environments.agents import known_values, unshaped, with_given
+from environments.agents import unshaped, with_given
 from environments.maze.physics import ACTIONS, DISCOUNT, Maze
-from environments.maze.solving import best_route
 
-INFLATED = "Your state does not show which hearts are gone, so they seem to pay for ever, and values inflate."
+HEARTS_UNSEEN = "Your state does not show which hearts are gone, so they seem to pay for ever. Values can inflate."
 
 
 def completed(module: Any) -> Any:
@@ -23,10 +22,7 @@ def agent_in(maze: Maze, functions: Any) -> SimpleNamespace:
     return SimpleNamespace(**{**vars(functions), **own, "q": functions.new_table()})
 
 
-def inflates(maze: Maze, agent: Any) -> bool:
-    """Whether a cell has one state for different hearts, and the table promises more than the maze can pay."""
+def misses_hearts(maze: Maze, agent: Any) -> bool:
+    """Whether a cell has one state for different hearts. The table is no guide: its values swing as it trains."""
     states = {(seen[0], agent.discretize(seen)) for seen in maze.situations}
-    if len(states) == len(maze.situations):
-        return False
-    promised = max(value or 0.0 for value in known_values(agent.q, agent.discretize(maze.beginning), len(ACTIONS)))
-    return promised > max(0.0, best_route(maze).value) + 1
+    return len(states) < len(maze.situations)

@@ -14,7 +14,7 @@ from environments.episodes import as_action, learn
 from environments.error_hints import tracing_select
 from environments.game import Bars, Curve, Game, Gauge, Pace, Reading
 from environments.maze import editing, files, maps, scene, toolbar
-from environments.maze.agent import INFLATED, agent_in, inflates
+from environments.maze.agent import HEARTS_UNSEEN, agent_in, misses_hearts
 from environments.maze.generating import inverted
 from environments.maze.physics import ACTIONS, MOVES, Maze, Observation, Position
 from environments.maze.solving import best_route, follow
@@ -118,7 +118,7 @@ class MazeGame(Game):
         if self._is_best:
             return "Learnt", "Exploit shows the route."
         advice = "This is not the best route. Exploit shows it. To learn on, raise the most episodes."
-        return "Out of episodes", INFLATED if inflates(self.maze, self.agent) else advice
+        return "Out of episodes", HEARTS_UNSEEN if misses_hearts(self.maze, self.agent) else advice
 
     @property
     def _is_best(self) -> bool:

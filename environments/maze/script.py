@@ -8,7 +8,7 @@ from typing import Any
 
 from environments.episodes import as_action, learn
 from environments.error_hints import explained, tracing_select
-from environments.maze.agent import INFLATED, agent_in, completed, inflates
+from environments.maze.agent import HEARTS_UNSEEN, agent_in, completed, misses_hearts
 from environments.maze.maps import EXAMPLE, parse
 from environments.maze.physics import ACTIONS
 from environments.maze.solving import best_route, follow
@@ -31,6 +31,7 @@ def _train(functions: Any) -> None:
     ending = "." if route.loops_from is None else ", and then repeats itself for ever."
     print(EXAMPLE)
     print(textwrap.fill(f"After {steps:,} steps of training, it goes {moves}{ending}", 80))
-    print(f"Its return is {route.value:.2f}. The best possible is {best_route(maze).value:.2f}.")
-    if inflates(maze, agent):
-        print(INFLATED)
+    best = best_route(maze).value
+    print(f"Its return is {route.value:.2f}. The best possible is {best:.2f}.")
+    if route.value < best - 1e-6 and misses_hearts(maze, agent):
+        print(HEARTS_UNSEEN)

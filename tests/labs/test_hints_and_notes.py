@@ -10,7 +10,7 @@ from support import ROOT, bellmark, write_variant
 
 from environments.cartpole.game import CartPoleGame
 from environments.display.panel import bar_length
-from environments.maze.agent import INFLATED
+from environments.maze.agent import HEARTS_UNSEEN
 from environments.maze.game import MazeGame
 from environments.maze.maps import parse
 from environments.rocket import saved
@@ -105,7 +105,9 @@ def test_the_editor_says_learnt_only_of_the_best_route(tmp_path, folder, mode):
     while game.mode == "Learning":
         game.advance(0.1)
     [needed] = (gauge.value for gauge in game.gauges() if gauge.label.startswith("episodes"))
-    assert (game.mode, needed == "–", game.notice == INFLATED) == (mode, mode != "Learnt", mode != "Learnt")
+    assert game.mode == mode
+    assert (needed == "–") == (mode != "Learnt")
+    assert (game.notice == HEARTS_UNSEEN) == (mode != "Learnt")
 
 
 def test_negative_values_that_are_alike_get_long_bars():

@@ -1,13 +1,14 @@
 import os
 import shutil
 import subprocess
+from functools import cache
 
 import pytest
 from clusters import Dask
 from filelock import FileLock
 from hypothesis import settings
 from support import ROOT, Window, grade
-from system_tools import browser as browser_program
+from system_tools import find_program
 
 settings.register_profile("tests", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("tests")
@@ -45,11 +46,24 @@ def graded_reference(once):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browsers():
+    """`browsers(name)` is Chromium or Firefox, started when it is first wanted."""
     from playwright.sync_api import sync_playwright
 
+    @cache
+    def launched(name):
+        if name == "firefox":  # the system's own build, which Playwright drives through WebDriver BiDi
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=find_program(name))
+        return playwright.chromium.launch(executable_path=find_program(name))
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=browser_program())
+        yield launched
+
+
+@pytest.fixture
+def browser(browsers, request):
+    """Chromium, unless the test is marked `in_both_browsers`."""
+    return browsers(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
@@ -60,7 +74,7 @@ def visit(browser):
     def open_page(file, **options):
         contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error))
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("request", lambda request: request.url.startswith(("file:", "data:")) or problems.append(request.url))

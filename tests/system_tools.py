@@ -1,4 +1,4 @@
-"""Installs the programs that the tests drive, where they are missing: a browser, a virtual screen and xdotool.
+"""Installs the programs that the tests drive, where they are missing: two browsers, a virtual screen and xdotool.
 
 `make test` runs this first. It needs root or sudo, and apt, dnf or pacman.
 """
@@ -14,16 +14,18 @@ PROGRAMS = {
     "xdotool": ("xdotool", "xdotool", "xdotool"),
     "git": ("git", "git", "git"),
     "chromium": ("chromium", "chromium", "chromium"),
+    "firefox": ("firefox-esr", "firefox", "firefox"),
 }
+OTHER_NAMES = {"chromium": ("google-chrome", "chromium-browser"), "firefox": ("firefox-esr",)}
 INSTALLERS = {"apt-get": ["install", "-y", "-qq"], "dnf": ["install", "-y"], "pacman": ["-Sy", "--noconfirm"]}
 
 
-def browser():
-    return next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
+def find_program(program):
+    return next(filter(None, map(shutil.which, (program, *OTHER_NAMES.get(program, ())))), None)
 
 
 def main():
-    missing = [program for program in PROGRAMS if not (browser() if program == "chromium" else shutil.which(program))]
+    missing = [program for program in PROGRAMS if not find_program(program)]
     if not missing:
         return
     root = [] if os.geteuid() == 0 else ["sudo"]

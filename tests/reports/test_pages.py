@@ -4,6 +4,7 @@ import shutil
 
 import msgspec
 import pytest
+from browsing import in_both_browsers
 from support import ROOT, bellmark, grade, write_variant
 
 from graders.config.lab import built_in_labs
@@ -50,6 +51,7 @@ def site(once):
     return once("pages", build) / "out"
 
 
+@in_both_browsers
 def test_a_student_sees_the_score_what_to_fix_and_the_differing_term(site, visit):
     page = visit(site / "students/s10.html")
     assert page.inner_text("#score") == "75 / 100"
@@ -69,6 +71,7 @@ def test_flags_are_for_staff_only(site, visit):
     assert "sandbox" not in (site / "students/s3.html").read_text()
 
 
+@in_both_browsers
 def test_the_replay_plays_and_steps_by_keyboard(site, visit):
     page = visit(site / "students/s3.html")
     caption, canvas = page.locator(".replay output"), page.locator("canvas")
@@ -89,6 +92,7 @@ def test_the_replay_plays_and_steps_by_keyboard(site, visit):
     assert canvas.evaluate("canvas => canvas.toDataURL()") != first
 
 
+@in_both_browsers
 def test_the_class_table_sorts_filters_and_links(site, visit):
     page = visit(site / "index.html")
     names = page.locator("#submissions tbody tr:visible th")

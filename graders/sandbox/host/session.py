@@ -37,6 +37,7 @@ class Session:
             raise shortages.ended_by_the_system("a sandbox") from None
         self._calls = 0
         self._busy = False  # a call has not been answered yet
+        self.is_paused = False  # set by a caller whose probe waits inside the student's code: see guest/pausing.py
         self._closed = False
         self._is_unusable = False  # if so, the process serves no other session
         self._death: Fault | None = None
@@ -179,6 +180,5 @@ class Session:
             return None
         self._closed = True
         self._watch.stop()
-        return self._launcher.release(
-            self._child, reusable=not (self._busy or self._is_unusable or self._watch.verdict)
-        )
+        is_spent = self._busy or self.is_paused or self._is_unusable or self._watch.verdict
+        return self._launcher.release(self._child, reusable=not is_spent)

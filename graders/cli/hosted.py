@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from graders.cli.options import LabName
 from graders.config.lab import Lab, find_lab
+from graders.config.libraries import installed
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
 from graders.distribution.hosted.container import default_jobs
@@ -67,6 +68,7 @@ def hosted(
         raise unknown("hosted grader", host, HOSTS)
     claim_file(out, kinds.HOSTED_RESULT)
     lab = find_lab(lab_name)
+    installed(lab)  # without a library there must be no result, not even a provisional 0
     secret = seeds.kept_secret(seed_from)
     reporter = _Reporter(host, out, isolation.strongest())
     protected = isolation.protected_paths(lab, path, seed_from / seeds.FILE)

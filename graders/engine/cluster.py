@@ -111,9 +111,13 @@ def _unpacked(parcel: _Parcel) -> Lab:
             (lab.folder / name).write_bytes(content)
     else:
         lab = dataclasses.replace(lab, folder=BUILT_IN / lab.name)
-    if grader_fingerprint(lab, "", "", []) != parcel.fingerprint:
+    try:
+        fingerprint = grader_fingerprint(lab, "", "", [])
+    except UserError as error:
+        raise UserError(f"On the worker at {worker.address}: {error}") from None
+    if fingerprint != parcel.fingerprint:
         raise UserError(
-            f"The worker at {worker.address} has another version of Bellmark, Python, NumPy, Gymnasium or Hypothesis, "
-            "so its scores could differ. Install the same ones everywhere."
+            f"The worker at {worker.address} has another version of Bellmark, Python, NumPy, Gymnasium, Hypothesis "
+            "or one of the lab's libraries, so its scores could differ. Install the same ones everywhere."
         )
     return lab

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 import reports
 from graders.config.lab import PACKAGE, Lab
 from graders.config.lab_files import DATA, files_of
+from graders.config.libraries import installed
 from graders.sandbox.guest.libraries import LIBRARIES
 from graders.storage import digest
 
@@ -34,6 +35,7 @@ def grader_fingerprint(lab: Lab, secret: str, method: str, skip: Collection[Path
             [(_REPORTS / name).read_bytes() for name in _RESULT_MODULES],
             sys.version_info[:2],
             [version("hypothesis"), version("numba"), *(version(library.name) for library in LIBRARIES)],
+            [(one.versions, [_code_at(Path(path)) for path in one.local_code]) for one in installed(lab)],
             secret,
             method,
         ]
@@ -49,6 +51,10 @@ def pages_fingerprint() -> str:
 def grading_files(lab: Lab, skip: Collection[Path]) -> list[tuple[str, bytes]]:
     """What it takes to grade with a lab's folder elsewhere."""
     return [("lab.yaml", (lab.folder / "lab.yaml").read_bytes()), *_contents(lab.folder, skip)]
+
+
+def _code_at(path: Path) -> list[bytes]:
+    return [path.read_bytes()] if path.is_file() else [file.read_bytes() for file in sorted(path.rglob("*.py"))]
 
 
 def _contents(folder: Path, skip: Collection[Path]) -> list[tuple[str, bytes]]:

@@ -44,9 +44,15 @@ class OwnCode:
         sources = self._submission.sources
         with pool("none", 1):
             job = restrained(Job(lab, self._submission, "none"))
-        libraries.load(libraries.demanded_by(sources.values()))
+        loaded = libraries.load(job.setup().libraries)
         with chdir(self._folder):
-            self._importer = Importer(sources, _tell, graded=graded_names(lab), restraints=job.restraints)
+            self._importer = Importer(
+                sources,
+                _tell,
+                importable=libraries.importable(loaded),
+                graded=graded_names(lab),
+                restraints=job.restraints,
+            )
 
     def __enter__(self) -> Self:
         return self

@@ -65,6 +65,8 @@ def _kind(error: BaseException) -> tuple[str, str]:
             return "exit", "sys.exit"
         case MemoryError():
             return "memory", text
+        case RuntimeError() if "DefaultCPUAllocator" in str(error):  # PyTorch's MemoryError
+            return "memory", text
         case OSError(errno=27):  # EFBIG
             return "disk", text
         case PermissionError():

@@ -4,6 +4,7 @@ A random table from `default_rng(0)` is the same in every run. A lucky one would
 """
 
 import random
+import sys
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,9 @@ def ignore_fixed_seeds(_: object) -> None:
     _replace(np.random, "default_rng", lambda *_, **__: default_rng(random.getrandbits(32)))
     _replace(np.random, "RandomState", _VariedRandomState)
     _replace(np.random, "seed", lambda *_, **__: None)
+    if torch := sys.modules.get("torch"):
+        for module in (torch, torch.random):
+            _replace(module, "manual_seed", lambda *_, **__: torch.default_generator)
 
 
 def honour_fixed_seeds(_: object = None) -> None:

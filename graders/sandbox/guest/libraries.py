@@ -1,4 +1,4 @@
-"""The libraries that a submission may import. Everything that names them, or lets them in, reads this one list."""
+"""The libraries that a submission may import. Those of every lab are listed here, and a lab.yaml can add more."""
 
 import importlib
 import os
@@ -10,15 +10,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from graders.sandbox.guest import pytorch
+
 _STANDARD_LIBRARY = sys.stdlib_module_names - {"tkinter", "turtle"}
 
 
 class Library(NamedTuple):
-    name: str  # to import it and to install it
+    name: str  # to import it
     title: str
     needs: tuple[str, ...] = ()  # other packages that it imports
     parts: tuple[str, ...] = ()  # modules of its own that are imported ahead, because they are slow to import
-    import_ahead: Callable[[], None] | None = None  # for one that takes more than a plain import
+    paths: tuple[str, ...] = ()  # of one that a lab adds: its files, and those of all that it needs
 
 
 def _import_matplotlib() -> None:
@@ -56,15 +58,29 @@ def _import_tqdm() -> None:
     tqdm.set_lock(threading.RLock())
 
 
+def _import_scikit_learn() -> None:
+    """Whatever `n_jobs` says, it works on one thread."""
+    os.environ["JOBLIB_MULTIPROCESSING"] = "0"
+    for part in ("ensemble", "kernel_approximation", "neural_network", "pipeline"):
+        importlib.import_module(f"sklearn.{part}")
+    importlib.import_module("joblib").parallel_config(backend="sequential")
+    # Its first use reads in /proc which thread pools are loaded.
+    importlib.import_module("sklearn.cluster").KMeans(1).fit([[0.0], [1.0]])
+
+
+# For those that take more than a plain import.
+_IMPORT_AHEAD: dict[str, Callable[[], None]] = {
+    "gymnasium": _import_gymnasium,
+    "matplotlib": _import_matplotlib,
+    "tqdm": _import_tqdm,
+    "torch": pytorch.import_ahead,
+    "sklearn": _import_scikit_learn,
+}
+
 # Every worker has these, since Bellmark's own code there imports them.
 ALWAYS_LOADED = (
     Library("numpy", "NumPy"),
-    Library(
-        "gymnasium",
-        "Gymnasium",
-        needs=("cloudpickle", "farama_notifications", "typing_extensions"),
-        import_ahead=_import_gymnasium,
-    ),
+    Library("gymnasium", "Gymnasium", needs=("cloudpickle", "farama_notifications", "typing_extensions")),
 )
 # A submission that imports one of these gets a worker that imported it before any limit began to count.
 LOADED_ON_DEMAND = (
@@ -74,15 +90,17 @@ LOADED_ON_DEMAND = (
         "matplotlib",
         needs=("PIL", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six"),
         parts=("matplotlib.animation", "mpl_toolkits.mplot3d", "pylab"),
-        import_ahead=_import_matplotlib,
     ),
-    Library("tqdm", "tqdm", parts=("tqdm.auto",), import_ahead=_import_tqdm),
+    Library("tqdm", "tqdm", parts=("tqdm.auto",)),
 )
 LIBRARIES = (*ALWAYS_LOADED, *LOADED_ON_DEMAND)
 
+_added: list[str] = []  # the titles of the lab's libraries, once this process has loaded them
 
-def in_words() -> str:
-    return f"the standard library, {', '.join(library.title for library in LIBRARIES)} and environments"
+
+def in_words(added: Iterable[str] = _added) -> str:
+    titles = [*(library.title for library in LIBRARIES), *added]
+    return f"the standard library, {', '.join(titles)} and environments"
 
 
 def packages(libraries: Iterable[Library]) -> set[str]:
@@ -96,22 +114,30 @@ def importable(libraries: Iterable[Library] = LIBRARIES) -> frozenset[str]:
     return _STANDARD_LIBRARY | packages(libraries) | {"environments"}
 
 
-def demanded_by(sources: Iterable[str], offered: Iterable[Library] = LOADED_ON_DEMAND) -> tuple[str, ...]:
-    """The names of the libraries that these sources seem to import. One too many costs only time."""
+def demanded_by(sources: Iterable[str], added: tuple[Library, ...] = ()) -> tuple[Library, ...]:
+    """The lab's `added` libraries, and those that these sources seem to import. One too many costs only time."""
     lines = "\n".join(line.partition("#")[0] for source in sources for line in source.split("\n") if "import" in line)
     words = set(re.findall(r"\w+", lines))
-    return tuple(library.name for library in offered if words & packages([library]))
+    demanded = tuple(library for library in LOADED_ON_DEMAND if words & packages([library]))
+    if added and demanded:
+        # All or none, since a judge keeps a process for each combination, and one with PyTorch is large.
+        demanded = LOADED_ON_DEMAND
+    return (*demanded, *added)
 
 
-def load(names: Iterable[str]) -> list[Library]:
-    """Import these, and return all that a worker then has. A name that is not listed above is a plain package."""
-    listed = {library.name: library for library in LOADED_ON_DEMAND}
-    wanted = [*ALWAYS_LOADED, *(listed.get(name, Library(name, name)) for name in names)]
+def load(demanded: Iterable[Library]) -> list[Library]:
+    """Import these, and return all that a worker then has."""
+    wanted = [*ALWAYS_LOADED, *demanded]
+    in_use = packages(wanted)
+    for name, import_ahead in _IMPORT_AHEAD.items():
+        if name in in_use:
+            import_ahead()
     for library in wanted:
-        if library.import_ahead:
-            library.import_ahead()
         importlib.import_module(library.name)
-        for module in (*library.needs, *library.parts):
+        # An added library imports what it uses. PyTorch needs a dozen packages, and seldom uses most.
+        needs = library.needs if library in LIBRARIES else ()
+        for module in (*needs, *library.parts):
             with suppress(ImportError):  # which of them there are depends on its version
                 importlib.import_module(module)
+    _added[:] = [library.title for library in wanted if library not in LIBRARIES]
     return wanted

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from graders.sandbox.guest import pytorch
+
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 _FIRST_SPARE_PID = 2**30  # no real process has such an id
 _MOST_NUMBERED_OBJECTS = 10_000
@@ -40,6 +42,7 @@ def seed_everything(seed: int) -> None:
     _seed_generator(_entropy, seed)
     _seed_generator(random._inst, _entropy.getrandbits(128))
     _seed_numpy(_entropy.getrandbits(32))
+    pytorch.seed(seed)
     _run.begin(seed)
 
 

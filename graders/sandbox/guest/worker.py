@@ -6,14 +6,14 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import IO, Any
 
 import msgspec
 
 from graders.sandbox import wire
-from graders.sandbox.guest import by_name, exposure, libraries  # noqa: F401  (probes that every lab has)
+from graders.sandbox.guest import by_name, exposure, libraries, pytorch  # noqa: F401  (probes that every lab has)
 from graders.sandbox.guest.blame import described, own_frames
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.console import Console
@@ -29,8 +29,8 @@ _requests = msgspec.msgpack.Decoder(wire.Request)
 
 
 class Worker:
-    def __init__(self, lab_folder: str, library_names: Iterable[str] = ()) -> None:
-        self.libraries = libraries.load(library_names)
+    def __init__(self, lab_folder: str, libraries_json: str = "[]") -> None:
+        self.libraries = libraries.load(msgspec.json.decode(libraries_json, type=list[libraries.Library]))
         load_probes(Path(lab_folder))
         self._ours = OurNames()
         self._code: Code
@@ -78,6 +78,7 @@ class Worker:
         self._probes = Probes(self._code)
         forget_objects()
         honour_fixed_seeds()
+        pytorch.restore_defaults()
         gc.collect()  # an earlier session's tables must not count against this one's memory
         sys.argv[:] = ["submission"]
 
@@ -120,12 +121,12 @@ def _packed(value: Any) -> msgspec.Raw:
     return msgspec.Raw(msgspec.msgpack.encode(value))
 
 
-def main(lab_folder: str, *library_names: str) -> None:
+def main(lab_folder: str, libraries_json: str) -> None:
     """Serve over standard input and output, unconfined: for code that its runner trusts."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    worker = Worker(lab_folder, library_names)
+    worker = Worker(lab_folder, libraries_json)
     gc.freeze()
     outgoing.write(b"!")  # the judge's limits count from here
     outgoing.flush()

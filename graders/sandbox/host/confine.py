@@ -42,6 +42,7 @@ def readable_paths(libraries: Sequence[Library] = ALWAYS_LOADED) -> list[Path]:
         paths += [path for path in Path(folder).glob("*") if not path.name.endswith("-packages")]
     for spec in filter(None, map(find_spec, ["environments", *sorted(packages(libraries))])):
         paths += map(Path, spec.submodule_search_locations or [str(spec.origin)])
+    paths += [Path(path) for library in libraries for path in library.paths]
     return [path for path in paths if path.exists()]
 
 

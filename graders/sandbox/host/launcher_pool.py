@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graders.config.lab import Lab
+from graders.config.libraries import libraries_of
 from graders.errors import MachineError, shortages_named
+from graders.sandbox.guest.libraries import Library
 from graders.sandbox.host import isolation
 from graders.sandbox.host.launchers import Launcher, LaunchError, Method, launcher
 from graders.sandbox.wire import Limits
@@ -18,11 +20,11 @@ class Setup(NamedTuple):
     lab_folder: Path
     limits: Limits
     protected: tuple[str, ...] = ()  # paths that the sandbox must be shown to hide
-    libraries: tuple[str, ...] = ()  # to import before the submission, beside those that are always there
+    libraries: tuple[Library, ...] = ()  # to import before the submission, beside those that are always there
 
     @classmethod
     def of(cls, lab: Lab, method: Method) -> "Setup":
-        return cls(method, lab.folder, lab.settings.limits)
+        return cls(method, lab.folder, lab.settings.limits, libraries=libraries_of(lab))
 
 
 _idle: defaultdict[Setup, list[Launcher]] = defaultdict(list)

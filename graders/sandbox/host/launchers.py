@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import IO, Any, Literal, NoReturn
 import msgspec
 
 from graders.errors import MachineError, UserError
+from graders.sandbox.guest.libraries import Library
 from graders.sandbox.host import shortages
 from graders.sandbox.wire import Limits
 
@@ -29,6 +31,8 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "NUMEXPR_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
 }
 
 
@@ -88,7 +92,7 @@ class Launcher(ABC):
     def close(self) -> None: ...
 
 
-def launcher(method: Method, lab_folder: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> Launcher:
+def launcher(method: Method, lab_folder: Path, limits: Limits, libraries: Sequence[Library] = ()) -> Launcher:
     if method == "none":
         return PlainLauncher(lab_folder, limits, libraries)
     return ForkLauncher(method, lab_folder, limits, libraries)
@@ -101,6 +105,10 @@ def _temporary_folder() -> str:
         raise MachineError(f"{error.strerror}. Free some space in one, or name another in TMPDIR.") from None
 
 
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def _start(module: str, arguments: list[str], environment: dict[str, str], **options: Any) -> "subprocess.Popen[bytes]":
     path = [entry for entry in sys.path if entry and Path(entry) != Path.cwd()]
     command = [sys.executable, "-s", "-P", "-c", _BOOT.format(module), json.dumps([_ROOT, *path]), *arguments]
@@ -109,14 +117,14 @@ def _start(module: str, arguments: list[str], environment: dict[str, str], **opt
 
 
 class ForkLauncher(Launcher):
-    def __init__(self, method: Method, lab_folder: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
+    def __init__(self, method: Method, lab_folder: Path, limits: Limits, libraries: Sequence[Library] = ()) -> None:
         super().__init__(limits)
         self._scratch = Path(tempfile.mkdtemp(prefix="bellmark-", dir=_temporary_folder())).resolve()
         self._kept: Child | None = None
         self._error_output: str | None = None
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scratch = str(self._scratch)
-        arguments = [str(lab_folder), scratch, method, msgspec.json.encode(limits).decode(), *libraries]
+        arguments = [str(lab_folder), scratch, method, _as_json(limits), _as_json(libraries)]
         environment = {"PATH": os.defpath, "HOME": scratch, "TMPDIR": scratch}
         environment |= {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
         with theirs:
@@ -183,9 +191,9 @@ class ForkLauncher(Launcher):
 class PlainLauncher(Launcher):
     """Keeps its process from one session to the next, since starting one takes a fifth of a second."""
 
-    def __init__(self, lab_folder: Path, limits: Limits, libraries: tuple[str, ...] = ()) -> None:
+    def __init__(self, lab_folder: Path, limits: Limits, libraries: Sequence[Library] = ()) -> None:
         super().__init__(limits)
-        self._arguments = [str(lab_folder), *libraries]
+        self._arguments = [str(lab_folder), _as_json(libraries)]
         self._scratch = tempfile.TemporaryDirectory(prefix="bellmark-", ignore_cleanup_errors=True)
         self._spawn()
 

@@ -28,6 +28,7 @@ class Watch:
         self._scratch = scratch
         self._limits = limits
         self._started = self._progressed = self._last_cpu = self._cpu()
+        self._first_memory = self._process.memory_info().rss  # mostly the libraries, which are not the student's
         self._last_messages = 0
         self._idle_polls = 0
         self._polls_since_verdict = 0
@@ -88,7 +89,7 @@ class Watch:
             "hang": cpu - self._progressed > limits.step_cpu_seconds,
             "slow": cpu - self._started > limits.run_cpu_seconds,
             "sleep": self._idle_polls * _INTERVAL > limits.sleep_seconds,
-            "memory": self._process.memory_info().rss > 1.25 * limits.memory_mb * 2**20,
+            "memory": self._process.memory_info().rss - self._first_memory > 1.25 * limits.memory_mb * 2**20,
             "disk": self.scratch_is_overfull(),
         }
         return next((kind for kind, is_broken in broken.items() if is_broken), "")

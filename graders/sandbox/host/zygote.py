@@ -19,6 +19,7 @@ import msgspec
 
 from graders.sandbox.guest.worker import Worker
 from graders.sandbox.host.confine import Confinement, readable_paths
+from graders.sandbox.host.search_path import hide_other_packages
 from graders.sandbox.wire import Limits
 
 # Common imports, paid for once; then those whose shared libraries a confined child could not open.
@@ -28,7 +29,7 @@ _PRELOADED = """bisect collections copy dataclasses enum functools itertools jso
 _exit = os._exit
 
 
-def main(lab_folder: str, scratch_folder: str, method: str, limits_json: str, *libraries: str) -> None:
+def main(lab_folder: str, scratch_folder: str, method: str, limits_json: str, libraries_json: str) -> None:
     # A batch system sends this to every process of a job. A child that died of it would be blamed for a crash.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     judge = socket.socket(fileno=os.dup(0))
@@ -37,16 +38,13 @@ def main(lab_folder: str, scratch_folder: str, method: str, limits_json: str, *l
         for name in _PRELOADED.split():
             with contextlib.suppress(ImportError):
                 importlib.import_module(name)
-        worker = Worker(lab_folder, libraries)
+        worker = Worker(lab_folder, libraries_json)
         limits = msgspec.json.decode(limits_json, type=Limits)
         confinement = Confinement(scratch, worker.libraries, landlock=method == "landlock")
         if confinement.user is not None:
             _hand_over(scratch, confinement.user)
-        # Other packages cannot be read. Off the path, a library's optional import of one fails in the usual way.
-        sys.path[:] = [
-            path for path in sys.path[1:] if path.endswith("lib-dynload") or path == os.path.dirname(os.__file__)
-        ]
         permitted = (*map(str, readable_paths(worker.libraries)), scratch_folder)
+        hide_other_packages(worker.libraries)
         gc.freeze()
         while descriptors := socket.recv_fds(judge, 1, 3)[1]:
             if (child := os.fork()) == 0:

@@ -20,12 +20,14 @@ from graders.sandbox.guest.console import Console
 from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
 from graders.sandbox.guest.lab_modules import load_probes
 from graders.sandbox.guest.paths import HandedIn
+from graders.sandbox.guest.pausing import RESUME, serve_pauses_with
 from graders.sandbox.guest.remote import Probes
 from graders.sandbox.guest.seeding import forget_objects, take_over_entropy
 from graders.sandbox.guest.tabular import gymnasium_learner  # noqa: F401  (with the other tabular probes)
 from graders.sandbox.guest.tripwires import OurNames, watch_system_calls
 
 _requests = msgspec.msgpack.Decoder(wire.Request)
+_exit = os._exit  # the console replaces it
 
 
 class Worker:
@@ -39,7 +41,9 @@ class Worker:
         self._files: HandedIn
         self._search_path: list[str]
         self._write: Callable[[bytes], None]
+        self._incoming: IO[bytes]
         self._call_number = 0
+        self._is_paused = False
 
     def serve(self, incoming: IO[bytes], outgoing: IO[bytes], permitted: tuple[str, ...] = ()) -> None:
         """Serve until the judge hangs up. Reaching outside the `permitted` folders, if given, is reported."""
@@ -53,20 +57,36 @@ class Worker:
         sys.modules["pygame"] = None  # type: ignore[assignment]  # no window opens, with or without a sandbox
         take_over_entropy()
         self._write = write
+        self._incoming = incoming
+        serve_pauses_with(self._pause)
         self._search_path = list(sys.path)
         self._files = HandedIn(None if permitted else lambda path: self._code.report("outside-file", path))
         self._files.install()
         if permitted:
             watch_system_calls(lambda kind, detail: self._code.report(kind, detail), permitted)
+        self._serve_requests()
+
+    def _serve_requests(self) -> None:
+        """Until the judge hangs up, or ends a pause."""
         while True:
             try:
-                request = _requests.decode(wire.receive(incoming))
+                request = _requests.decode(wire.receive(self._incoming))
             except EOFError:
+                if self._is_paused:
+                    _exit(0)  # the student's code must not go on
                 return
             if isinstance(request, wire.Open):
                 self._open(request)
+            elif reply := self._answer(request, self._write):
+                wire.send(self._write, reply)
             else:
-                wire.send(write, self._answer(request, write))
+                return
+
+    def _pause(self, answer: Any) -> None:
+        self._is_paused = True
+        wire.send(self._write, wire.Done(self._call_number, _packed(answer), self._remarks()))
+        self._serve_requests()
+        self._is_paused = False
 
     def _open(self, request: wire.Open) -> None:
         self._console = Console(request.limits, on_prompt=lambda: self._code.report("prompt", "input()"))
@@ -88,24 +108,28 @@ class Worker:
         self._console.is_importing = bool(statement)
         wire.send(self._write, wire.Progress(self._call_number, _encodable(statement)))
 
-    def _answer(self, call: wire.Call, write: Callable[[bytes], None]) -> wire.Reply:
+    def _answer(self, call: wire.Call, write: Callable[[bytes], None]) -> wire.Reply | None:
+        """None if the call ends a pause. A call that was paused answers under the number of the latest."""
         self._console.forgive()
         self._call_number = call.number
         try:
             result = self._probes.run(call.probe, call.arguments)
+            if result is RESUME:
+                return None
             if isinstance(result, Generator):
                 for item in result:
                     wire.send(write, wire.Item(call.number, _packed(item)))
                     self._console.forgive()
                 result = None
-            return wire.Done(call.number, _packed(result), self._remarks())
+            return wire.Done(self._call_number, _packed(result), self._remarks())
         except BaseException as error:
             cause = self._code.top_level.cause_of(error)
             frames = own_frames(cause, self._code.files)
             kind, text = described(cause, self._code.sources)
             traceback.clear_frames(error.__traceback__)  # frees the memory that a MemoryError's frames hold
             undefined = str(cause.name or "") if type(cause) is NameError else ""
-            return wire.Raised(call.number, kind, _encodable(text), frames, self._remarks(), _encodable(undefined))
+            remarks = self._remarks()
+            return wire.Raised(self._call_number, kind, _encodable(text), frames, remarks, _encodable(undefined))
 
     def _remarks(self) -> wire.Remarks:
         events = [(kind, _encodable(detail)) for kind, detail in self._code.events]

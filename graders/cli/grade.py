@@ -9,7 +9,7 @@ from graders.cli.class_grading import ClassGrading
 from graders.cli.judges import Judges
 from graders.cli.options import Jobs, LabName, Trusted
 from graders.cli.status import print_list, print_status
-from graders.config.lab import Lab, find_lab, read_yaml
+from graders.config.lab import Lab, find_lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
 from graders.errors import UserError
@@ -113,14 +113,13 @@ def _class_in(folder: Folder, lab: Lab) -> tuple[Lab, Ledger]:
         raise UserError(f"{folder.path} holds results of the lab {ledger.lab}. Choose another --out.")
     lab = follow_course(lab, folder, ledger)
     bind_old_entries(folder)
-    answers = lab.folder / "answers.yaml"
     ledger.address = lab.address
     ledger.lab_changes = lab.changes
     ledger.title = lab.settings.title
     ledger.questions = lab.settings.questions
     ledger.files = lab.settings.files
     ledger.checks = {check.id: check.points for check in lab.settings.checks}
-    ledger.answers = read_yaml(answers, dict[str, str]) if answers.exists() else {}
+    ledger.answers = lab.answers
     return lab, ledger
 
 

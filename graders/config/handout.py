@@ -37,24 +37,37 @@ def handout(lab: Lab) -> str:
 def _filled(text: str, lab: Lab) -> str:
     settings = lab.settings
     template = Environment(undefined=StrictUndefined, keep_trailing_newline=True).from_string(text)
-    rubric = [f"| `{check.id}` | {check.points:g} | {check.summary} |" for check in settings.checks]
+    rubric = [
+        f"| `{check.id}` | {check.points:g} | {check.summary} |" for check in settings.listed if not check.dropped
+    ]
     questions = [
         f"{n}. {q.text} (`{q.id}`: {q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)
     ]
     return template.render(
         title=settings.title,
         credit=settings.credit,
-        checks={check.id: check for check in settings.checks},
-        rubric="\n".join(["| Check | Points | What it asks for |", "|---|---|---|", *rubric]),
-        thresholds={check.id: _thresholds(check.id, check.learning) for check in settings.checks if check.learning},
-        questions="\n".join(questions),
+        checks={check.id: check for check in settings.listed},
+        rubric="\n".join(
+            ["| Check | Points | What it asks for |", "|---|---|---|", *rubric, *_under_the_rubric(settings)]
+        ),
+        thresholds={check.id: _thresholds(check.id, check.learning) for check in settings.listed if check.learning},
+        questions="\n".join(questions) or "There are none in this course, so you need no report.",
         fairness="\n\n".join(filter(None, [_fairness(settings), " ".join(_final_grade(settings, lab.policy))])),
         pack=f'`bellmark pack {lab.name} --member "ID=Name"`',
     )
 
 
+def _under_the_rubric(settings: Settings) -> Iterator[str]:
+    for check in settings.listed:
+        if check.dropped:
+            yield f"\n**This course does not grade `{check.id}`,** whatever the rest of this handout says about it."
+            yield f"It asked for this: {check.summary}"
+        elif check.staff_only:
+            yield f"\nOnly the staff can run `{check.id}`, so `check` cannot tell you about its points."
+
+
 def _fairness(settings: Settings) -> str:
-    stand_ins = _either(name for check in settings.checks for name in check.textbook)
+    stand_ins = _either(name for check in settings.to_run for name in check.textbook)
     withheld = _WITHHELD.format(_either(settings.staff_only)) if settings.staff_only else ""
     return _FAIRNESS.format(stand_ins, withheld, libraries=libraries.in_words())
 

@@ -75,9 +75,17 @@ class Lab:
         """This lab with a course's changes. Any mistake in the course file is raised here."""
         course.require_lab(self.name)
         own_settings = self.settings if self.changes == Changes() else Lab.at(self.folder).settings
-        course.policy([check.id for check in own_settings.checks])
         changes = course.changes(own_settings, lambda check: self.code_of(check).trained_by)
-        return Lab(self.folder, changes.applied_to(own_settings), changes, course)
+        settings = changes.applied_to(own_settings)
+        course.policy([check.id for check in settings.checks])
+        return Lab(self.folder, settings, changes, course)
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The model answer to each question that has one."""
+        file = self.folder / "answers.yaml"
+        own = read_yaml(file, dict[str, str]) if file.exists() else {}
+        return own | {question.id: question.answer for question in self.settings.questions if question.answer}
 
     @property
     def mistakes(self) -> dict[str, Mistake]:
@@ -93,9 +101,9 @@ class Lab:
         return COURSE / kind / self.name if self.is_built_in else self.folder / kind
 
     def check(self, id: str) -> CheckSettings:
-        checks = {check.id: check for check in self.settings.checks}
+        checks = {check.id: check for check in self.settings.listed}
         if id not in checks:
-            raise unknown("check", id, checks)
+            raise unknown("check", id, (check.id for check in self.settings.checks))
         return checks[id]
 
     def has_module(self, name: str) -> bool:
@@ -108,6 +116,8 @@ class Lab:
 
     def code_of(self, check: str) -> Any:
         """A check's function, or its Experiment."""
+        if self.check(check) not in self.settings.at_hand:
+            raise UserError(f"Only the staff can run the check {check}.")
         checks = self.module("checks")
         name = check.replace("-", "_")
         if not hasattr(checks, name):
@@ -116,7 +126,7 @@ class Lab:
 
     def titles(self) -> dict[str, str]:
         """Of each check, by its id. It raises unless lab.yaml and checks.py have the same checks."""
-        listed = {check.id: self.code_of(check.id) for check in self.settings.checks}
+        listed = {check.id: self.code_of(check.id) for check in self.settings.at_hand}
         for name, code in vars(self.module("checks")).items():
             if getattr(code, "is_check", None) is True and code not in listed.values():
                 raise UserError(f"{self.folder / 'checks.py'} has the check {name}, but lab.yaml does not list it.")

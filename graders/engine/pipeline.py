@@ -31,9 +31,9 @@ class Options:
 
 
 def grade(job: Job, pool: Executor, options: Options) -> Feedback:
-    checks = job.lab.settings.checks
+    checks = job.lab.settings.to_run
     titles = job.lab.titles()
-    wanted = [check.id for check in checks if not options.only or check.id in options.only]
+    wanted = [check.id for check in job.lab.settings.checks if not options.only or check.id in options.only]
     untold = list(wanted)
     for outcomes in _run_checks(job, pool, options, wanted):
         assessed = assess(checks, titles, outcomes)
@@ -47,7 +47,7 @@ def _run_checks(job: Job, pool: Executor, options: Options, wanted: list[str]) -
     lab = job.lab
     outcomes = Outcomes()
     trainers: dict[str, Trainer] = {}
-    for stage in _stages(lab.settings.checks, wanted, one_by_one=job.method == "none"):
+    for stage in _stages(lab.settings.to_run, wanted, one_by_one=job.method == "none"):
         rules = [check.id for check in stage if not check.learning]
         if rules or not outcomes.loads:
             try:
@@ -72,7 +72,7 @@ def _run_checks(job: Job, pool: Executor, options: Options, wanted: list[str]) -
             )
             trainers[check.id] = trainer
             if outcomes.can_run(check.files):
-                assessed = assess(lab.settings.checks, lab.titles(), outcomes)
+                assessed = assess(lab.settings.to_run, lab.titles(), outcomes)
                 outcome = check_learning(
                     trainer, assessed, options.effort, figures=options.figures, advice=options.advice
                 )

@@ -23,7 +23,9 @@ def check_rules(job: Job, earlier: Outcomes, checks: list[str]) -> Outcomes:
             if not outcomes.can_run(lab.check(id).files):
                 outcomes = outcomes.with_check(id, NotRun())
                 continue
-            substitutions = substitutions_after(assess(lab.settings.checks, titles, outcomes))
+            substitutions = substitutions_after(assess(lab.settings.to_run, titles, outcomes))
             student = Student(job, id, substitutions, launcher=launcher)
             outcomes = outcomes.with_check(id, perform(student, run_check))
+            if lab.check(id).staff_only:
+                launcher.reset()  # or the code could keep this check's cases, and show them in the next
     return outcomes

@@ -9,20 +9,46 @@ from graders.destinations.claims import claim_file
 from graders.engine.pipeline import Options, grade
 from graders.engine.pools import cores, pool
 from graders.engine.student import Job
+from graders.errors import UserError
 from graders.intake.folders import read_submission
 from graders.interactive.terminal import console, print_check, print_indented, print_remark, progress_bar
 from graders.storage import write_whole
-from reports.model import Feedback, SubmissionResult
+from graders.submission import Submission
+from reports.model import Feedback, Note, SubmissionResult
 
 _MOST_JOBS = 4  # as many as there are public runs
 
 
 def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
-    job = Job(lab, read_submission(lab, path, path.resolve().name), "none")
+    return check_submission(lab, read_submission(lab, path, path.resolve().name), options)
+
+
+def check_submission(lab: Lab, submission: Submission, options: Options) -> Feedback:
+    job = Job(lab, submission, "none")
     lab.module("checks")
     gc.freeze()  # Hypothesis starts with a search for garbage, which need not cover the imported modules
     with pool("none", min(cores(), _MOST_JOBS)) as executor:
-        return grade(job, executor, options)
+        feedback = grade(job, executor, options)
+    if withheld := _what_is_withheld(lab):
+        feedback.result.notes.append(Note("staff-only", withheld))
+    return feedback
+
+
+def _runnable(lab: Lab, id: str) -> str:
+    if lab.check(id).dropped:
+        raise UserError(f"This course does not grade {id}.")
+    lab.code_of(id)
+    return id
+
+
+def _what_is_withheld(lab: Lab) -> str:
+    """A sentence on the points that this kit cannot tell. Empty if there are none."""
+    withheld = lab.settings.withheld
+    if not withheld:
+        return ""
+    each = ", ".join(f"{check.id} ({check.points:g})" for check in withheld)
+    total = sum(check.points for check in withheld)
+    return f"This cannot tell whether you earn the other {total:g} points, which only the staff can check: {each}."
 
 
 def _certainty(result: SubmissionResult) -> str:
@@ -44,7 +70,7 @@ def check_and_print(lab: Lab, path: Path, only: list[str], page: Path | None) ->
 
         options = Options(
             effort="public",
-            only=[lab.check(id).id for id in only],
+            only=[_runnable(lab, id) for id in only],
             figures=bool(page),
             on_check=print_check,
             on_runs=show_runs,

@@ -34,7 +34,7 @@ class Stopped(Exception):
 
 
 def first_learning_check(lab: Lab) -> str:
-    for check in lab.settings.checks:
+    for check in [*lab.settings.checks, *lab.settings.at_hand]:  # a dropped one can still train, for the report
         if check.learning:
             return check.id
     raise UserError(f"The lab {lab.name} has no learning check, so there is no budget to train for.")

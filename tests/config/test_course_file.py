@@ -63,7 +63,7 @@ def test_a_larger_budget_gets_more_time(tmp_path):
         ("select", "selct", "line 3, checks: There is no check 'selct'. Did you mean 'select'"),
         ("budget", "budjet", "line 6, checks.learning: .* Did you mean 'budget'"),
         ("questions:", "budget: 6000\nquestions:", "line 10: budget belongs to a check"),
-        ("experiments", "experiment", "questions: .* Did you mean 'experiments'"),
+        ("experiments", "experiment", "questions.experiment: .* Did you mean 'experiments'"),
         ("  learning:", "  Select: {}\n  learning:", "line 4, checks: select is set twice, here and on line 3"),
         ("{points: 15}", "15", "checks.select: this takes names with values, as in `points: 20`"),
         ("points: 15", "points: [15]", "checks.select.points: this takes one value"),

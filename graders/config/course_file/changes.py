@@ -1,11 +1,12 @@
-"""Reads what a course changes in a lab: points, thresholds and budgets."""
+"""Reads what a course changes in a lab: which checks count, and their points, thresholds and budgets."""
 
 from collections.abc import Callable
 
-from graders.config.course_file.fields import Field
-from graders.config.settings import Changes, Learning, Settings, Threshold
+from graders.config.course_file.fields import HOW_TO_DROP, Field, points, signed
+from graders.config.course_file.questions import read_questions
+from graders.config.settings import TOTAL, Changes, Learning, Settings, Threshold
 from graders.errors import UserError
-from graders.text.values import number, quoted
+from graders.text.values import number
 
 CHECK_KEYS = ("points", "budget", "thresholds")
 _THRESHOLD = "{value: 100, share: 0.8}"
@@ -21,10 +22,13 @@ def read_changes(
     if checks:
         known = {check.id: check for check in settings.checks}
         for id, check in checks.entries("check", known, f"{settings.checks[0].id}: {{points: 20}}").items():
-            for key, field in check.entries("setting", CHECK_KEYS, "points: 20").items():
+            if check.says_drop:
+                changes.dropped_checks.append(id)
+                continue
+            for key, field in check.entries("setting", CHECK_KEYS, "points: 20", HOW_TO_DROP).items():
                 learning = known[id].learning
                 if key == "points":
-                    changes.points[id] = field.read(_points)
+                    changes.points[id] = field.read(points)
                 elif learning is None:
                     others = " or ".join(one.id for one in settings.checks if one.learning)
                     raise field.error(f"{id} trains nothing, so it has only points. Put this under {others}.")
@@ -34,31 +38,33 @@ def read_changes(
                     raise field.error(f"{id} measures the training runs of {trainer}. Set the budget there.")
                 else:
                     changes.budgets[id] = _budget(field, learning)
-        _require_same_total(checks, settings, changes)
+        kept = {id: check.points for id, check in known.items() if id not in changes.dropped_checks}
+        if not kept:
+            raise checks.error("this drops every check, so there would be nothing to grade.")
+        if changes.dropped_checks and not changes.points:
+            changes.points = _scaled_up(kept)
+        _require_total(checks, kept | changes.points)
     if questions:
-        ids = [question.id for question in settings.questions]
-        for id, question in questions.entries("question", ids, "QUESTION: {points: 10}").items():
-            for field in question.entries("setting", ["points"], "points: 10").values():
-                changes.questions[id] = field.read(_points)
+        read_questions(questions, settings.questions, changes)
     return changes
 
 
-def _points(text: str) -> float:
-    """Halves add up exactly, and survive the rounding of scores to one decimal."""
-    points = number(text, 100)
-    if not points or points % 0.5:
-        raise UserError(f"{quoted(text)} must be whole or half points above 0, such as {max(1, round(points))}.")
-    return points
+def _scaled_up(own: dict[str, float]) -> dict[str, float]:
+    """These checks' points in the same proportions, as halves that add up to the total."""
+    exact = {id: TOTAL * value / sum(own.values()) for id, value in own.items()}
+    scaled = dict.fromkeys(own, 0.5)
+    while sum(scaled.values()) < TOTAL:
+        furthest_below = max(own, key=lambda id: exact[id] - scaled[id])
+        scaled[furthest_below] += 0.5
+    return scaled
 
 
-def _require_same_total(checks: Field, settings: Settings, changes: Changes) -> None:
-    points = {check.id: changes.points.get(check.id, check.points) for check in settings.checks}
-    total = sum(points.values())
-    wanted = sum(check.points for check in settings.checks)
-    if gap := round(wanted - total, 6):
+def _require_total(checks: Field, given: dict[str, float]) -> None:
+    total = sum(given.values())
+    if gap := round(TOTAL - total, 6):
         raise checks.error(
-            f"the points add up to {total:g} ({', '.join(f'{id} {value:g}' for id, value in points.items())}), "
-            f"and scores are out of {wanted:g}. {'Add' if gap > 0 else 'Take away'} {abs(gap):g} somewhere. "
+            f"the points add up to {total:g} ({', '.join(f'{id} {value:g}' for id, value in given.items())}), "
+            f"and scores are out of {TOTAL}. {'Add' if gap > 0 else 'Take away'} {abs(gap):g} somewhere. "
             "For a final grade out of another number, set `scale`."
         )
 
@@ -100,12 +106,8 @@ def _threshold(field: Field, sign: str) -> Threshold:
     if not {"value", "share"} <= given.keys():
         raise field.error(f"a threshold needs a value and a share, as in `{_THRESHOLD}`.")
     name = given["name"].read(str) if "name" in given else ""
-    value = given["value"].read(lambda text: _signed(text.removesuffix(sign)))
+    value = given["value"].read(lambda text: signed(text.removesuffix(sign), _LARGE))
     return Threshold(value, given["share"].read(_share), name)
-
-
-def _signed(text: str) -> float:
-    return -number(text[1:], _LARGE) if text.startswith(("-", "−")) else number(text, _LARGE)
 
 
 def _share(text: str) -> float:

@@ -6,6 +6,7 @@ Every value is read as text. YAML's own typing takes 23:59 for a number and 010 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,11 +14,12 @@ import yaml
 
 from graders.errors import UserError, unknown
 from graders.text.decoding import decoded
-from graders.text.values import bare, quoted
+from graders.text.values import bare, number, quoted
 
 T = TypeVar("T")
 
 _LARGEST = 2**16
+HOW_TO_DROP = {"drop": "is no setting. To drop a check or a question, write `ID: drop`."}
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,23 @@ class Field:
     def error(self, message: object) -> UserError:
         return UserError(f"{self.file}, line {self.line}{f', {self.key}' if self.key else ''}: {message}")
 
+    @property
+    def says_drop(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode) and bare(self.node.value) == "drop"
+
     def entries(
-        self, kind: str, names: Collection[str], example: str, misplaced: Mapping[str, str] | None = None
+        self,
+        kind: str,
+        names: Collection[str],
+        example: str,
+        misplaced: Mapping[str, str] | None = None,
+        *,
+        may_add: bool = False,
     ) -> dict[str, "Field"]:
-        """What is set under this key. `misplaced` has advice for names that belong somewhere else."""
+        """What is set under this key.
+
+        `misplaced` has advice for names that belong somewhere else. With `may_add`, other names than these are taken.
+        """
         if self.node.value == "":
             return {}
         if not isinstance(self.node, yaml.MappingNode):
@@ -43,7 +58,10 @@ class Field:
             here = Field(self.file, self.key, label.start_mark.line + 1, label)
             if advice := (misplaced or {}).get(here.read(str)):
                 raise here.error(f"{label.value} {advice}")
-            name = here.read(lambda text: choice(kind, text, names))
+            name = here.read(str)
+            known = [*names, *(one for one in found if one not in names)]
+            if not may_add or bare(name) in map(bare, known):
+                name = here.read(partial(choice, kind, choices=known))
             if name in found:
                 raise here.error(f"{name} is set twice, here and on line {found[name].line}. Keep one.")
             found[name] = Field(self.file, f"{self.key}.{name}".lstrip("."), here.line, value)
@@ -79,6 +97,20 @@ def top_of(file: Path) -> Field:
         where = str(error).replace('in "<unicode string>", ', "at ")
         raise UserError(f"{file} is not valid YAML. Look at the colons and the indentation:\n{where}") from None
     return Field(file, "", root.start_mark.line + 1 if root else 1, root or yaml.ScalarNode("", ""))
+
+
+def points(text: str) -> float:
+    """Halves add up exactly, and survive the rounding of scores to one decimal."""
+    value = number(text, 100)
+    if not value:
+        raise UserError("points must be above 0. To drop a check or a question, write `ID: drop`.")
+    if value % 0.5:
+        raise UserError(f"{quoted(text)} must be whole or half points above 0, such as {max(1, round(value))}.")
+    return value
+
+
+def signed(text: str, most: float) -> float:
+    return -number(text[1:], most) if text.startswith(("-", "−", "–")) else number(text, most)
 
 
 def choice(kind: str, text: str, choices: Collection[str]) -> str:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from graders.config.handout import handout
 from graders.config.lab import PACKAGE, Lab
 from graders.config.lab_files import DATA, files_of
+from graders.config.settings import Question
 from graders.config.starters import starter
 from graders.errors import UserError
 from graders.sandbox.guest.python_version import RECORD, describe_this_python
@@ -57,11 +58,12 @@ def _lab_files(lab: Lab) -> Files:
     public = {name: source for name, source in lab.textbook.items() if name not in settings.staff_only}
     checks = [
         replace(check, textbook=[name for name in check.textbook if name not in settings.staff_only])
-        for check in settings.checks
+        for check in settings.listed
     ]
     questions = [] if lab.policy.written_share == 0 else settings.questions  # `pack` then asks for no report
+    questions = [Question(one.id, one.points, one.text) for one in questions]
     return files | {
-        "lab.yaml": msgspec.yaml.encode(replace(settings, checks=checks, questions=questions, staff_only=[])),
+        "lab.yaml": msgspec.yaml.encode(replace(settings, listed=checks, questions=questions, staff_only=[])),
         "textbook.py": "\n\n\n".join(public.values()).encode(),
         # Filled in now: the course file, with its late policy, does not travel.
         "handout.md": f"{{% raw %}}{handout(lab)}{{% endraw %}}".encode(),

@@ -10,13 +10,14 @@ FORMAT = 1
 Status = Literal["passed", "partial", "failed", "skipped", "error"]
 
 
-class Place(Struct, frozen=True):
+class Place(Struct, frozen=True, omit_defaults=True):
     """A line of the student's code."""
 
     file: str
     line: int
     function: str
     code: str
+    cell: int = 0  # in a notebook, counted from 1. The line is then counted within the cell
 
 
 class Formula(Struct):
@@ -99,7 +100,14 @@ class Member(Struct):
     email: str = ""
 
 
-class Answer(Struct):
+class RubricLine(Struct):
+    """One part of a written answer's mark. An answer's lines add up to its points."""
+
+    text: str
+    points: float
+
+
+class Answer(Struct, omit_defaults=True):
     """A written question, with its mark."""
 
     id: str
@@ -107,6 +115,7 @@ class Answer(Struct):
     points: float | None  # None until it is marked
     max_points: float
     comment: str
+    rubric: list[RubricLine] = []
 
 
 class Grade(Struct):

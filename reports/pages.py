@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from markupsafe import Markup
 
-from reports import layout, source
+from reports import cells, layout, source
 from reports.figures import Chart, Series
 from reports.model import CheckResult, ClassResult, Feedback, SubmissionResult
 from reports.stored_figures import StoredFigures, restored, stored
@@ -41,6 +41,7 @@ def _templates() -> "Environment":
         place_text=place_text,
         grade_text=grade_text,
         staff_path=staff_path,
+        passages=cells.passages,
         coloured=source.coloured_lines,
     )
     environment.filters.update(g=lambda number: f"{number:g}", script_data=_script_data)

@@ -1,11 +1,12 @@
 """Results as plain text."""
 
+from reports.cells import Origin
 from reports.model import Advice, Finding, Grade, Place
 
 
 def place_text(place: Place) -> str:
     function = "" if place.function in ("", "<module>") else f", in {place.function}"
-    return f"{place.file}, line {place.line}{function}"
+    return f"{Origin(place.file, place.cell, place.line)}{function}"
 
 
 def finding_text(finding: Finding) -> str:

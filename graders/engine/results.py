@@ -20,6 +20,7 @@ from graders.config.settings import CheckSettings
 from graders.engine.outcomes import MachineFailure, NotRun, Outcomes, Training
 from graders.engine.student import Evidence, Substitutions
 from graders.engine.tasks import Outcome
+from reports.cells import Origin
 from reports.figures import Chart, Figure, Replay, TableFigure
 from reports.model import CheckResult, Finding, Flag, Note, Status
 from reports.text import finding_text
@@ -233,7 +234,7 @@ def in_one_line(finding: Finding) -> str:
     if not finding.trace:
         return what
     place = finding.trace[-1]
-    return f"{place.file}, line {place.line}: {what}"
+    return f"{Origin(place.file, place.cell, place.line)}: {what}"
 
 
 def only(kind: type[T], items: Sequence[object]) -> list[T]:

@@ -92,6 +92,8 @@ class CheckResult(Struct):
     measure: Measure | None = None
     substituted: list[str] = []  # functions that the textbook's stood in for
     advice: list[Advice] = []  # best first
+    staff_only: bool = False  # its cases are secret
+    for_staff: str = ""  # then: what it found, with the cases. No student may see this
 
 
 class Member(Struct):

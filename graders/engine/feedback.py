@@ -15,16 +15,23 @@ _DECIMALS = 6  # only to drop the error of adding floats
 def feedback(submission: Submission, outcomes: Outcomes, assessed: Assessments, shown: Sequence[str]) -> Feedback:
     """`shown` has the ids of the checks that were asked for."""
     results = [assessed[id].result for id in shown]
-    events = [event for ran in _that_ran(outcomes, list(assessed)) for event in ran.events]
-    extras = remarks(events, has_lost_points=any(result.points < result.max_points for result in results))
+    # What the code prints or does in a staff-only check could show that check's cases.
+    public = [id for id in assessed if not assessed[id].result.staff_only]
+    has_lost_points = any(result.points < result.max_points for result in results)
+
+    def remarks_on(checks: list[str]) -> Sequence[Note | Flag]:
+        events = [event for ran in _that_ran(outcomes, checks) for event in ran.events]
+        return remarks(events, has_lost_points=has_lost_points)
+
     flags = [*submission.flags, *_loading_flags(outcomes)]
     for assessment in assessed.values():
         flags += assessment.flags
-    flags += only(Flag, extras)
+    flags += only(Flag, remarks_on(list(assessed)))
     # The output of a check that is not shown would look like a stray print.
-    printed = next((ran.printed for ran in _that_ran(outcomes, shown) if ran.printed), "")
+    printing = _that_ran(outcomes, [id for id in shown if id in public])
+    printed = next((ran.printed for ran in printing if ran.printed), "")
     whole_lines = printed.rpartition("\n")[0] or printed
-    notes = [*submission.notes, *only(Note, extras)]
+    notes = [*submission.notes, *only(Note, remarks_on(public))]
     result = added_up(submission.id, results, flags=flags, notes=notes, printed=whole_lines)
     figures = {id: assessment.figures for id, assessment in assessed.items()}
     trained = {id: one.trained for id, one in outcomes.checks.items() if isinstance(one, Training) and one.trained}

@@ -7,7 +7,8 @@ A check is skipped, so that one fault gives one message, when
 - it trains, gets no measure, and a check that it `needs` met a fault in code that nothing stands in for.
 
 The textbook's functions stand in for those of a check that was attempted and did not pass, so that one mistake costs
-once. Nothing stands in for work that is not started, or that builds on such work.
+once. Nothing stands in for work that is not started, or that builds on such work. A check that the course has dropped
+only decides on stand-ins.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,7 @@ from msgspec import structs
 
 from graders.config.settings import CheckSettings
 from graders.engine.outcomes import MachineFailure, NotRun, Outcomes, Training
+from graders.engine.secrecy import without_cases
 from graders.engine.student import Evidence, Substitutions
 from graders.engine.tasks import Outcome
 from reports.cells import Origin
@@ -69,9 +71,28 @@ def assess(checks: Sequence[CheckSettings], titles: Mapping[str, str], outcomes:
                 assessment = _rule_check(check, blank, outcome, assessed)
             case Training():
                 assessment = _learning_check(check, blank, outcome, assessed)
-        assessed[check.id] = assessment
-        reported_files.update(check.files)
+        if check.dropped:
+            assessed[check.id] = _dropped(check, checks, blank, assessment)
+        else:
+            assessed[check.id] = assessment
+            reported_files.update(check.files)
+    for check in checks:
+        if check.staff_only and isinstance(outcomes.checks.get(check.id), Outcome | Training):
+            assessed[check.id] = replace(
+                assessed[check.id], result=without_cases(assessed[check.id].result), figures=[]
+            )
     return assessed
+
+
+def _dropped(
+    check: CheckSettings, checks: Sequence[CheckSettings], blank: CheckResult, found: Assessment
+) -> Assessment:
+    """It costs nothing, so the textbook stands in even for a stub, unless another check asks for that function."""
+    asked_for = {name for other in checks if not other.dropped for name in other.textbook}
+    substitutes = found.substitutes
+    if found.result.status != "passed":
+        substitutes = [name for name in check.textbook if name in substitutes or name not in asked_for]
+    return Assessment(blank, substitutes=substitutes, is_fatal=found.is_fatal)
 
 
 def substitutions_after(assessed: Assessments) -> Substitutions:

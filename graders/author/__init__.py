@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from graders.checks.properties import number as number
     from graders.checks.properties import numbers as numbers
     from graders.config.settings import Learning as Learning
+    from graders.engine.answers import Array as Array
+    from graders.engine.answers import Tensor as Tensor
+    from graders.engine.arguments import tensor as tensor
     from graders.engine.checking import Failure as Failure
     from graders.engine.checking import check as check
     from graders.engine.episodes import Episode as Episode
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
     from graders.engine.experiment import Experiment as Experiment
     from graders.engine.experiment import Plan as Plan
     from graders.engine.experiment import Run as Run
+    from graders.engine.named_calls import Instance as Instance
     from graders.engine.runner import train as train
     from graders.engine.student import Evidence as Evidence
     from graders.engine.student import Skip as Skip
@@ -46,6 +50,10 @@ else:
         "number": "graders.checks.properties",
         "numbers": "graders.checks.properties",
         "Learning": "graders.config.settings",
+        "Array": "graders.engine.answers",
+        "Tensor": "graders.engine.answers",
+        "tensor": "graders.engine.arguments",
+        "Instance": "graders.engine.named_calls",
         "Failure": "graders.engine.checking",
         "check": "graders.engine.checking",
         "Episode": "graders.engine.episodes",

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from graders.checks.properties import Property, number
 from graders.engine.student import Student
 from graders.text.untrusted import plain
@@ -15,13 +17,21 @@ Answer = TypeVar("Answer")
 
 
 def _is_close(case: object, answer: Any, wanted: Any) -> bool:
-    """Numbers may differ by what single precision would lose. Lists are compared item by item."""
+    """Numbers may differ by what single precision would lose. Lists, dicts and arrays are compared item by item."""
+    if isinstance(answer, np.ndarray | np.generic) or isinstance(wanted, np.ndarray | np.generic):
+        return _is_close(case, _as_python(answer), _as_python(wanted))
+    if isinstance(answer, Mapping) and isinstance(wanted, Mapping):
+        return answer.keys() == wanted.keys() and all(_is_close(case, answer[key], wanted[key]) for key in wanted)
     if isinstance(answer, list | tuple) and isinstance(wanted, list | tuple):
         return len(answer) == len(wanted) and all(_is_close(case, *pair) for pair in zip(answer, wanted, strict=True))
     if isinstance(answer, int | float) and isinstance(wanted, int | float):
         is_whole = isinstance(answer, int) and isinstance(wanted, int)
         return answer == wanted if is_whole else math.isclose(answer, wanted, rel_tol=1e-5, abs_tol=1e-6)
     return bool(answer == wanted)
+
+
+def _as_python(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 @dataclass
@@ -68,6 +78,12 @@ class Formula(Generic[Case, Answer]):
         what = (self.wording or self._usual_wording)(*failure)
         yield student.finding(what, function, self.mistake(answers), cost=cost)
 
+    def check_each(
+        self, student: Student, function: str, ask: Callable[[Case], Answer], *, cost: float = 1.0
+    ) -> Iterator[Finding]:
+        """Like `check`, with an `ask` that gets the answer to one case."""
+        return self.check(student, function, lambda cases: [ask(case) for case in cases], cost=cost)
+
     def is_right(self, case: Case, answer: Answer) -> bool:
         return self.agree(case, answer, self.expected(case))
 
@@ -95,6 +111,7 @@ class Formula(Generic[Case, Answer]):
 
 
 def _text(answer: object) -> str:
+    answer = _as_python(answer)
     if isinstance(answer, list | tuple):
         return plain(f"[{', '.join(map(_text, answer))}]", 300)
     return number(answer) if isinstance(answer, float) else plain(repr(answer), 300)

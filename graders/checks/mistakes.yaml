@@ -24,6 +24,9 @@ code.exception:
 code.answer:
   name: An unusable return value
   why: The starter's docstring says what the function must return.
+code.shape:
+  name: The wrong shape
+  why: The starter's docstring gives the shape. Print `.shape` at each step to see where yours departs from it.
 code.no-return:
   name: Nothing is returned
   why: A function that ends without a return statement gives None. See that every path through it has one.

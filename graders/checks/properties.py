@@ -1,7 +1,7 @@
 """Hypothesis properties whose cases are drawn once, tried in one message, and shrunk only on failure."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -82,6 +82,8 @@ class Property(Generic[Case]):
         failures = [(case, answer) for case, answer in zip(self.cases, seen, strict=True) if not holds(case, answer)]
         if not failures:
             return None
+        if isinstance(self._source, list):
+            return failures[0]
         answers: dict[str, Seen] = {}
 
         def fails(case: Case) -> bool:
@@ -123,5 +125,5 @@ def number(value: float) -> str:
     return f"{value + 0.0:.6g}".replace("-", "−")
 
 
-def numbers(values: list[float] | tuple[float, ...]) -> str:
+def numbers(values: Iterable[float]) -> str:
     return f"[{', '.join(map(number, values))}]"

@@ -5,8 +5,10 @@ Lines from `# BEGIN SOLUTION` to `# END SOLUTION` are left out, except what foll
 
 import ast
 import re
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path, PurePosixPath
 
+from graders.config.definitions import Definition, defined_by, find, statements
 from graders.config.lab import Lab, built_in_labs, find_lab
 from graders.errors import UserError
 
@@ -25,37 +27,68 @@ def _placeholders(solution: re.Match[str]) -> str:
     return "".join(indent + line for indent, line in _PLACEHOLDER.findall(solution[1]))
 
 
+def reference(lab: Lab) -> dict[str, str]:
+    """The text of each file of the reference."""
+    return _texts(lab, lab.material("reference"))
+
+
 def generated(lab: Lab) -> dict[str, str]:
     texts = {}
-    for file in sorted(lab.material("reference").glob("[!.]*")):  # an editor's hidden files may hold the solution
+    for name, text in reference(lab).items():
         try:
-            if file.is_file():
-                texts[file.name] = without_solutions(file.read_text(encoding="utf-8"))
+            texts[name] = without_solutions(text)
         except ValueError as error:
-            raise UserError(f"No starter can be made of {file}: {error}.") from None
+            raise UserError(f"No starter can be made of {lab.material('reference') / name}: {error}.") from None
     return texts
 
 
 def starter(lab: Lab) -> dict[str, str]:
     """The text of each file that a student receives."""
     folder = lab.material("starter")
-    if not folder.is_dir():
-        return generated(lab)
-    return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir()) if file.is_file()}
+    return _texts(lab, folder) if folder.is_dir() else generated(lab)
+
+
+def _texts(lab: Lab, folder: Path) -> dict[str, str]:
+    """Of the folder itself, and of the sub-folders that lead to one of the lab's files."""
+    texts = {}
+    for parent in sorted({parent for file in lab.settings.files for parent in PurePosixPath(file).parents}):
+        for file in sorted((folder / parent).glob("[!.]*")):  # an editor's hidden files may hold the solution
+            try:
+                if file.is_file():
+                    texts[str(parent / file.name)] = file.read_text(encoding="utf-8-sig")
+            except UnicodeDecodeError:
+                if file.suffix == ".py":  # any other is data, such as the reference's trained weights
+                    raise UserError(f"No starter can be made of {file}: save it as UTF-8.") from None
+    return texts
 
 
 @cache
-def graded_names(lab: Lab) -> list[str]:
-    """The functions, classes and constants of the starter. Checks reach a submission through no other name."""
-    names: list[str] = []
-    for file, text in starter(lab).items():
-        for node in ast.parse(text).body if file in lab.settings.files else []:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                names.append(node.name)
-            elif isinstance(node, ast.Assign | ast.AnnAssign):
-                variables = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-                names += [variable.id for variable in variables if isinstance(variable.ctx, ast.Store)]
-    return names
+def starter_code(lab: Lab) -> dict[str, str]:
+    """The starter's text of each file that is graded. The last of lab.yaml comes first."""
+    texts = starter(lab)
+    code = {file: texts[file] for file in reversed(lab.settings.files) if file in texts}
+    for file, text in code.items():
+        try:
+            ast.parse(text)
+        except SyntaxError as error:
+            raise UserError(
+                f"Python cannot read line {error.lineno} of the starter's {file}: {error.msg}. "
+                "Where a solution is all of a block, give it a line such as `# STARTER: pass`."
+            ) from None
+    return code
+
+
+@lru_cache(1024)
+def in_starter(lab: Lab, name: str) -> Definition | None:
+    return find(starter_code(lab), name)
+
+
+@cache
+def graded_names(lab: Lab) -> dict[str, str]:
+    """The file of each function, class and constant of the starter. Checks reach a submission through no other name."""
+    files = reversed(starter_code(lab).items())
+    names = ((name, file) for file, text in files for node in statements(text) for name in defined_by(node))
+    return {name: file for name, file in names if name.isidentifier()}
 
 
 if __name__ == "__main__":

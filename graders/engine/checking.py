@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from graders.engine.named_calls import LabError
+from graders.engine.arguments import LabError
+from graders.engine.attempts import NotStarted
 from graders.engine.student import Evidence, Student
 from graders.errors import UserError
+from graders.sandbox.guest.names import Name
+from graders.sandbox.host.faults import Fault
+from reports.model import Finding
 
 Check = TypeVar("Check", bound=Callable[[Student], object])
 
@@ -15,7 +19,7 @@ class Failure(Exception):
 
     `what` says what happened. `mistake` is an id from a mistakes.yaml, which adds a name and a reason.
     `cost` is the share of the check's points that is lost.
-    `function` is the student's, to point at. The default is the one that `student.call` called last.
+    `function` is the student's, to point at. The default is the one that the check called last.
     """
 
     def __init__(self, what: str, *, mistake: str = "", cost: float = 1.0, function: str = "") -> None:
@@ -37,6 +41,18 @@ def check(function: Check) -> Check:
 
 def run_check(student: Student) -> Iterator[Evidence]:
     """Run the rule check that this Student was made for. Whatever the check itself gets wrong is a grader error."""
+    try:
+        for item in _evidence(student):
+            if isinstance(item, Finding):
+                _require_attempt(student, item)
+            yield item
+    except Fault as fault:
+        if not fault.fatal and fault.kind not in ("missing", "unwritten"):
+            _require_attempt(student, student.finding_for(fault))
+        raise
+
+
+def _evidence(student: Student) -> Iterator[Evidence]:
     name = student.check.id
     try:
         returned = student.lab.code_of(name)(student)
@@ -49,3 +65,16 @@ def run_check(student: Student) -> Iterator[Evidence]:
     except Failure as failure:
         function = failure.function or student.last_asked
         yield student.finding(str(failure), function, failure.mistake, cost=failure.cost)
+
+
+def _require_attempt(student: Student, finding: Finding) -> None:
+    """A check that makes named calls ends as not started if what failed is the starter's, so nothing stands in."""
+    if not student.last_asked:
+        return
+    tasks = student.check.textbook
+    untouched = [task for task in tasks if not student.is_attempted(task)]
+    blamed = {place.function for place in finding.trace[-1:]}
+    for task in untouched:
+        name = Name.of(task)
+        if untouched == tasks or blamed & {name.path, name.member}:
+            raise NotStarted(task, f"{name.path} is still as the starter has it.")

@@ -9,6 +9,7 @@ from graders.engine.outcomes import Outcomes
 from graders.engine.student import Evidence, Job, Student, Substitutions
 from graders.engine.tasks import Outcome, perform
 from graders.sandbox.guest.code import import_first_time
+from graders.sandbox.guest.names import module_of
 from graders.sandbox.host.faults import Fault
 from graders.sandbox.host.launchers import Launcher
 from graders.sandbox.wire import Restraint
@@ -43,7 +44,7 @@ def load(job: Job, file: str, launcher: Launcher | None = None) -> tuple[Outcome
         if why := student.submission.missing.get(file):
             raise Fault("missing-file", why)
         try:
-            skippable = student.probe(import_first_time, file.removesuffix(".py"))
+            skippable = student.probe(import_first_time, module_of(file))
         except Fault as fault:
             if fault.fatal and fault.kind != "channel" and student.sessions[-1].statement:
                 fatal_statements.append(student.sessions[-1].statement)

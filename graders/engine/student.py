@@ -1,23 +1,27 @@
 """What a check is handed: one submission, a way to run it, and ways to say what it found."""
 
 import re
-import reprlib
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
+from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast, overload
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from environments.error_hints import hint
+from graders.config import definitions
 from graders.config.lab import Lab
 from graders.config.settings import Learning
-from graders.config.starters import graded_names
+from graders.config.stand_ins import private_names, stand_ins
+from graders.config.starters import graded_names, in_starter
 from graders.engine import attempts, named_calls
-from graders.sandbox.guest import by_name
+from graders.engine.answers import Array
+from graders.engine.attempts import NotStarted as NotStarted
+from graders.engine.named_calls import Instance, NamedCalls
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.libraries import demanded_by
+from graders.sandbox.guest.names import Name
 from graders.sandbox.host.calls import RemoteObject, call_probe
 from graders.sandbox.host.faults import Fault
 from graders.sandbox.host.launcher_pool import Setup, borrowed
@@ -25,9 +29,8 @@ from graders.sandbox.host.launchers import Launcher, Method
 from graders.sandbox.host.session import Session
 from graders.sandbox.wire import Limits, Open, Restraint
 from graders.submission import Submission
-from graders.text.untrusted import plain
 from reports.figures import Figure
-from reports.model import Finding, Flag, Formula, Note
+from reports.model import Finding, Flag, Formula, Note, Place
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -60,15 +63,6 @@ class Substitutions(Struct):
     avoid: list[str] = []  # checks whose functions hang or crash
 
 
-class NotStarted(Exception):
-    """The function is still a stub, or does nothing."""
-
-    def __init__(self, function: str, what: str, mistake: str = "code.stub") -> None:
-        super().__init__(what)
-        self.function = function
-        self.mistake = mistake
-
-
 class Skip(Exception):
     """The check cannot say anything until another fault is fixed."""
 
@@ -89,12 +83,13 @@ class Student:
         self.check = self.lab.check(check)
         self.substitutions = substitutions
         self.sessions: list[Session] = []
-        self._job = job
+        self.job = job
         self._launcher = launcher
         self._open = ExitStack()
         self._current: Session | None = None
         self._shared: dict[object, Any] = {}
-        self.last_asked = ""  # the name that `call` or `constant` was last given
+        self.last_asked = ""  # the function, method or constant that a named call was last for
+        self._calls = NamedCalls(self, self._needed_stand_ins())
 
     def __enter__(self) -> Self:
         return self
@@ -113,12 +108,10 @@ class Student:
     def _session(self) -> Session:
         """The submission, in a process that is started on first use."""
         if self._current is None:
-            names = [name for name in self.substitutions.substitutes if name not in self.check.textbook]
-            # A check never gets the textbook's version of what it checks, or calling that would pass it.
-            textbook = {
-                name: text for name, text in self.lab.textbook.items() if names and name not in self.check.textbook
-            }
-            launcher = self._launcher or self._open.enter_context(borrowed(self._job.setup()))
+            names = self._substitutes()
+            withheld = {*self.check.textbook, *private_names(self.lab)}
+            textbook = {name: text for name, text in self.lab.textbook.items() if names and name not in withheld}
+            launcher = self._launcher or self._open.enter_context(borrowed(self.job.setup()))
             opening = Open(
                 sources=self.submission.sources,
                 data=self.submission.data,
@@ -127,8 +120,10 @@ class Student:
                 substitutes=names,
                 textbook=textbook,
                 avoid=self.substitutions.avoid,
-                graded=graded_names(self.lab),
-                restraints=self._job.restraints,
+                stand_ins={name: text for name, text in stand_ins(self.lab).items() if name in names},
+                homes=graded_names(self.lab),
+                graded=list(graded_names(self.lab)),
+                restraints=self.job.restraints,
             )
             self._current = self._open.enter_context(Session(launcher, opening))
             self.sessions.append(self._current)
@@ -148,30 +143,48 @@ class Student:
             self._shared[kind] = RemoteObject(self._session, kind, True, *arguments, **keywords)
         return cast(T, self._shared[kind])
 
-    def call(self, function: str, *arguments: Any, returns: type[T]) -> T:
-        """What a function of the student's returns. It fails the check by raising, or by returning another type."""
-        named_calls.require_function(self.lab, function, len(arguments))
-        try:
-            return self._answer(function, named_calls.pickled(arguments), returns)
-        except Fault as fault:
-            fault.context = f"With {function}({', '.join(map(reprlib.repr, arguments))}):"
-            raise
+    @overload
+    def call(self, function: str, /, *arguments: Any, returns: type[T], **keywords: Any) -> T: ...
+    @overload
+    def call(self, function: str, /, *arguments: Any, returns: Array, **keywords: Any) -> NDArray[Any]: ...
+    @overload
+    def call(self, function: str, /, *arguments: Any, returns: Any = None, **keywords: Any) -> Any: ...
+    def call(self, function: str, /, *arguments: Any, returns: Any = None, **keywords: Any) -> Any:
+        """What a function of the student's returns. It fails the check by raising, or by returning something else.
 
-    def constant(self, name: str, kind: type[T]) -> T:
-        """The value of a name at the top level of the student's file."""
+        `returns` is a type, an Array, a Tensor, or a tuple of those. With Instance, the result stays in the sandbox.
+        """
+        named_calls.require_function(self.lab, function, len(arguments), keywords)
+        return self._calls.call(self._calls.named(function), arguments, keywords, returns)
+
+    def new(self, kind: str, /, *arguments: Any, **keywords: Any) -> Instance:
+        """Make an object of one of the student's classes."""
+        return self.call(kind, *arguments, returns=Instance, **keywords)
+
+    def keep(self, value: object) -> Instance:
+        """Put a value in the sandbox, to pass it to calls and then see what they did to it."""
+        return self._calls.keep(value)
+
+    @overload
+    def constant(self, name: str, kind: type[T]) -> T: ...
+    @overload
+    def constant(self, name: str, kind: Any) -> Any: ...
+    def constant(self, name: str, kind: Any) -> Any:
+        """The value of a name at the top level of one of the student's files, or of a class."""
         named_calls.require_constant(self.lab, name)
-        return self._answer(name, None, kind)
+        return self._calls.read(self._calls.named(name), kind)
 
-    def _answer(self, name: str, arguments: bytes | None, kind: type[T]) -> T:
-        msgspec.json.schema(kind)  # raises for a type that no answer could have
-        self.last_asked = name
-        value = self.probe(by_name.answer, named_calls.main_module(self.lab), name, arguments)
-        try:
-            return named_calls.converted(value, kind)
-        except msgspec.ValidationError as error:
-            if value is None and (arguments is None or not self.is_attempted(name)):
-                raise NotStarted(name, f"{name} gives None.") from None
-            raise Fault("answer", plain(f"{name} gave {reprlib.repr(value)}. {error}.", 500)) from None
+    def _needed_stand_ins(self) -> list[str]:
+        """Named calls get those of the checks that this one builds on. Any other may be what it means to check."""
+        needed = list(self.check.needs)
+        for id in needed:  # which grows on the way
+            needed += [earlier for earlier in self.lab.check(id).needs if earlier not in needed]
+        names = {name for id in needed for name in self.lab.check(id).textbook}
+        return [name for name in self._substitutes() if name in names and in_starter(self.lab, name)]
+
+    def _substitutes(self) -> list[str]:
+        # A check never gets the textbook's version of what it checks, or calling that would pass it.
+        return [name for name in self.substitutions.substitutes if name not in self.check.textbook]
 
     @property
     def printed(self) -> str:
@@ -206,6 +219,8 @@ class Student:
     def restart(self) -> None:
         """The next probe imports the submission afresh."""
         self._open.close()
+        self._calls.is_over = True
+        self._calls = NamedCalls(self, self._needed_stand_ins())
         self._current = None
         self._shared.clear()
 
@@ -224,13 +239,20 @@ class Student:
         Give a `mistake` id only if it explains every observation.
         """
         found = Finding(what, mistake, formula=formula, cost=cost)
-        found.trace = self.submission.definition(function, [file] if file else self.check.files)
+        found.trace = self._place_of(function, [file] if file else self.check.files)
         if mistake:
             if mistake not in self.lab.mistakes:
                 raise named_calls.LabError(f"The lab's mistakes.yaml has no {mistake}.")
             found.name = self.lab.mistakes[mistake].name
             found.why = self.lab.mistakes[mistake].why
         return found
+
+    def _place_of(self, function: str, files: list[str]) -> list[Place]:
+        name = Name.of(function)
+        if name.top == function and (places := self.submission.definition(function, files)):
+            return places
+        found = definitions.find(self.submission.sources, function, files)
+        return [self.submission.place(found.file, found.node.lineno, name.path)] if found else []
 
     def renamed(self, finding: Finding, mistake: str, *, cost: float) -> Finding:
         """The same finding, such as one for an exception, under the name of the mistake behind it."""
@@ -247,10 +269,10 @@ class Student:
         ):
             mistake = "code.merge-markers"
             fault.message = "The file has Git's merge markers in it, so Python cannot read it."
-        function = fault.message.partition(" ")[0] if fault.kind == "answer" else ""
+        function = fault.message.partition(" ")[0] if fault.kind in ("answer", "shape") else ""
         advice = hint(fault.message, trace[-1].code) if trace else ""
         found = self.finding(f"{fault.context}\n{fault.message}\n{advice}".strip(), function, mistake, cost=cost)
-        found.trace = trace or found.trace
+        found.trace = trace or found.trace or self._place_of(self.last_asked, self.check.files)
         found.kind = "undefined-name" if fault.undefined_name else "fault"
         found.subject = fault.undefined_name
         return found

@@ -34,6 +34,8 @@ class Open(Struct, tag=True):
     limits: Limits
     substitutes: list[str] = []  # functions that the textbook's replace
     textbook: dict[str, str] = {}  # their source
+    stand_ins: dict[str, str] = {}  # the source of each substitute, with all that it needs: see config/stand_ins.py
+    homes: dict[str, str] = {}  # the starter's file for each of its top-level names
     avoid: list[str] = []  # checks whose functions hang or crash
     graded: list[str] = []  # the names that the starter defines
     restraints: dict[str, Restraint] = {}  # by the id of a top-level statement

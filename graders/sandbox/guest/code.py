@@ -1,5 +1,7 @@
 """A submission as a probe sees it."""
 
+import __future__
+
 import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
@@ -8,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.loader import PACKAGE, Importer
+from graders.sandbox.guest.names import Name, module_of
 from graders.sandbox.guest.seeding import seed_everything
 from graders.sandbox.guest.tripwires import OurNames
 from graders.sandbox.wire import Open
@@ -63,6 +66,22 @@ class Code:
             seed_everything(self._opened.seed + 1)
         return self._modules[name]
 
+    def find(self, name: str, *, stand_ins: Iterable[str] | None = None) -> Any:
+        """A function, class, method or constant of the starter's, from whichever file has it.
+
+        The textbook's stand in for all that failed their checks, or else for just these `stand_ins`.
+        """
+        parts = Name.of(name)
+        module = self._home(parts)
+        for failed in self.substituted if stand_ins is None else stand_ins:
+            self._put_in(failed)
+        value = need(module, parts.top)
+        for member in filter(None, parts.member.split(".")):
+            if not hasattr(value, member):
+                raise Stopped("missing", parts.path)
+            value = getattr(value, member)
+        return value
+
     def loaded_modules(self) -> list[ModuleType]:
         """Those of the submission that have been imported, its helpers included."""
         return [module for name, module in sys.modules.items() if name.startswith(f"{PACKAGE}.")]
@@ -76,12 +95,37 @@ class Code:
     def substitute(self, owner: Any, *, also: Iterable[str] = ()) -> None:
         """Put the textbook's functions into a module or class: those that failed their checks, and `also` these."""
         for name in (*self.substituted, *also):
+            if self.stand_ins.get(name, name) not in self._opened.textbook:
+                self._put_in(name)
+                continue
             # In a module, a textbook function calls the student's other functions, as theirs would.
             names = vars(owner) if isinstance(owner, ModuleType) else {}
             self.replaced.setdefault(name, getattr(owner, name, None))
             version = self.stand_ins.get(name, name)
             exec(compile(self._opened.textbook[version], "<textbook>", "exec"), names)
             setattr(owner, name, names[version])
+
+    def _home(self, name: Name) -> Any:
+        return self.module(module_of(name.file or self._opened.homes[name.top]))
+
+    def _put_in(self, failed: str) -> None:
+        name = Name.of(failed)
+        if name.path in self.replaced:
+            return
+        module = self._home(name)
+        owner = need(module, name.top) if name.member else module
+        own = getattr(owner, name.member or name.top, None)
+        made: dict[str, Any] = {}
+        flags = __future__.annotations.compiler_flag
+        exec(compile(self._opened.stand_ins[failed], "<textbook>", "exec", flags), vars(module), made)
+        for attribute, value in made["make"](owner).items():
+            setattr(owner, attribute, value)
+        self.replaced[name.path] = own
+        if callable(own) and not name.member:
+            # Other files may have imported the student's own already.
+            for other in self.loaded_modules():
+                aliases = [alias for alias, value in vars(other).items() if value is own]
+                vars(other).update(dict.fromkeys(aliases, getattr(module, name.top)))
 
     def report(self, kind: str, detail: str) -> None:
         if kind in _ABOUT_THE_SCRIPT and not self.is_first_import:

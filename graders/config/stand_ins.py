@@ -19,7 +19,7 @@ _PREFIX = "_textbook_"  # keeps the reference's helper methods apart from the st
 
 @cache
 def stand_ins(lab: Lab) -> dict[str, str]:
-    """By the name in lab.yaml. Each defines `make(__class__)`, which returns the new attributes of a class or module."""
+    """By the name in lab.yaml. Each defines `make(__class__)`, which returns the attributes to set."""
     found = {}
     for name in _listed(lab):
         if version := _textbook_version(lab, name):

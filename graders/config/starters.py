@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from graders.config.definitions import Definition, defined_by, find, statements
 from graders.config.lab import Lab, built_in_labs, find_lab
 from graders.errors import UserError
+from graders.sandbox.guest.names import Name
 
 _SOLUTION = re.compile(r"^ *# BEGIN SOLUTION *\n(.*?)^ *# END SOLUTION *$\n?", re.MULTILINE | re.DOTALL)
 _PLACEHOLDER = re.compile(r"^( *)# STARTER: (.*\n)", re.MULTILINE)
@@ -80,7 +81,11 @@ def starter_code(lab: Lab) -> dict[str, str]:
 
 @lru_cache(1024)
 def in_starter(lab: Lab, name: str) -> Definition | None:
-    return find(starter_code(lab), name)
+    code = starter_code(lab)
+    parts = Name.of(name)
+    if parts.file and not find({parts.file: code.get(parts.file, "")}, parts.top):
+        return None
+    return find(code, name)
 
 
 @cache

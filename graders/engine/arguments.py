@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graders.sandbox.guest import by_name
-from graders.sandbox.guest.lab_modules import runs_in_sandbox
+from graders.sandbox.guest.lab_modules import OUTSIDE
 
 _LIBRARIES = ("builtins", "collections", "copyreg", "environments", "gymnasium", "numpy", "random", "types")
 
@@ -74,6 +74,12 @@ class _Brief(reprlib.Repr):
         return f"{kind}({self.repr1(rounded.tolist(), level)})"
 
 
+def _is_in_sandbox(module: str) -> bool:
+    if module.partition(".")[0] in _LIBRARIES or module.startswith("graders.sandbox.guest."):
+        return True
+    return module.startswith((OUTSIDE, "graders.")) and module.endswith((".probes", "_probes", ".learner"))
+
+
 class _DataPickler(pickle.Pickler):
     """Refuses what the sandbox could not rebuild, where the failure would look like the student's."""
 
@@ -81,11 +87,9 @@ class _DataPickler(pickle.Pickler):
         if type(value).__module__.partition(".")[0] == "torch" and hasattr(value, "requires_grad"):
             dtype = str(value.dtype).removeprefix("torch.")
             return tensor(value.tolist(), dtype=dtype, requires_grad=value.requires_grad).__reduce__()
-        if isinstance(value, type | FunctionType):
-            module = value.__module__
-            if module.partition(".")[0] not in _LIBRARIES and not runs_in_sandbox(module):
-                raise LabError(
-                    f"The check passes {value!r}, which the sandbox does not have. "
-                    "Pass plain Python or NumPy data, or define it in the lab's probes.py."
-                )
+        if isinstance(value, type | FunctionType) and not _is_in_sandbox(value.__module__):
+            raise LabError(
+                f"The check passes {value!r}, which the sandbox does not have. "
+                "Pass plain Python or NumPy data, or define it in the lab's probes.py."
+            )
         return NotImplemented

@@ -96,7 +96,9 @@ class NamedCalls:
     def call(self, target: Target, arguments: tuple[Any, ...], keywords: dict[str, Any], kind: Any) -> Any:
         sent = self.pickled((arguments, keywords))
         try:
-            return self._ask(lambda wanted: self.student.probe(by_name.call, target, wanted, sent), target, kind, "gave")
+            return self._ask(
+                lambda wanted: self.student.probe(by_name.call, target, wanted, sent), target, kind, "gave"
+            )
         except Fault as fault:
             fault.context = f"With {call_text(target.shown, arguments, keywords)}:"
             raise
@@ -176,7 +178,9 @@ def require_function(
         has_self = "classmethod" in decorators or (is_bound and "staticmethod" not in decorators)
         if not _fits(given.node.args, arguments + has_self, keywords):
             count = f"{arguments} arguments" + (f" and {', '.join(keywords)}" if keywords else "")
-            raise LabError(f"The lab calls {name} with {count}, but the starter's takes ({ast.unparse(given.node.args)}).")
+            raise LabError(
+                f"The lab calls {name} with {count}, but the starter's takes ({ast.unparse(given.node.args)})."
+            )
 
 
 def require_constant(lab: Lab, name: str) -> None:

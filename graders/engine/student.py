@@ -52,7 +52,7 @@ class Job(Struct):
 
     def setup(self) -> Setup:
         usual = Setup.of(self.lab, self.method)
-        libraries = demanded_by(self.submission.sources.values())
+        libraries = demanded_by(self.submission.sources.values(), usual.libraries)
         return usual._replace(limits=self.limits or usual.limits, protected=tuple(self.protected), libraries=libraries)
 
 
@@ -265,7 +265,7 @@ class Student:
         if (
             fault.kind == "syntax"
             and trace
-            and re.search(r"^(<{7}|>{7})", self.submission.sources[trace[-1].file], re.M)
+            and re.search(r"^(<{7}|>{7})", self.submission.sources[fault.frames[-1][0]], re.M)
         ):
             mistake = "code.merge-markers"
             fault.message = "The file has Git's merge markers in it, so Python cannot read it."

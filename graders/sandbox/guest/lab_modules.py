@@ -17,14 +17,6 @@ def lab_module(folder: Path, name: str) -> ModuleType:
     return importlib.import_module(f"{package}.{name}")
 
 
-def runs_in_sandbox(module: str) -> bool:
-    """Whether the sandbox has this module, of Bellmark's or of a lab's."""
-    name = module.rpartition(".")[2]
-    is_a_labs = module.startswith((OUTSIDE, "graders.labs."))
-    is_loaded = name in ("probes", "learner") or name.endswith("_probes")
-    return module.startswith("graders.sandbox.guest.") or (is_a_labs and is_loaded)
-
-
 def load_probes(folder: Path) -> None:
     """Import the lab's side of the sandbox now, since a confined process cannot read the folder."""
     importlib.import_module("graders.twin.guest.task_probes")  # a lab that is made of a Task needs no file for it

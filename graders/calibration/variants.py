@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from graders.config.lab import Lab, read_yaml
-from graders.config.starters import reference
 from graders.errors import UserError
 from graders.submission import Submission
 
@@ -15,7 +14,7 @@ class Variant(Struct, forbid_unknown_fields=True):
     expect: dict[str, list[str]] = {}  # the checks that should lose points, each with its mistake ids
 
     def submission(self, lab: Lab) -> Submission:
-        sources = {name: text for name, text in reference(lab).items() if name.endswith(".py")}
+        sources = {file.name: file.read_text(encoding="utf-8") for file in lab.material("reference").glob("*.py")}
         for old, new in self.replace.items():
             if (count := sum(source.count(old) for source in sources.values())) != 1:
                 raise UserError(f"The variant '{self.name}' replaces {old!r}, which is in the reference {count} times.")

@@ -399,13 +399,13 @@ learning.exploration-dies:
   name: Exploration ends almost at once
   why: The first action that earns anything in a state is then repeated for ever, and the others are never tried.
 learning.exploration-stays-high:
-  name: Exploration never falls
+  name: Exploration stays high
   why: A mostly random agent seldom reaches the states that good play visits, so it learns little about them.
 learning.steps-too-small:
   name: The learning rate is too small
   why: Values hardly move within the budget.
 learning.steps-too-large:
-  name: The learning rate never falls
+  name: The learning rate stays high
   why: Each visit all but overwrites the entry, so the policy follows the latest luck.
 learning.values-diverge:
   name: The values diverge

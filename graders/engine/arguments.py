@@ -47,7 +47,7 @@ def pickled(value: object, number_of: Callable[[object], int | None] = lambda _:
     """`number_of` gives the sandbox's number for an object that is kept there."""
     stream = io.BytesIO()
     pickler = _DataPickler(stream)
-    pickler.persistent_id = number_of  # type: ignore[method-assign, assignment]
+    pickler.persistent_id = number_of  # type: ignore[method-assign]
     pickler.dump(value)
     return stream.getvalue()
 

@@ -17,6 +17,7 @@ from graders.sandbox.host.isolation import strongest
 from graders.submission import Submission
 
 GUIDE = (ROOT / "docs/authors.md").read_text()
+DOCS = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
 REFERENCE = (ROOT / "reference/cartpole/q_learning.py").read_text()
 MODULES = [
     "graders.author",
@@ -44,7 +45,7 @@ def test_every_public_name_exists_and_is_documented(module):
     imported = importlib.import_module(module)
     for name in imported.__all__:
         assert hasattr(imported, name)
-        assert re.search(rf"`@?{name}\b", GUIDE + (ROOT / "docs/twin.md").read_text()), name
+        assert re.search(rf"`@?{name}\b", DOCS), name
 
 
 @pytest.mark.parametrize("lab", built_in_labs())

@@ -118,7 +118,7 @@ class Code:
         made: dict[str, Any] = {}
         flags = __future__.annotations.compiler_flag
         exec(compile(self._opened.stand_ins[failed], "<textbook>", "exec", flags), vars(module), made)
-        for attribute, value in made["make"](owner).items():
+        for attribute, value in made["make"](self._definer(owner, name.member)).items():
             setattr(owner, attribute, value)
         self.replaced[name.path] = own
         if callable(own) and not name.member:
@@ -126,6 +126,14 @@ class Code:
             for other in self.loaded_modules():
                 aliases = [alias for alias, value in vars(other).items() if value is own]
                 vars(other).update(dict.fromkeys(aliases, getattr(module, name.top)))
+
+    def _definer(self, owner: Any, method: str) -> Any:
+        """The class that a stand-in's `super()` starts after. The wrong method may be in a student's own base."""
+        for base in getattr(owner, "__mro__", []):
+            if method in vars(base):
+                is_added = base.__module__.startswith(f"{PACKAGE}.") and base.__name__ not in self._opened.homes
+                return base if is_added else owner
+        return owner
 
     def report(self, kind: str, detail: str) -> None:
         if kind in _ABOUT_THE_SCRIPT and not self.is_first_import:

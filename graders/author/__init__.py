@@ -15,6 +15,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from graders.author.recording import recorded as recorded
     from graders.author.task import Task as Task
     from graders.checks.formula import Formula as Formula
     from graders.checks.properties import Property as Property
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from reports.model import Note as Note
 else:
     _HOMES = {
+        "recorded": "graders.author.recording",
         "Task": "graders.author.task",
         "Formula": "graders.checks.formula",
         "Property": "graders.checks.properties",

@@ -109,6 +109,52 @@ def test_it_refuses(lab, name):
     assert "twin itself" not in found.refusal
 
 
+# How to make a table, and the place of state s and action a in it. s is a whole number below 36.
+TABLES = {
+    "flat list": ("[START] * 72", "q[2 * s + a]"),
+    "flat single precision": ("numpy.full(72, START, numpy.float32)", "q[36 * a + s]"),
+    "actions first": ("numpy.full((2, 36), START)", "q[a, s]"),
+    "named actions": ("{name: defaultdict(lambda: START) for name in 'LR'}", "q['LR'[a]][s]"),
+    "keys of text": ("defaultdict(lambda: START)", "q[f'{s} {a}']"),
+    "an object": ("SimpleNamespace(values=defaultdict(lambda: START), error=0.0)", "q.values[a, str(s)]"),
+}
+ON_ANY_TABLE = """
+import numpy
+from types import SimpleNamespace
+START = {start}
+own = discretize
+def discretize(o):
+    return 6 * own(o)[0] + own(o)[1]
+def new_table():
+    return {table}
+def row(q, s):
+    return [{place} for a in ACTIONS]
+def select(q, s):
+    return int(row(q, s)[1] > row(q, s)[0])
+def update(q, s, a, reward, after, ended, alpha, gamma):
+    error = (reward if ended else reward + gamma * max(row(q, after))) - {place}
+    {place} += alpha * error
+    if hasattr(q, 'error'):
+        q.error = error
+"""
+
+
+@pytest.mark.parametrize("start", [0.0, 3.0])
+@pytest.mark.parametrize("name", TABLES)
+def test_it_serves_a_table_in_any_layout(lab, name, start):
+    table, place = TABLES[name]
+    found = confirmation(job_of(lab, ON_ANY_TABLE.format(table=table, place=place, start=start)))
+    assert found.refusal == ""
+    assert found.design.rule.start == Start(start, start)
+
+
+def test_it_refuses_a_table_whose_places_follow_the_order_of_meeting(lab):
+    table = "SimpleNamespace(numbers={}, values=[START] * 72)"
+    place = "q.values[2 * q.numbers.setdefault(s, len(q.numbers)) + a]"
+    found = confirmation(job_of(lab, ON_ANY_TABLE.format(table=table, place=place, start=0.0)))
+    assert "no place of their own" in found.refusal
+
+
 def test_it_serves_the_design_as_trained_with_the_textbooks_update(lab):
     job = job_of(lab, replaced={TARGET: "reward + gamma * min(q[next_state])"})
     assert "update" in confirmation(job).refusal

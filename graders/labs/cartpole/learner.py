@@ -16,6 +16,7 @@ from graders.author.probes import (
     Piece,
     Progress,
     Recorder,
+    Rules,
     Setup,
     Training,
     Watched,
@@ -44,9 +45,10 @@ class Balancer(Learner):
         self._agent = code.shared(CartPoleProbes).new_agent("shape_reward", "discretize")
         self._best_actions = greedy_choice(self._agent, setup)
         as_number(self._agent.shape_reward((0.003, 0.015, 0.003, 0.015), 1.0, False), "shape_reward")
+        rules = Rules.of(self._agent)  # before they are watched
         self._training = Training(self._agent, setup)
         if setup.recording:
-            self._recorder = Recorder([self._agent.q], CARTPOLE.actions)
+            self._recorder = Recorder([self._agent.q], rules)
             self._recorder.watch(self._agent)
 
     def train(self, until: int) -> Iterator[Episodes]:

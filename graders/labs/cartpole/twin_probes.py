@@ -91,7 +91,7 @@ def _find(agent: Any, episodes: int) -> Iterator[Found | None]:
     states = [state for state in map(agent.discretize, examples) if state not in outside_the_table]
     for state in outside_the_table:  # harmless after a fall, unless the update looks it up and fails
         agent.update(table.q, states[0], 0, 1.0, state, True, alphas[0], agent.GAMMA)
-    rule = find_rule(rules, new_table, states, alphas, epsilons)
+    rule = find_rule(rules, states, alphas, epsilons)
     memory.require_unchanged()
     yield Found(grid, Reward(formula), rule, alphas, epsilons)
 

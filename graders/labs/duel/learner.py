@@ -5,9 +5,20 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from environments.duel.physics import ACTIONS, DRAW, ONGOING, VIEWS, View, view
+from environments.duel.physics import DRAW, ONGOING, VIEWS, View, view
 from environments.duel.sparring import Sparring
-from graders.author.probes import Code, Learner, Piece, Progress, Recorder, Setup, Training, Watched, greedy_choice
+from graders.author.probes import (
+    Code,
+    Learner,
+    Piece,
+    Progress,
+    Recorder,
+    Rules,
+    Setup,
+    Training,
+    Watched,
+    greedy_choice,
+)
 
 from .probes import DuelProbes
 
@@ -28,11 +39,12 @@ class Fencers(Learner):
         self._agent = code.shared(DuelProbes).new_agent("encode", "reward")
         self._best_actions = greedy_choice(self._agent, setup)
         self._watching = setup.watching
+        rules = Rules.of(self._agent)  # before they are watched
         self._training = Training(self._agent, setup)
         self._sparring = Sparring(self._agent, setup.meanings)
         self._agent.q = self._sparring.tables[0]
         if setup.recording:
-            self._recorder = Recorder(self._sparring.tables, len(ACTIONS))
+            self._recorder = Recorder(self._sparring.tables, rules)
             self._recorder.watch(self._sparring.agent)
         self._starts = Random(setup.seed)
         self._bouts: list[tuple[int, str]] = []  # if watched: the ticks and the outcome of each

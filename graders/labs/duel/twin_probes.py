@@ -51,6 +51,6 @@ def _find(agent: Any, bouts: int) -> Found:
     rules = Rules.of(agent)
     new_table = rules.tables(list(dict.fromkeys(states)))
     rows = list(map(new_table().cell, states))
-    rule = find_rule(rules, new_table, list(dict(zip(rows, states, strict=True)).values()), alphas, epsilons)
+    rule = find_rule(rules, list(dict(zip(rows, states, strict=True)).values()), alphas, epsilons)
     memory.require_unchanged()
     return Found(number_states(rows), rewards, rule, alphas, epsilons)

@@ -6,8 +6,18 @@ from random import Random
 from environments.episodes import learn
 from environments.maze.agent import agent_in
 from environments.maze.maps import parse
-from environments.maze.physics import ACTIONS
-from graders.author.probes import Code, Learner, Piece, Progress, Recorder, Setup, Training, Watched, greedy_choice
+from graders.author.probes import (
+    Code,
+    Learner,
+    Piece,
+    Progress,
+    Recorder,
+    Rules,
+    Setup,
+    Training,
+    Watched,
+    greedy_choice,
+)
 
 from .probes import MazeProbes
 
@@ -17,9 +27,10 @@ class _InOneMaze:
         self._maze = parse(map_text)
         self._agent = agent_in(self._maze, code.shared(MazeProbes).new_agent("encode"))
         self._best_actions = greedy_choice(self._agent, setup)
+        rules = Rules.of(self._agent)  # before they are watched
         self.training = Training(self._agent, setup)
         if setup.recording:
-            self.recorder = Recorder([self._agent.q], len(ACTIONS))
+            self.recorder = Recorder([self._agent.q], rules)
             self.recorder.watch(self._agent)
         self.episodes = 0  # whole ones
         world = self._maze.practice.with_meanings(setup.meanings)

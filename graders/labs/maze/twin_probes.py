@@ -59,7 +59,7 @@ def _find(agent: Any, mazes: list[Maze], episodes: int) -> Found:
     table = new_table()
     kinds = _kinds_of_hearts(agent, table, mazes)
     states = {table.cell(state): state for maze in mazes for state in _states_in(agent, maze).values()}
-    rule = find_rule(rules, new_table, list(states.values()), alphas, epsilons)
+    rule = find_rule(rules, list(states.values()), alphas, epsilons)
     memory.require_unchanged()
     return Found(kinds, rule, alphas, epsilons)
 

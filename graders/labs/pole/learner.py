@@ -26,6 +26,7 @@ from graders.author.probes import (
 )
 
 from .probes import PoleProbes
+from .twin_tables import Tables
 
 _GAMES_PER_REPORT = 5
 
@@ -108,6 +109,7 @@ class PoleLearner(Learner):
 
 def _recorder_of(agent: Agent) -> Recorder:
     """It notes the calls of `update`. A loop that makes none has no twin."""
+    rules = Tables(agent).rules
     update = agent.module.update
 
     def recorded_update(q: Any, visits: Any, state: Any, action: Any, reward: Any, next_state: Any, *rest: Any) -> Any:
@@ -115,7 +117,7 @@ def _recorder_of(agent: Agent) -> Recorder:
         return update(q, visits, state, action, reward, next_state, *rest)
 
     agent.module.update = by_position(recorded_update, like=update)
-    recorder = Recorder([agent.q], POLE.actions)
+    recorder = Recorder([agent.q], rules)
     return recorder
 
 

@@ -14,13 +14,11 @@ from graders.author.probes import (
     Code,
     Grid,
     MemoryWatch,
-    QTable,
     Reading,
     Refusal,
     Refused,
     Reward,
     Rule,
-    Rules,
     find_grid,
     find_reward,
     find_rule,
@@ -30,6 +28,7 @@ from graders.author.probes import (
 
 from .learner import by_position
 from .probes import PoleProbes
+from .twin_tables import Tables
 
 # Each reach is beyond what any game can bring.
 READINGS = (
@@ -61,7 +60,7 @@ def find_design(code: Code, design: int, games: int) -> Found | Refusal:
 def _find(agent: Agent, games: int) -> Found:
     memory = MemoryWatch()
     epsilons = tabulate(lambda game: 1 - agent.module.greedy_chance(game, games), games, memory)
-    tables = _Tables(agent)
+    tables = Tables(agent)
     try:
         grid, points = find_grid(lambda point: _row_number(agent, point), READINGS)
     finally:
@@ -72,17 +71,8 @@ def _find(agent: Agent, games: int) -> Found:
     reward, gamma = _watch_the_loop(agent, tables, points)
     memory.require_unchanged()
 
-    rules = Rules(
-        actions=POLE.actions,
-        gamma=gamma,
-        new_table=tables.new_values,
-        select=agent.select,
-        choose=lambda q, state, epsilon: agent.choose_action(q, state, 1 - epsilon),
-        update=tables.update_at,
-        first_table=agent.q,
-    )
     alphas = [1 / (offset + visits) for visits in _visit_counts(games * POLE.max_steps)]
-    rule = find_rule(rules, rules.tables(states), states, alphas, epsilons)
+    rule = find_rule(replace(tables.rules, gamma=gamma), states, alphas, epsilons)
     memory.require_unchanged()
     return Found(grid, reward, structs.replace(rule, visit_offset=offset), epsilons)
 
@@ -118,7 +108,7 @@ class _Tour:
         return after, FAILURE_REWARD if failed else 0.0, failed
 
 
-def _watch_the_loop(agent: Agent, tables: "_Tables", points: list[Any]) -> tuple[Reward, float]:
+def _watch_the_loop(agent: Agent, tables: Tables, points: list[Any]) -> tuple[Reward, float]:
     """The rewards and the discount that `train_game` hands to `update`.
 
     It is led through every state, and far out along each reading, since a real run may never come there.
@@ -126,8 +116,8 @@ def _watch_the_loop(agent: Agent, tables: "_Tables", points: list[Any]) -> tuple
     random = Random(0)
     observations: list[Any] = [*points, *(random_point(READINGS, random) for _ in range(_RANDOM_POINTS))]
     random.shuffle(observations)
-    values = QTable(tables.new_values(), POLE.actions)
     best = {state: random.randrange(POLE.actions) for state in map(agent.discretize, observations)}
+    values = tables.rules.tables(list(best))()
     for state, action in best.items():
         values.write(state, [-1.0 if other == action else -2.0 for other in range(POLE.actions)])
 
@@ -160,43 +150,3 @@ def _watch_the_loop(agent: Agent, tables: "_Tables", points: list[Any]) -> tuple
     cases = [(*[0.0] * len(READINGS), 0.0, failed) for failed in (0.0, 1.0)]
     formula = find_reward(lambda *numbers: paid[True] if numbers[-1] else paid[False], cases)
     return Reward(formula), gammas.pop()
-
-
-class _Tables:
-    """The update works out its own alpha. So, to try it at some alpha, its visits are set to what gives that."""
-
-    def __init__(self, agent: Agent) -> None:
-        self._new_tables: Callable[[], Any] = lambda: agent.module.new_tables(agent.states)
-        self._update = agent.module.update
-        self._offset = 0.0
-        self.visits: Any = None  # those of the table of values that was made last
-
-    def new_values(self) -> Any:
-        q, self.visits = self._new_tables()
-        return q
-
-    def find_offset(self, states: list[Any]) -> float:
-        """The first alpha is 1 / this."""
-        values = QTable(self.new_values(), POLE.actions)
-        counts = QTable(self.visits, POLE.actions)
-        if not all(values.has_row(state) and counts.has_row(state) for state in states):
-            raise Refused("its tables are not read as table[state][action]")
-        if any(any(counts.row(state)) for state in states):
-            raise Refused("its visits do not start at 0")
-        for offset in (1.0, 2.0):
-            values.write(states[0], [0.0] * POLE.actions)
-            counts.write(states[0], [0] * POLE.actions)
-            self._update(values.q, self.visits, states[0], 0, 1.0, states[0], False, 0.0)
-            if values.row(states[0])[0] == 1 / offset:
-                self._offset = offset
-                return offset
-        raise Refused("its first alpha is neither 1 nor ½")
-
-    def update_at(
-        self, q: Any, state: Any, action: int, reward: float, after: Any, failed: bool, alpha: float, gamma: float
-    ) -> None:
-        earlier = round(1 / alpha - self._offset)
-        self.visits[state][action] = earlier
-        self._update(q, self.visits, state, action, reward, after, failed, gamma)
-        if self.visits[state][action] != earlier + 1:
-            raise Refused("it does not count every visit")

@@ -8,6 +8,7 @@ from environments.rocket import flights
 from environments.rocket.physics import Rocket, Start
 from graders.author.probes import Code, MemoryWatch, Piece, Recorder, Refused, Setup
 
+from .controllers import Controllers
 from .learner import Pilot
 from .stand_ins import controller_for_training
 
@@ -19,7 +20,8 @@ class RecordedPilot(Pilot):
     def __init__(self, code: Code, setup: Setup, task: str, exploring: bool) -> None:
         self._clocks = _clocks(code, task)
         super().__init__(code, setup, task, exploring)
-        self._recorder = Recorder([self.controller.q_table], int(self.controller.NUM_ACTIONS))
+        controllers = Controllers(lambda: controller_for_training(code, Rocket(), task), self.controller)
+        self._recorder = Recorder([self.controller.q_table], controllers.rules)
         self._note_choice: Callable[[Any], None] = self._recorder.chose
         self._test_choices: list[bytearray] = []
         self._memory: MemoryWatch | None = None

@@ -17,12 +17,13 @@ from graders.author.probes import (
     QTable,
     Refused,
     Rule,
-    Rules,
     Ties,
     find_choices,
     find_start,
     is_single_precision,
 )
+
+from .controllers import Controllers
 
 _VISITS_TRIED = 120
 _VISITS_COMPARED = 100  # the last of those, with what `alpha` gives
@@ -38,24 +39,12 @@ class RuleFinder:
     def __init__(self, new_controller: Callable[[], Any], first: Any, states: Sequence[Any]) -> None:
         if len(states) < 2:
             raise Refused("it has a single state")
-        self._new_controller = new_controller
         self._states = states
-        self._controllers = {id(first.q_table): first}  # by the id of their q_table
-        self._actions = int(first.NUM_ACTIONS)
-        self._rules = Rules(
-            actions=self._actions,
-            gamma=math.nan,  # until `rule` has measured it. `_update` leaves the controller its own
-            new_table=self._new_q,
-            select=self._select,
-            choose=self._choose,
-            update=self._update,
-            first_table=first.q_table,
-        )
+        self._controllers = Controllers(new_controller, first)
+        self._rules = self._controllers.rules
+        self._actions = self._rules.actions
         self._new_table = self._rules.tables(states)
-        try:
-            self._start = find_start(self._rules, self._new_table, states)
-        except LookupError:  # a layout that was found by search covers only the states that were searched
-            raise Refused("its table could not be read") from None
+        self._start = find_start(self._rules, self._new_table, states)
         self._is_single = is_single_precision(self._new_table(), states[0])
 
     def alphas(self, most_visits: int) -> list[float]:
@@ -67,7 +56,7 @@ class RuleFinder:
         count = min(most_visits, _MOST_VISITS)
 
         # Asking `alpha` is far quicker than making every visit.
-        alpha: Any = getattr(self._controllers[id(entry.table.q)], "alpha", None)
+        alpha: Any = getattr(self._controllers.of(entry.table.q), "alpha", None)
         compared = range(_VISITS_TRIED - _VISITS_COMPARED, _VISITS_TRIED)
         for offset in (1, 0, 2) if callable(alpha) else ():
             if all(self._is_close(alpha(visits + offset), alphas[visits]) for visits in compared):
@@ -106,7 +95,7 @@ class RuleFinder:
         if not alpha:
             raise Refused("its step size is 0")
         gamma = entry.updated(old=0.0, reward=0.0, best=1.0) / alpha
-        declared = getattr(self._controllers[id(entry.table.q)], "GAMMA_DISCOUNT_FACTOR", math.nan)
+        declared = getattr(self._controllers.of(entry.table.q), "GAMMA_DISCOUNT_FACTOR", math.nan)
         return float(declared) if self._is_close(declared, gamma) else round(gamma, 6 if self._is_single else 12)
 
     def _arithmetic(self, alphas: list[float], gamma: float) -> Arithmetic:
@@ -148,8 +137,8 @@ class RuleFinder:
             states = random.sample(self._states, 2)
             for _ in range(_EARLY_STEPS):
                 state = random.choice(states)
-                trained = int(self._choose(table.q, state, 0.0))
-                tested = int(self._select(table.q, state))
+                trained = int(self._rules.choose(table.q, state, 0.0))
+                tested = int(self._rules.select(table.q, state))
                 row = self._known(table, state)
                 if trained not in _greedy(row, rule.training) or tested not in _greedy(row, rule.testing):
                     raise Refused("it chooses in another way among actions that it has not tried")
@@ -170,38 +159,12 @@ class RuleFinder:
             self._step(table, there, action, 0.0, there)
             if action:
                 self._step(table, here, action, 0.0, there)
-        return _Entry(table, self._controllers[id(table.q)].update, here, there)
+        return _Entry(table, self._controllers.of(table.q).update, here, there)
 
     def _step(self, table: QTable, state: Any, action: int, reward: float, next_state: Any) -> None:
         """In a flight, an action is chosen in a state before it is updated. That may be what creates its entries."""
-        self._choose(table.q, state, 0.0)
-        self._controllers[id(table.q)].update(state, action, reward, next_state)
-
-    def _new_q(self) -> Any:
-        controller = self._new_controller()
-        self._controllers[id(controller.q_table)] = controller
-        return controller.q_table
-
-    def _select(self, q: Any, state: Any) -> Any:
-        controller = self._controllers[id(q)]
-        vars(controller).update(explore=False, explore_chance=0.0)  # as in a test flight
-        return controller.select_action(state)
-
-    def _choose(self, q: Any, state: Any, epsilon: float) -> Any:
-        controller = self._controllers[id(q)]
-        vars(controller).update(explore=True, explore_chance=epsilon)
-        return controller.select_action(state)
-
-    def _update(
-        self, q: Any, state: Any, action: int, reward: float, next_state: Any, ended: bool, alpha: float, gamma: float
-    ) -> None:
-        """With this alpha, if the controller asks its own `alpha` for one."""
-        controller = self._controllers[id(q)]
-        controller.alpha = lambda *_, **__: alpha
-        try:
-            controller.update(state, action, reward, next_state)
-        finally:
-            del controller.alpha
+        self._rules.choose(table.q, state, 0.0)
+        self._controllers.of(table.q).update(state, action, reward, next_state)
 
 
 class _Entry:

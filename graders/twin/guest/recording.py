@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from msgspec import Struct
 from graders.sandbox.guest.tabular.tables import QTable, values_in
 from graders.twin.design import Refused
 from graders.twin.guest.memory import MemoryWatch
+from graders.twin.guest.rules import Rules
 
 Row = list[float | None]
 
@@ -31,12 +32,12 @@ class Piece(Struct):
 
 
 class Recorder:
-    """`tables` has the student's table for each side. `read_row(q, state)` must create nothing."""
+    """`tables` has the student's table for each side. `rules` are used on other tables, to find out their layout."""
 
-    def __init__(self, tables: Sequence[Any], actions: int, read_row: Callable[[Any, Any], Row] | None = None) -> None:
+    def __init__(self, tables: Sequence[Any], rules: Rules) -> None:
         self._tables = list(tables)
-        self._actions = actions
-        self._read_row = read_row or (lambda q, state: values_in(q, state, actions))
+        self._rules = rules
+        self._actions = rules.actions
         self._numbers: dict[Any, int] = {}
         self._choices = array("i")
         self._steps = array("i")
@@ -101,9 +102,11 @@ class Recorder:
                 content: dict[str, Any] = {name: items[start : start + _ITEMS_PER_PIECE].tobytes()}
                 yield Piece(**content)
         states = list(enumerate(self._numbers))
+        layout = self._rules.tables(list(self._numbers))().layout
         for side, q in enumerate(self._tables):
+            table = QTable(q, self._actions, layout)
             for start in range(0, len(states), _ROWS_PER_PIECE):
-                last = [(side, number, self._read_row(q, state)) for number, state in states[start:][:_ROWS_PER_PIECE]]
+                last = [(side, number, table.known_row(state)) for number, state in states[start:][:_ROWS_PER_PIECE]]
                 # A row that was never updated is still as it started.
                 first = [(side, number, self._first_rows.get((side, number), row)) for _, number, row in last]
                 yield Piece(first_rows=first if self._starts_differ else [], last_rows=last)
@@ -114,7 +117,7 @@ class Recorder:
             # The update is about to make this row anyway. A table that is keyed by pairs must not keep the key.
             if hasattr(q, "__missing__") and state not in q and not QTable(q, self._actions).has_row(state):
                 q.pop(state, None)
-            row = self._first_rows[side, number] = self._read_row(q, state)
+            row = self._first_rows[side, number] = values_in(q, state, self._actions)
             self._starts_differ = len(set(row)) > 1
 
     def _look_at_memory(self) -> None:

@@ -14,6 +14,7 @@ from graders.sandbox.guest.tabular.locating import Functions, locate
 from graders.sandbox.guest.tabular.tables import QTable
 from graders.twin.design import Arithmetic, Ending, Greedy, Refused, Rule, Start, Ties, is_by_chance
 from graders.twin.guest.memory import MemoryWatch
+from graders.twin.guest.places import layout_of
 
 _DRAWS = 300
 _NEW_STATES = 60
@@ -49,7 +50,7 @@ class Rules:
         )
 
     def tables(self, states: Sequence[Any]) -> Callable[[], QTable]:
-        """A function that makes a new table which can be read and written. `states` are a few that fit it."""
+        """A function that makes a new table, in which the values of these states can be read and written."""
         functions = Functions(
             self.actions,
             self.new_table,
@@ -60,7 +61,8 @@ class Rules:
             choose=lambda q, state: self.choose(q, state, 0.0),
         )
         location = locate(functions, states)
-        return lambda: functions.table(*location)
+        layout = location.layout if location.layout.any_state else layout_of(functions, states)
+        return lambda: functions.table(layout, location.states)
 
 
 def tabulate(schedule: Callable[[int], Any], count: int, memory: MemoryWatch, first: int = 0) -> list[float]:
@@ -83,16 +85,11 @@ def tabulate(schedule: Callable[[int], Any], count: int, memory: MemoryWatch, fi
     return values
 
 
-def find_rule(
-    learner: Rules,
-    new_table: Callable[[], QTable],
-    states: Sequence[Any],
-    alphas: Sequence[float],
-    epsilons: Sequence[float],
-) -> Rule:
+def find_rule(learner: Rules, states: Sequence[Any], alphas: Sequence[float], epsilons: Sequence[float]) -> Rule:
     """`states` are all that the agent can choose in, or a large sample, each with a row of its own."""
     if len(states) < 2:
         raise Refused("it has a single state")
+    new_table = learner.tables(states)
     start = find_start(learner, new_table, states)
     table = new_table()
     single_precision = is_single_precision(table, states[0])
@@ -170,6 +167,8 @@ def _first_row(learner: Rules, table: QTable, state: Any) -> list[float]:
         for action in range(learner.actions):  # a step of size 0 has the student's code make the entry
             learner.choose(table.q, state, 0.0)
             learner.update(table.q, state, action, 0.0, state, False, 0.0, learner.gamma)
+    if not table.has_row(state):
+        raise Refused("some of its states have no place of their own in its table")
     return table.row(state)
 
 

@@ -27,7 +27,7 @@ class Found(Struct, tag=True):
 class RecordedLearner(SteppedLearner):
     def __init__(self, code: Code, setup: Setup, task: TaskFacts) -> None:
         super().__init__(code, setup, task)
-        self._recorder = Recorder([self._agent.q], task.actions)
+        self._recorder = Recorder([self._agent.q], _rules_of(code.shared(TaskProbes, task).new_agent(), task))
         self._recorder.watch(self._agent)
 
     def recording(self) -> Iterator[Piece]:
@@ -50,14 +50,19 @@ def _find(agent: Any, task: TaskFacts, observations: int, rounds: int) -> Found:
     if states != [agent.discretize(observation) for observation in range(observations)]:
         raise Refused("its states are not the same every time")
 
-    rules = Rules.of(agent)
-    if task.sarsa:
-        rules = replace(rules, update=_with_best_next_action(agent.update, task.actions))
+    rules = _rules_of(agent, task)
     new_table = rules.tables(list(dict.fromkeys(states)))
     rows = list(map(new_table().cell, states))
-    rule = find_rule(rules, new_table, list(dict(zip(rows, states, strict=True)).values()), alphas, epsilons)
+    rule = find_rule(rules, list(dict(zip(rows, states, strict=True)).values()), alphas, epsilons)
     memory.require_unchanged()
     return Found(number_states(rows), rule, alphas, epsilons)
+
+
+def _rules_of(agent: Any, task: TaskFacts) -> Rules:
+    rules = Rules.of(agent)
+    if task.sarsa:
+        return replace(rules, update=_with_best_next_action(agent.update, task.actions))
+    return rules
 
 
 def _with_best_next_action(update: Callable[..., object], actions: int) -> Callable[..., object]:

@@ -35,9 +35,9 @@ class QTable:
 
     def known_row(self, state: Any) -> list[float | None]:
         """Like `row`, with None for what is not there. It creates no entry."""
-        return [self._known(state, action) for action in range(self.actions)]
+        return [self.known(state, action) for action in range(self.actions)]
 
-    def _known(self, state: Any, action: int) -> float | None:
+    def known(self, state: Any, action: int) -> float | None:
         try:
             value = read(self.q, self.layout.path(state, action), creating=False)
         except _ABSENT:
@@ -131,8 +131,9 @@ def values_in(q: Any, state: Any, actions: int) -> list[float | None]:
             with suppress(*_ABSENT):
                 table.cell(state)
                 row = table.known_row(state)
-                # In a list or an array, a row is whole. Part of one is a coincidence.
-                if None not in row or (isinstance(holder, dict) and row != [None] * actions):
+                # In a list or an array, a row is whole. Part of one, or of a longer one, is a coincidence.
+                is_whole = None not in row and table.known(state, actions) is None
+                if is_whole or (isinstance(holder, dict) and row != [None] * actions):
                     return row
     return [None] * actions
 

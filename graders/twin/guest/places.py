@@ -35,7 +35,7 @@ def _marked_places(functions: Functions, entries: list[_Entry]) -> defaultdict[_
     """An entry has several if the table also keeps a statistic, such as the latest error."""
     q = functions.new_table()
     last_state, _ = entries[-1]
-    marked = []
+    marked: list[_Entry] = []
     for state, action in entries:
         with suppress(Exception):  # a state that ends an episode need not fit the table
             functions.choose(q, state)

@@ -1,8 +1,9 @@
-"""The rule checks on solutions that were written from the starter and handout alone, with labels given beforehand.
+"""Grades solutions that were written from the starter and handout alone, with labels given beforehand.
 
-    python -m benchmarks.unseen [FOLDER] [LAB...]
+    python -m benchmarks.unseen [FOLDER] [LAB or TEMPLATE...]
 
-It prints each verdict beside its label. Whether a mistake's name fits its label is for the reader to judge.
+A built-in lab runs only its rule checks. It prints each verdict beside its label.
+Whether a mistake's name fits its label is for the reader to judge.
 """
 
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 from benchmarks.timing import ROOT
 from graders.calibration.bench import Bench
 from graders.config.lab import find_lab
+from graders.distribution.scaffold.template_labs import template_lab, template_names
 from graders.engine.pools import cores, pool
 from graders.intake.folders import read_submission
 from graders.sandbox.host.isolation import strongest
@@ -20,13 +22,14 @@ NOT_A_NAME = {"code.exception"}
 
 
 def measure(folder: Path) -> None:
-    lab = find_lab(folder.name)
+    lab = template_lab(folder.name) if folder.name in template_names() else find_lab(folder.name)
     labels = json.loads((folder / "labels.json").read_text())
-    rules = [check.id for check in lab.settings.checks if not check.learning]
+    # In a template, some mistakes show only in training, and a correct solution has to earn those points too.
+    checks = [check.id for check in lab.settings.checks if not (check.learning and lab.is_built_in)]
     with pool(strongest(), cores()) as executor:
         bench = Bench(lab, strongest(), executor, cores())
         results = bench.each(
-            lambda name: bench.grade(read_submission(lab, folder / name, name), "public", rules), labels
+            lambda name: bench.grade(read_submission(lab, folder / name, name), "normal", checks, "unseen"), labels
         )
     marked_down = named = 0
     for (name, label), result in zip(labels.items(), results, strict=True):

@@ -19,6 +19,7 @@ from graders.config.lab import built_in_labs, find_lab
 from graders.config.settings import Threshold
 from graders.destinations.claims import require_free_place
 from graders.distribution.scaffold.draft import Draft
+from graders.distribution.scaffold.template_labs import TABULAR, copy_template, template_lab, template_names
 from graders.engine import seeds
 from graders.engine.pools import cores, pool
 from graders.errors import UserError
@@ -27,6 +28,8 @@ from graders.sandbox.host import isolation
 from graders.sandbox.host.launchers import Method
 from reports.calibration import Proposal, Step
 
+_ENVIRONMENT = "CliffWalking-v1"
+_RULE = "q-learning"
 _BUDGETS = (5_000, 20_000, 80_000, 240_000)
 _FIRST_RUNS = 4
 _RUNS = 16
@@ -37,15 +40,25 @@ _PLAIN = [Threshold(0, 0), Threshold(1, 1)]
 def new(
     name: Annotated[str, Argument(help="The lab's name, and the folder to create here.", show_default=False)],
     *,
+    template: Annotated[
+        str, Option(metavar="T", help=f"The kind of lab: {', '.join([TABULAR, *template_names()])}.")
+    ] = TABULAR,
     env: Annotated[
-        str, Option(metavar="ID", help="A Gymnasium id, or FILE.py:NAME for your own class or function.")
-    ] = "CliffWalking-v1",
-    option: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="An argument for the environment. Can be repeated.")
+        str | None,
+        Option(
+            metavar="ID",
+            help="For tabular: a Gymnasium id, or FILE.py:NAME for your own class or function.",
+            show_default=_ENVIRONMENT,
+        ),
     ] = None,
-    rule: Annotated[str, Option(help="q-learning or sarsa.")] = "q-learning",
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="For tabular: an argument for the environment. Can be repeated."),
+    ] = None,
+    rule: Annotated[str | None, Option(help="For tabular: q-learning or sarsa.", show_default=_RULE)] = None,
     steps: Annotated[
-        int | None, Option(min=500, help="The training budget. The default is found by trying the reference.")
+        int | None,
+        Option(min=500, help="For tabular: the training budget. By default, the reference is tried to find one."),
     ] = None,
     jobs: Jobs = None,
     trusted: Trusted = False,
@@ -57,11 +70,42 @@ def new(
     if Path(name).exists() or Path(name).is_symlink():
         raise UserError(f"./{name} already exists. Nothing was changed: choose another name.")
     require_free_place(Path(name))
-    draft = Draft(name, env, option or [], rule)
-    method: Method = "none" if trusted else isolation.strongest()
+    template = template.strip().lower()
+    if template == TABULAR:
+        draft = Draft(name, _ENVIRONMENT if env is None else env, option or [], _RULE if rule is None else rule)
+        _new_tabular(draft, steps, "none" if trusted else isolation.strongest(), jobs or cores())
+    else:
+        tabular_options = {"--env": env, "--option": option or None, "--rule": rule, "--steps": steps}
+        _new_copy(name, template, [flag for flag, value in tabular_options.items() if value is not None])
+
+
+def _new_copy(name: str, template: str, tabular_options: list[str]) -> None:
+    lab = template_lab(template)
+    if tabular_options:
+        raise UserError(
+            f"--template {template} takes no {' or '.join(tabular_options)}: only tabular does. "
+            "Create the lab without, then change its world in checks.py and its budget in lab.yaml."
+        )
     # Beside its destination, so that a lab appears whole or not at all.
     with TemporaryDirectory(prefix=".bellmark-", dir=".") as scratch:
-        measure = partial(_measure, scratch=Path(scratch), method=method, jobs=jobs or cores())
+        copy_template(lab, Path(scratch, name))
+        shutil.move(Path(scratch, name), name)
+    console.print(
+        f"The lab is in ./{name}: {lab.settings.title}.\n{_how_to_try(name)}\n"
+        f"See what students get: bellmark start ./{name} {name}-starter",
+        soft_wrap=True,
+    )
+
+
+def _how_to_try(name: str) -> str:
+    return f"Try it: bellmark grade ./{name} ./{name}/reference --out {name}-results"
+
+
+def _new_tabular(draft: Draft, steps: int | None, method: Method, jobs: int) -> None:
+    name = draft.name
+    # Beside its destination, so that a lab appears whole or not at all.
+    with TemporaryDirectory(prefix=".bellmark-", dir=".") as scratch:
+        measure = partial(_measure, scratch=Path(scratch), method=method, jobs=jobs)
         budget, proposal = measure(draft, [steps] if steps else _BUDGETS)
         if not proposal.proposed and (longer := draft.with_longer_episodes()):
             console.print("It does not learn. In longer episodes, it may come across the goal.", soft_wrap=True)
@@ -76,7 +120,7 @@ def new(
     sizes = f"a budget of {budget:,} steps and episodes of up to {draft.world.max_steps:,}"
     console.print(f"{proposal.text()}\nThe lab is in ./{name}, with {sizes}.", soft_wrap=True)
     if proposal.proposed:
-        advice = f"Try it: bellmark grade ./{name} ./{name}/reference --out {name}-results"
+        advice = _how_to_try(name)
         if not _is_steady(proposal):
             advice += f"\nIts runs vary widely. See how often it gets 100: bellmark calibrate ./{name} --only reference"
     else:

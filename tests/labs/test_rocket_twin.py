@@ -16,7 +16,7 @@ from graders.engine.twin_tasks import Wanted
 from graders.sandbox.host.isolation import strongest
 from graders.twin.changes import with_reading_scaled
 from graders.twin.design import REGISTERS
-from graders.twin.loop import evaluate
+from graders.twin.evaluating import evaluate
 
 DECIDES = "state == self.previous_state and self.ticks_since_decision < self.REPEAT_ACTION_MAX"
 HOVER_STATE = "state = StateAndReward.get_state_hover(angle, vx, vy)"

@@ -90,8 +90,30 @@ def test_a_reward_becomes_a_formula_that_gives_the_same(shape):
     assert type(math.cos).__name__ == type(np.array).__name__ == "builtin_function_or_method"
 
 
+LOOKUPS_AND_LIBRARY_CALLS = [
+    "{True: 1, False: 0}[x > y]",
+    "{0: 5, -1: 2}.get(math.floor(x), y)",
+    "1 if f'bin {round(x) + 1}' == 'bin 0' else y",
+    "print(x, f'{y:.2f}') or x * y",
+    "math.trunc(x) in {0, 1}",
+    "np.interp(x, [-1, 0, 2], [0, 1, 0.5])",
+    "math.isclose(x, 0, abs_tol=0.5) + 2 * np.isclose(y, 1, atol=0.5)",
+    "math.dist((x, y), (0, 1)) + math.fsum([x, y])",
+    "math.cosh(x) + np.sinh(y) + math.expm1(x) + np.exp2(y) + np.cbrt(x)",
+    "math.asin(math.cos(x)) + np.arccos(np.cos(y))",
+    "math.remainder(x, 1.5) + np.remainder(x, 1.5) + math.fmod(y, 1.5) + divmod(y, 0.7)[1]",
+    "np.round(x, 1) if np.isfinite(x) and not math.isnan(y) else 0",
+    "((x > 0) ^ (y > 0)) + np.logical_and(x > 0, y > 1)",
+]
+
+
+@pytest.mark.parametrize("text", LOOKUPS_AND_LIBRARY_CALLS)
+def test_lookups_and_library_calls_become_formulas(text):
+    assert find_reward(eval(f"lambda x, y: {text}"), cases())
+
+
 @pytest.mark.parametrize(
-    "reward", [lambda x, y: np.random.random(), lambda x, y: len(f"{x:.2f}"), lambda x, y: {True: 1, False: 0}[x > y]]
+    "reward", [lambda x, y: np.random.random(), lambda x, y: len(f"{x:.2f}"), lambda x, y: {0: 1}.get(x, 0)]
 )
 def test_a_reward_that_cannot_be_followed_is_refused(reward):
     with pytest.raises(Refused):

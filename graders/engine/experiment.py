@@ -28,6 +28,7 @@ class Run(Struct):
     fault: Finding | None = None  # what cut it short; the value is what it had reached by then
     spent: int = 0  # of the budget
     others: dict[str, "Run"] = {}  # the same training, as measured for each check that is `trained_by` this one
+    measured_by: str = ""  # where the value comes from, if not from the curve's end: "a greedy test after training"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from graders.sandbox.host.faults import Fault
 from graders.text.untrusted import plain
+from reports.cells import as_typed, origin_of
 from reports.model import Flag, Note, Place
 
 _LOOPS = ("hang", "slow", "output", "memory")
@@ -22,7 +23,9 @@ class Submission(Struct):
 
     def place(self, file: str, line: int, function: str) -> Place:
         lines = self.sources[file].split("\n")
-        return Place(file, line, function, plain(lines[line - 1].strip(), 200) if 0 < line <= len(lines) else "")
+        code = as_typed(lines[line - 1]).strip() if 0 < line <= len(lines) else ""
+        origin = origin_of(file, self.sources[file], line)
+        return Place(origin.file, origin.line, function, plain(code, 200), origin.cell)
 
     def definition(self, function: str, files: list[str]) -> list[Place]:
         """Where a function or constant is defined, looking in these files first."""

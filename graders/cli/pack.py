@@ -23,16 +23,23 @@ from graders.engine.student import Job
 from graders.errors import UserError
 from graders.intake import members as member_list
 from graders.intake.documents import MOST_DOCUMENT_BYTES, MOST_DOCUMENTS, REPORTS, documents_in
-from graders.intake.files import Contents, assemble, is_untouched
+from graders.intake.files import Contents, assemble, is_untouched, lab_starters
 from graders.intake.imports import Mentions, has_a_function_with_a_missing_import
 from graders.intake.listing import MOST_FILES, File, files_in
+from graders.intake.neighbours import source_of
+from graders.intake.notebooks.finding import notebooks_in
+from graders.intake.notebooks.reading import LARGEST_NOTEBOOK, is_notebook
+from graders.intake.weights import candidates
+from graders.interactive.starter_notebook import UNANSWERED
 from graders.storage import write_whole, zipped
 from graders.submission import Submission
 from graders.text.decoding import decoded
-from reports.model import Member
+from reports.cells import is_from_notebook, passages
+from reports.model import Flag, Member
 
 _LONGEST_NAME = 50  # characters; each may take four of the 255 bytes that a file's name has
 _MOST_NAMED = 12
+_DOUBTS = ("file-left-out", "defined-twice")  # flags that the student can put right
 _TRAINING_CHART = "learning-curve.png"  # `train` leaves it in its folder, whatever that is called
 _TRAINING_SUFFIXES = (".csv", ".json", ".m", ".png")
 
@@ -62,10 +69,13 @@ def pack_folder(lab_name: str, folder: Path, typed_members: list[str], out: Path
     files = files_in(folder)
     if len(files) > MOST_FILES:
         raise UserError(f"{folder} has more than {MOST_FILES} files. Name the folder that has only this lab's work.")
-    python = {file.path: decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read}
-    trained = _training_output(files, "".join(python.values()))
+    notebooks = notebooks_in(files, lab_starters(lab))
+    python = [decoded(file.read()) or "" for file in files if file.suffix == ".py" and file.read]
+    python += [source_of(file) or "" for one in notebooks.readable for file in (one.as_helper(), *one.written_files())]
+    trained = _training_output(files, "".join(python))
     code, problems = _code(lab, [file for file in files if file.path not in trained], python)
-    reports = [file for file in documents_in(files) if file.suffix in REPORTS and file.read]
+    problems += [problem for problem in notebooks.problems if problem not in problems]
+    reports = [file for file in documents_in(files) if file.read and _is_report(lab, file)]
     problems += _report_problems(lab, reports)
     for problem in problems:
         print(f"✗ {problem}")
@@ -98,32 +108,58 @@ def _training_output(files: list[File], code: str) -> dict[str, str]:
     }
 
 
-def _code(lab: Lab, files: list[File], python: dict[str, str]) -> tuple[list[File], list[str]]:
+def _code(lab: Lab, files: list[File], python: list[str]) -> tuple[list[File], list[str]]:
     """The sources and data that the grader would take, and what is wrong with them."""
     names = lab.settings.files
-    main = [file for file in files if file.path in names]
-    problems = [
-        f"{name} is missing. It has to be in this very folder, under that name."
-        for name in names
-        if all(file.path != name for file in main)
-    ]
-    mentions = Mentions(python.values())
+    main = [file for file in files if file.path in names or is_notebook(file.name)]
+    mentions = Mentions(python)
     # Of a file and its earlier versions, the grader could not tell which is meant.
+    usual_flags = assemble(lab, "", Contents(main)).flags
     others = [
         file
         for file in files
-        if file.path not in (*names, *GIVEN)
-        and (file.path in mentions or file.suffix != ".py" or not assemble(lab, "", Contents([*main, file])).flags)
+        if file not in main
+        and file.path not in GIVEN
+        and (file.path in mentions or file.suffix != ".py" or not _competes(lab, main, file, usual_flags))
     ]
     submission = assemble(lab, "", Contents([*main, *others]))
-    problems += [submission.missing[file.path] for file in main if file.path in submission.missing]
-    taken = {*submission.sources, *submission.data}
-    problems += [flag.evidence for flag in submission.flags if flag.id == "file-left-out"]
+    problems = []
+    for name in names:
+        is_in_a_notebook = is_from_notebook(submission.sources.get(name, ""))
+        if name in submission.missing and any(file.path == name or is_notebook(file.name) for file in main):
+            problems.append(submission.missing[name])
+        elif all(file.path != name for file in main) and not is_in_a_notebook:
+            problems.append(f"{name} is missing. It has to be in this very folder, under that name.")
+    problems += [submission.missing[name] for name in lab.settings.weights if name in submission.missing]
+    problems += [flag.evidence for flag in submission.flags if flag.id in _DOUBTS]
+    problems += [
+        f"{note.text.removesuffix(' The first was graded.')} Keep only the one that should be graded."
+        for note in submission.notes
+        if note.id == "files.several"
+    ]
     if not submission.missing:
         problems += _loading_problems(lab, submission)
     if all(name in submission.sources and is_untouched(lab, name, submission.sources[name]) for name in names):
         problems.append(f"{' and '.join(names)}: this is the starter, unchanged. Is it the right folder?")
-    return [*main, *(file for file in others if file.path in taken)], problems
+    taken = {*submission.sources, *submission.data, *_exports_in(submission)}
+    taken |= {file.path for name in lab.settings.weights for file in candidates(name, files)[:1]}
+    return [*main, *(file for file in others if file.path in taken)], list(dict.fromkeys(problems))
+
+
+def _competes(lab: Lab, main: list[File], file: File, usual_flags: list[Flag]) -> bool:
+    return assemble(lab, "", Contents([*main, file])).flags != usual_flags
+
+
+def _exports_in(submission: Submission) -> set[str]:
+    """The files that its code came from, whatever the lab calls them."""
+    return {passage.origin.file for name, text in submission.sources.items() for passage in passages(name, text)}
+
+
+def _is_report(lab: Lab, file: File) -> bool:
+    """A notebook is one, unless it is the starter's and has no answer yet."""
+    if not is_notebook(file.name):
+        return file.suffix in REPORTS
+    return (file.content(LARGEST_NOTEBOOK) or b"").count(UNANSWERED.encode()) < max(1, len(lab.settings.questions))
 
 
 def _loading_problems(lab: Lab, submission: Submission) -> list[str]:
@@ -144,7 +180,7 @@ def _loading_problems(lab: Lab, submission: Submission) -> list[str]:
 
 def _report_problems(lab: Lab, reports: list[File]) -> Iterator[str]:
     if lab.settings.questions and lab.policy.written_share != 0 and not reports:
-        yield "There is no written report. Put a PDF that answers the handout's questions into the folder."
+        yield "There is no written report. Answer the handout's questions in a PDF in the folder, or in your notebook."
     if len(reports) > MOST_DOCUMENTS or sum(file.size for file in reports) > MOST_DOCUMENT_BYTES:
         yield f"Staff get at most {MOST_DOCUMENTS} documents, of {MOST_DOCUMENT_BYTES >> 20} MB in all. Remove some."
         return

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 from markdown_it import MarkdownIt
 from markupsafe import Markup
-from typer import Argument
+from typer import Argument, Option
 
 from graders.cli.options import LabName
 from graders.config.handout import handout
@@ -17,6 +17,7 @@ from graders.config.starters import starter
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
 from graders.errors import UserError
+from graders.interactive.starter_notebook import starter_notebook
 from graders.storage import write_whole
 from reports.pages import render
 
@@ -54,15 +55,24 @@ def student_files(lab: Lab, address: str, changes: Changes) -> dict[str, str]:
 def start(
     lab_name: LabName,
     folder: Annotated[Path | None, Argument(metavar="[DIR]", help="The default is the lab's name.")] = None,
+    notebook: Annotated[
+        bool, Option("--notebook", help="Write the starter and the handout as one notebook, for Jupyter or Colab.")
+    ] = False,
 ) -> None:
     lab = find_lab(lab_name)
     folder = folder or Path(lab.name)
-    files = student_files(lab, lab.address, lab.changes)
+    address = str(lab.course.path.resolve()) if lab.course else lab.address
+    if notebook:
+        files = {f"{lab.name}.ipynb": starter_notebook(lab, address)}
+    else:
+        files = student_files(lab, lab.address, lab.changes.for_students())
     if existing := [name for name in files if (folder / name).exists()]:
         raise UserError(f"{folder} already has {', '.join(existing)}. Nothing was changed: name another folder.")
     claim_folder(folder, kinds.STUDENT_FOLDER)
     for name, text in files.items():
         write_whole(folder / name, text, private=False)
     print(f"{folder} now has {', '.join(files)}.")
-    named = shlex.quote(str(lab.course.path.resolve()) if lab.course else lab.address)
-    print(f"Read {folder / 'handout.html'}, then run `bellmark check {named}` in that folder.")
+    if notebook:
+        print("Open it in Jupyter, VS Code or Colab. It has the handout, the code, and a cell that checks your work.")
+    else:
+        print(f"Read {folder / 'handout.html'}, then run `bellmark check {shlex.quote(address)}` in that folder.")

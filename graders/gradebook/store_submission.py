@@ -1,5 +1,6 @@
 """Takes a download's submissions into the output folder, so that nothing later needs the download."""
 
+import re
 import zipfile
 from collections import Counter
 from contextlib import suppress
@@ -17,6 +18,7 @@ from graders.intake.files import assemble
 from graders.intake.folders import Entry
 from graders.intake.listing import File
 from graders.intake.members import members_in
+from graders.intake.notebooks.reading import is_notebook, notebook_text
 from graders.intake.platforms import Origin
 from graders.storage import digest, write_whole
 from graders.text.decoding import decoded
@@ -135,7 +137,7 @@ def _is_same_upload(folder: Folder, first: HandIn, second: HandIn) -> bool:
 
 
 def _has_same_files(folder: Folder, first: HandIn, second: HandIn) -> bool:
-    if sorted(first.documents.values()) != sorted(second.documents.values()):
+    if _documents(first, second) != _documents(second, first):
         return False
     if first.work == second.work:
         return True
@@ -145,6 +147,12 @@ def _has_same_files(folder: Folder, first: HandIn, second: HandIn) -> bool:
         other = folder.work(second)
         return (one.sources, one.data) == (other.sources, other.data)
     return False
+
+
+def _documents(hand_in: HandIn, other: HandIn) -> list[str]:
+    """Without notebooks that the other has too, and did not keep: Bellmark 0.1.0 kept none above 1 MB."""
+    not_kept = {path for path in other.listing if is_notebook(path)} - other.documents.keys()
+    return sorted(name for path, name in hand_in.documents.items() if path not in not_kept)
 
 
 def _carry_over(folder: Folder, new: HandIn, old: HandIn) -> None:
@@ -159,7 +167,7 @@ def _carry_over(folder: Folder, new: HandIn, old: HandIn) -> None:
 def _files_to_use(entries: list[Entry], delivery: Delivery) -> list[str]:
     if len(delivery.only) != 1:
         raise UserError("--use needs one --only ID, to say whose file it is.")
-    paths = [file.path for file in entries[0].contents().files if ".py" in file.name.lower()]
+    paths = [file.path for file in entries[0].contents().files if re.search(r"\.i?py", file.name.lower())]
     for path in delivery.use:
         if path not in paths:
             raise unknown(f"file of {entries[0].id} called", path, map(ascii, paths[:30]))
@@ -218,11 +226,13 @@ def _keep_documents(folder: Folder, files: list[File]) -> dict[str, str]:
     room = MOST_DOCUMENT_BYTES
     for file in documents_in(files)[:MOST_DOCUMENTS]:
         is_text = file.suffix in TEXTS
-        if (content := file.content(_LARGEST_TEXT if is_text else room)) is None:
+        is_small = is_text and not is_notebook(file.name)
+        if (content := file.content(_LARGEST_TEXT if is_small else room)) is None:
             continue
         room -= len(content)
         name = digest(content) + (".txt" if is_text else file.suffix)
         if not folder.document(name).exists():
-            write_whole(folder.document(name), f"\ufeff{decoded(content) or ''}" if is_text else content)
+            as_text = decoded if is_small else notebook_text
+            write_whole(folder.document(name), f"\ufeff{as_text(content) or ''}" if is_text else content)
         documents[plain(file.path, 200)] = name
     return documents

@@ -10,10 +10,12 @@ from pathlib import Path, PurePosixPath
 from graders.config.lab import Lab
 from graders.errors import UserError
 from graders.intake.archives import download_members, is_archive, without_archive_suffix
-from graders.intake.crowds import is_one_file_each, refuse_crowds, solutions_in
+from graders.intake.crowds import is_one_file_each, is_one_notebook, refuse_crowds, solutions_in
+from graders.intake.documents import documents_in
 from graders.intake.files import WRONG_KINDS, Contents, assemble, expected_name
 from graders.intake.listing import Refused, file_at, files_in
 from graders.intake.nodes import Node, contents_of, in_archive, on_disk
+from graders.intake.notebooks.reading import is_notebook
 from graders.intake.platforms import Origin, Parcel, recognised
 from graders.intake.roster import Person
 from graders.submission import Submission
@@ -103,7 +105,7 @@ def _download(lab: Lab, parcels: dict[str, Parcel], rest: list[Node]) -> Downloa
     for node in rest:
         name = plain(node.name, 300)
         suffix = PurePosixPath(node.name).suffix.lower()
-        if node.children or is_archive(name) or suffix in WRONG_KINDS:
+        if node.children or is_archive(name) or is_notebook(name) or suffix in WRONG_KINDS:
             nodes = [node]
         elif suffix == ".py" and not _is_lab_file(lab, node):
             nodes = [node.renamed(lab.settings.files[-1])]
@@ -129,22 +131,36 @@ def _contents_at(lab: Lab, path: Path, skip: Path | None = None) -> Contents:
         if expected_name(path.name, lab) == path.name:
             return Contents(files_in(path.parent, depth=1))
         return Contents([file_at(path, expected_name(path.name, lab) or lab.settings.files[-1])])
+    if path.is_file() and is_notebook(path.name):
+        beside = files_in(path.parent, depth=1)
+        documents = {file.path for file in documents_in(beside) if file.suffix != ".txt"}
+        helpers = [file for file in beside if file.path not in {path.name, *documents}]
+        return Contents([file_at(path, path.name), *helpers], named=path.name)
     return contents_of([on_disk(path, skip)])
 
 
 def _is_lab_file(lab: Lab, node: Node) -> bool:
-    return not node.children and bool(expected_name(node.name, lab))
+    """Or the folder that the lab has one in."""
+    if node.children:
+        return any(file.lower().startswith(f"{node.name.lower()}/") for file in lab.settings.files)
+    return bool(expected_name(node.name, lab))
 
 
 def _is_class(lab: Lab, nodes: list[Node], *, is_folder: bool) -> bool:
+    loose = [file for node in nodes if not node.children for file in node.files()]
     if is_folder and not any(_is_lab_file(lab, node) for node in nodes):
-        return True
+        return not is_one_notebook(lab, loose) or any(_has_code(node) for node in nodes if node.children)
     # A starter left beside the students' folders must not turn the class into one submission.
     holders = (node for node in nodes if (node.children or is_archive(node.name)) and _holds_work(lab, node))
     if len(list(islice(holders, 2))) == 2:
         return True
-    loose = [file for node in nodes if not node.children for file in node.files()]
     return is_one_file_each(lab, loose)
+
+
+def _has_code(node: Node) -> bool:
+    return any(
+        file.suffix in (".py", *WRONG_KINDS) or is_notebook(file.name) or is_archive(file.name) for file in node.files()
+    )
 
 
 def _holds_work(lab: Lab, node: Node) -> bool:

@@ -39,6 +39,13 @@ def has_a_function_with_a_missing_import(sources: Mapping[str, str]) -> bool:
     return any(top.lower() not in own for top in tops)
 
 
+def statements(source: str) -> list[ast.stmt]:
+    """Those at the top level. Empty if Python cannot read the source."""
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        return ast.parse(source).body
+    return []
+
+
 def parsed(source: str) -> list[ast.AST]:
     """Every node of the syntax tree, the module first. Empty if Python cannot read the source."""
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):

@@ -8,6 +8,7 @@ from pathlib import Path
 from graders.text.untrusted import plain
 
 MOST_FILES = 5000
+LARGEST_SOURCE = 2**20
 DEEPEST = 20  # folders
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _IGNORED_NAMES = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
@@ -41,6 +42,18 @@ class File:
             return self.read() if self.read and self.size <= most else None
         except (OSError, Refused):
             return None
+
+
+@dataclass
+class FileInNotebook(File):
+    """One that a notebook's cells make."""
+
+    source: str  # with the comments that name its cells
+    notebook: File
+
+    @property
+    def shown(self) -> str:
+        return f"{super().shown} in {self.notebook.shown}"
 
 
 def is_ignored(name: str) -> bool:

@@ -1,22 +1,23 @@
 """Takes the helper modules and small data files that go with the lab's files."""
 
 import re
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from graders.intake.imports import Mentions
-from graders.intake.listing import File
+from graders.intake.listing import LARGEST_SOURCE, File, FileInNotebook
 from graders.submission import Submission
 from graders.text.decoding import decoded
 from graders.text.untrusted import plain
+from reports.cells import MARK
 from reports.model import Flag, Note
 
-LARGEST_SOURCE = 2**20
 _MOST_SOURCE_BYTES = 4 * 2**20
 _MOST_DATA_BYTES = 4 * 2**20
 _MOST_DATA_FILES = 50
 _DEEPEST_IMPORT = 5  # helpers of helpers
 _MOST_NOTES = 5
-_DATA_SUFFIXES = ".cfg .csv .dat .ini .json .npy .npz .pickle .pkl .toml .tsv .txt .xml .yaml .yml"
+_DATA_SUFFIXES = ".cfg .csv .dat .ini .json .npy .npz .pickle .pkl .pt .pth .toml .tsv .txt .xml .yaml .yml"
 # What browsers, file managers and Canvas add to a repeated name.
 COPY_MARK = re.compile(
     r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|( -)? copy( \d+)?)+(?=\.[^/]*$)", re.I
@@ -24,8 +25,16 @@ COPY_MARK = re.compile(
 
 
 def source_of(file: File) -> str | None:
+    if isinstance(file, FileInNotebook):
+        return file.source
     content = file.content(LARGEST_SOURCE)
-    return None if content is None else decoded(content)
+    return None if content is None else _source_in(content)
+
+
+@lru_cache(32)  # several steps ask about each file
+def _source_in(content: bytes) -> str | None:
+    text = decoded(content)
+    return text and text.replace(MARK, "\ufffd")
 
 
 class Neighbours:

@@ -89,7 +89,7 @@ def test_prairielearn_gets_a_fraction_or_a_format_error(tmp_path):
     assert (result["gradable"], result["score"], result["tests"][1]["points"]) == (True, 0.1, 10)
     bellmark(*hosted(tmp_path / "b", "prairielearn", {"lab.ipynb": "{}"}))
     assert result_in(tmp_path / "b")["gradable"] is False
-    assert "is a notebook" in result_in(tmp_path / "b")["format_errors"][0]
+    assert "cannot be read as a notebook" in result_in(tmp_path / "b")["format_errors"][0]
 
 
 @pytest.mark.parametrize("ending", ["def broken(:\n", "  x = 1\n y = 2\n", "<<<<<<< HEAD\n"])

@@ -136,7 +136,7 @@ def test_the_edited_file_is_taken_and_any_doubt_is_flagged(tmp_path, files, flag
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("lab.ipynb", "is a notebook"), ("QLearning.java", "is Java"), ("lab.rar", "is a RAR archive")]
+    ("name", "words"), [("lab.ipynb", "cannot be read"), ("QLearning.java", "is Java"), ("lab.rar", "is a RAR archive")]
 )
 def test_the_wrong_kind_of_file_is_named(tmp_path, name, words):
     assert one(tmp_path, {name: "…", "report.pdf": ""}).missing[NAME].startswith(f"{name} {words}")

@@ -116,7 +116,7 @@ class EffectReader:
 
     def _visit(self, node: ast.AST) -> None:
         match node:
-            case ast.If() if _is_main_guard(node.test):
+            case ast.If() if is_main_guard(node.test):
                 self._visit_all(node.orelse)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
                 self._function(node)
@@ -270,5 +270,5 @@ def _last_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
 
 
-def _is_main_guard(test: ast.expr) -> bool:
+def is_main_guard(test: ast.expr) -> bool:
     return isinstance(test, ast.Compare) and ast.unparse(test) in ("__name__ == '__main__'", "'__main__' == __name__")

@@ -13,12 +13,13 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from graders.sandbox.guest import libraries
+from graders.sandbox.guest import libraries, no_kernel
 from graders.sandbox.guest.paths import best_match
 from graders.sandbox.guest.python_version import as_the_grader_has_it
 from graders.sandbox.guest.seeding import REPEATABLE_BUILTINS
 from graders.sandbox.guest.top_level import TopLevel
 from graders.sandbox.wire import Restraint
+from reports.cells import is_from_notebook, parts_of
 
 PACKAGE = "submission"
 _SUCCESSORS = {"gym": "gymnasium"}
@@ -51,6 +52,9 @@ class Importer(MetaPathFinder, Loader):
         self._modules = sorted({*self._files, *self._packages} - {""})
         self._folder = os.getcwd()
         self._builtins = {**vars(builtins), **REPEATABLE_BUILTINS, "__import__": self._import}
+        self._has_notebook = any(map(is_from_notebook, sources.values()))
+        if self._has_notebook:
+            self._builtins |= no_kernel.BUILTINS
         sys.meta_path[:] = [self, *(finder for finder in sys.meta_path if not isinstance(finder, Importer))]
         _forget_earlier_submissions()
 
@@ -78,10 +82,13 @@ class Importer(MetaPathFinder, Loader):
         if real_name := module.__spec__.loader_state:
             sys.modules[module.__name__] = self.load(real_name)  # the import system then hands out that one
         elif file := self._files.get(module.__name__.partition(".")[2]):
-            source = self._sources[file]
-            linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+            parts = parts_of(file, self._sources)
+            for part in parts:
+                source = self._sources[part]
+                linecache.cache[part] = (len(source), None, source.splitlines(keepends=True), part)
+            sys.modules.update({f"{PACKAGE}.{name}": module for name, path in self._files.items() if path in parts})
             vars(module).update(__file__=os.path.join(self._folder, file), __builtins__=self._builtins)
-            self.top_level.run(file, vars(module))
+            self.top_level.run(parts, vars(module))
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if level:
@@ -95,6 +102,8 @@ class Importer(MetaPathFinder, Loader):
         if own:
             module = __import__(f"{PACKAGE}.{own}{dot}{rest}", fromlist=fromlist or ("__name__",))
             return module if fromlist else sys.modules[f"{PACKAGE}.{own}"]
+        if self._has_notebook and (stand_in := no_kernel.module(name, fromlist)):
+            return stand_in
         if top in _SUCCESSORS:
             self._report("successor", f"{_SUCCESSORS[top]} in place of {top}")
             name = f"{_SUCCESSORS[top]}{dot}{rest}"

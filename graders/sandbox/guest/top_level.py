@@ -24,6 +24,7 @@ from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.dependence import Dependence, Position
 from graders.sandbox.guest.python_version import require_readable
 from graders.sandbox.wire import Restraint
+from reports.cells import is_from_notebook, origin_of
 
 # Counts, not seconds: a statement has to stop at the same point in every run.
 _MOST_LINES = 50_000  # of the student's own
@@ -57,11 +58,17 @@ class TopLevel:
         self._namespaces: list[dict[str, Any]] = []
         self._causes: dict[str, BaseException] = {}  # for each name that a statement did not get to bind
 
-    def run(self, file: str, names: dict[str, Any]) -> None:
+    def run(self, files: list[str], names: dict[str, Any]) -> None:
+        """Several files are the parts of one notebook, whose statements run in the order of their lines."""
         self._namespaces.append(names)
         functions: dict[str, Any] = {}
-        for index, statement in enumerate(_statements(self._sources[file], file)):
-            self._attempt((file, index), statement, names)
+        statements = {
+            (file, index): statement
+            for file in files
+            for index, statement in enumerate(_statements(self._sources[file], file))
+        }
+        for position in sorted(statements, key=lambda position: statements[position].node.lineno):
+            self._attempt(position, statements[position], names)
             functions |= {name: names[name] for name in self._graded if callable(names.get(name))}
         for name, function in functions.items():
             if not callable(names.get(name)):  # a training loop took the name for a variable, such as `reward`
@@ -77,7 +84,6 @@ class TopLevel:
 
     def _attempt(self, position: Position, statement: _Statement, names: dict[str, Any]) -> None:
         id = f"{position[0]}#{position[1]}"
-        where = f"{position[0]}, line {statement.node.lineno}"
         restraint = self._restraints.get(id)
         if restraint == "skip":
             return
@@ -91,7 +97,8 @@ class TopLevel:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self._pass_over(position, id, where, error)
+            where = origin_of(position[0], self._sources[position[0]], statement.node.lineno)
+            self._pass_over(position, id, str(where), error)
 
     def _run_counted(self, position: Position, id: str, code: CodeType, names: dict[str, Any]) -> None:
         lines = calls = 0
@@ -175,7 +182,8 @@ def _is_constant(value: object) -> bool:
 def _statements(source: str, file: str) -> list[_Statement]:
     require_readable(source, file)
     tree = ast.parse(source, file)
-    compile(tree, file, "exec", dont_inherit=True)  # some syntax errors show only now
+    if not is_from_notebook(source):  # whose cells are separate programs, for `global` and `from __future__`
+        compile(tree, file, "exec", dont_inherit=True)  # some syntax errors show only now
     nodes = [part for node in tree.body for part in _one_import_each(node)]
     return [_Statement(node, _compiled(node, file), _may_run_long(node)) for node in nodes]
 

@@ -1,0 +1,71 @@
+"""Makes the lab's files of a notebook.
+
+Each gets the definitions that its starter has, and the last also gets all else. A line has the same number in every
+part, and the sandbox runs the parts together, in that order, as the notebook would.
+"""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from graders.intake.imports import statements
+from graders.intake.notebooks.definitions import Definition, asked_for, functions_defined_by, own_versions, work_in
+from graders.intake.notebooks.magics import first_line
+from graders.intake.notebooks.reading import Cell, label
+from graders.intake.notebooks.script import Notebook, imports_names_from, module_of, script_of
+from reports.cells import Origin, is_heading, origin_of, rewritten, script_heading
+from reports.model import Flag, Note
+
+
+def split(notebook: Notebook, files: list[str], starters: Mapping[str, str], imported: list[Cell]) -> dict[str, str]:
+    """The source of each of these files.
+
+    `starters` has them, and the lab's files that were handed in in another way. `imported` is code to run first.
+    """
+    script = f"{script_heading(label(notebook.file))}\n{script_of(imported)}{notebook.script}"
+    lines = script.split("\n")
+    homes = {name: file for file in (*starters, *files) for name in asked_for(starters[file])}
+    owners = [files[-1]] * len(lines)
+    nodes = statements(script)
+    shared_lines = {node.lineno for node in nodes if node.col_offset}  # after a semicolon
+    for node in nodes:
+        span = range(first_line(node) - 1, node.end_lineno or 0)
+        names = sorted(functions_defined_by(node) & homes.keys())
+        code = None
+        if names and homes[names[0]] in files:
+            owners[span.start : span.stop] = [homes[names[0]]] * len(span)
+        elif names and not isinstance(node, ast.If | ast.Try | ast.With):
+            # The notebook's other code has to meet the version that is graded.
+            code = f"from {module_of(homes[names[0]])} import {names[0]}"
+        elif imports_names_from(node, map(module_of, files)) and not {node.lineno, node.end_lineno} & shared_lines:
+            code = "pass"  # those names are the notebook's own
+        if code:
+            for index in span:
+                lines[index] = rewritten(lines[index], code if index == span.start else "")
+    return {
+        file: "\n".join(
+            line if owner == file or is_heading(line) else "" for line, owner in zip(lines, owners, strict=True)
+        )
+        for file in files
+    }
+
+
+def redefinitions(notebook: Notebook, starter: str) -> Iterator[Note | Flag]:
+    """Says which definition counts where the student wrote several, and flags it if they may have meant another."""
+    runs = {cell.origin.cell: cell.run for cell in notebook.cells}
+
+    def origin(definition: Definition) -> Origin:
+        return origin_of("", notebook.script, definition.line)
+
+    work = work_in(notebook.script, starter)
+    readable = [one for one in own_versions(notebook.script, starter) if not one.code.startswith("If(")]
+    for name, last in {one.name: one for one in readable}.items():
+        earlier = [one for one in readable if one.name == name and one.code != last.code and one in work]
+        if not earlier:
+            continue
+        message = f"{name} is defined more than once. The last definition counts: {origin(last)}."
+        yield Note("files.defined-twice", message)
+        run_later = [one for one in earlier if runs[origin(one).cell] > runs[origin(last).cell]]
+        if last not in work:
+            yield Flag("defined-twice", f"{message} It is the starter's, and there is work in {origin(earlier[-1])}.")
+        elif run_later:
+            yield Flag("defined-twice", f"{message} But the one that was run last is in {origin(run_later[-1])}.")

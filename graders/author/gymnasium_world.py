@@ -23,13 +23,41 @@ _SAMPLED_STEPS = 8000
 _REPEATED_STEPS = 300
 
 
+def name_of(source: Source) -> str:
+    return source if isinstance(source, str) else getattr(source, "__name__", repr(source))
+
+
+def make_environment(source: Source, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
+    name = name_of(source)
+    try:
+        env = gymnasium.make(source, **options) if isinstance(source, str) else source(**options)
+    except Exception as error:
+        raise UserError(f"The environment '{name}' cannot be made. {type(error).__name__}: {error}") from None
+    if not isinstance(env, gymnasium.Env):
+        raise UserError(f"{name} gave {env!r}, which is not a gymnasium.Env.")
+    return env
+
+
+def require_count(name: str, count: object) -> None:
+    """For an author's option."""
+    if not isinstance(count, int) or count < 1:
+        raise UserError(f"{name} must be a whole number above 0, not {count!r}.")
+
+
+def not_repeatable(name: str) -> UserError:
+    return UserError(
+        f"{name} behaves differently on the same seed, so a regrade would too. "
+        "Call super().reset(seed=seed) in its reset, and draw every random number from self.np_random."
+    )
+
+
 class GymnasiumWorld:
     def __init__(self, source: Source, options: Mapping[str, Any], max_steps: int | None = None) -> None:
         # A registered time limit would cut in before a longer one of ours.
         limit = {"max_episode_steps": max_steps} if max_steps and isinstance(source, str) else {}
         self._source = source
         self._options = {**options, **limit}
-        self.name = source if isinstance(source, str) else getattr(source, "__name__", repr(source))
+        self.name = name_of(source)
         env = self.make()
         self.spec = env.spec
         if not isinstance(env.action_space, spaces.Discrete):
@@ -51,20 +79,10 @@ class GymnasiumWorld:
             self.read = int
         self.max_steps = max_steps or (env.spec and env.spec.max_episode_steps) or DEFAULT_MAX_STEPS
         if self._random_steps(_REPEATED_STEPS) != self._random_steps(_REPEATED_STEPS):
-            raise UserError(
-                f"{self.name} behaves differently on the same seed, so a regrade would too. "
-                "Call super().reset(seed=seed) in its reset, and draw every random number from self.np_random."
-            )
+            raise not_repeatable(self.name)
 
     def make(self, **more: Any) -> gymnasium.Env[Any, Any]:
-        options = {**self._options, **more}
-        try:
-            env = gymnasium.make(self._source, **options) if isinstance(self._source, str) else self._source(**options)
-        except Exception as error:
-            raise UserError(f"The environment '{self.name}' cannot be made. {type(error).__name__}: {error}") from None
-        if not isinstance(env, gymnasium.Env):
-            raise UserError(f"{self.name} gave {env!r}, which is not a gymnasium.Env.")
-        return env
+        return make_environment(self._source, {**self._options, **more})
 
     @cached_property
     def random_play(self) -> list[Observation]:

@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 from graders.config.settings import Learning
 from graders.engine import scoring
-from graders.engine.experiment import Run
+from graders.engine.experiment import Controls, Run
 from graders.engine.runs import Trainer
 from graders.engine.student import Substitutions
 
@@ -43,6 +43,9 @@ class Imbalance:
 def built_in_knowledge(trainer: Trainer, substitutions: Substitutions, training: int) -> str | None:
     """The evidence, if the agent plays well after this much training from which it could not learn."""
     learning = trainer.learning
+    controls = trainer.controls
+    if not (controls.updates_off if training else controls.untrained):
+        return None
 
     def runs(count: int) -> list[Run]:
         return trainer.without_experience(range(count), substitutions, training)
@@ -52,14 +55,21 @@ def built_in_knowledge(trainer: Trainer, substitutions: Substitutions, training:
     count = _FIRST_RUNS
     while count <= _MOST_RUNS_WITHOUT_EXPERIENCE and _advantage(learning, runs(count)) >= _LARGE_GAP:
         if _is_beyond_luck(learning, runs(count)):
-            before = "With its updates switched off" if training else "Without any training"
-            return f"{before}, {_compared(learning, runs(count))}"
+            before = "With its updates switched off" if training else controls.untrained
+            return f"{before}, {_compared(learning, controls, runs(count))}"
         count *= 2
     return None
 
 
-def find_imbalance(learning: Learning, first_runs: Callable[[int], list[Run]], count: int) -> Imbalance | None:
+def find_imbalance(
+    learning: Learning,
+    first_runs: Callable[[int], list[Run]],
+    count: int,
+    controls: Controls = Controls(),  # noqa: B008
+) -> Imbalance | None:
     """Compare the halves of the first `count` scored runs. More are made if those few point to a difference."""
+    if not controls.halves:
+        return None
     runs = first_runs(count)
     while len(runs) < _RUNS_TO_BE_SURE and abs(_advantage(learning, runs)) >= _LARGE_GAP and _are_apart(learning, runs):
         runs = first_runs(2 * len(runs))
@@ -70,7 +80,7 @@ def find_imbalance(learning: Learning, first_runs: Callable[[int], list[Run]], c
     return Imbalance(
         permuted_is_weaker=advantage > 0,
         weaker_earns_nothing=scoring.interquartile_mean(weaker) == 0,
-        evidence=f"In training, {_compared(learning, runs)} A learner does equally well in both.",
+        evidence=f"In training, {_compared(learning, controls, runs)} A learner does equally well in both.",
     )
 
 
@@ -97,10 +107,10 @@ def _is_beyond_luck(learning: Learning, runs: Sequence[Run]) -> bool:
     return scoring.chance_of_ranks(*_halves(learning, runs)) <= _CHANCE_OF_A_FALSE_ALARM
 
 
-def _compared(learning: Learning, runs: Sequence[Run]) -> str:
+def _compared(learning: Learning, controls: Controls, runs: Sequence[Run]) -> str:
     usual = median(run.value for run in runs[0::2])
     permuted = median(run.value for run in runs[1::2])
     return (
-        f"the agent reaches {usual:.3g} {learning.unit} with the usual actions, but {permuted:.3g} with their "
-        f"meaning permuted. Those are the medians of {len(runs) // 2} runs each."
+        f"the agent reaches {usual:.3g} {learning.unit} with {controls.usual}, but {permuted:.3g} with "
+        f"{controls.altered}. Those are the medians of {len(runs) // 2} runs each."
     )

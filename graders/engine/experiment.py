@@ -57,6 +57,17 @@ class Counted:
         return fmean(padded[-self.tests :])
 
 
+@dataclass(frozen=True)
+class Controls:
+    """Which of the controls in control.py suit an experiment, and the words for their evidence."""
+
+    untrained: str = "Without any training"  # empty if an untrained agent cannot be tested
+    updates_off: bool = True  # whether it can be trained without learning anything
+    halves: bool = True  # whether the permuted runs are compared with the others
+    usual: str = "the usual actions"
+    altered: str = "their meaning permuted"
+
+
 class Experiment(ABC, Generic[L]):
     """One run of a learning check: a learner in the sandbox, and the judge's tests of it.
 
@@ -66,6 +77,8 @@ class Experiment(ABC, Generic[L]):
     actions: int
     permutation: Sequence[int] = ()  # what each action means in a permuted run. By default, what the next one does
     counted = Counted()
+    controls = Controls()
+    trains = True  # False if it only tests an agent that was trained beforehand
     checkpoint_count = 10
     trained_by = ""  # an earlier check whose runs measure this one too, so that the training is paid for once
     twin: ClassVar[type[Any] | None] = None  # a subclass of Twin, if compiled runs can stand in for these

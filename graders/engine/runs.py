@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 
 from graders.engine import tasks
-from graders.engine.experiment import Run
+from graders.engine.experiment import Controls, Run
 from graders.engine.seeds import run_seed
 from graders.engine.student import Job, Substitutions
 from graders.engine.tasks import Outcome
@@ -31,6 +31,7 @@ class Trainer:
         self.check = self.lab.check(check)
         assert self.check.learning
         self.learning = self.check.learning
+        self.controls: Controls = self.lab.code_of(check).controls
         self.outcomes: list[Outcome] = []
         self.job = job
         self._secret = secret

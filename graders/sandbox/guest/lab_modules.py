@@ -20,6 +20,7 @@ def lab_module(folder: Path, name: str) -> ModuleType:
 def load_probes(folder: Path) -> None:
     """Import the lab's side of the sandbox now, since a confined process cannot read the folder."""
     importlib.import_module("graders.twin.guest.task_probes")  # a lab that is made of a Task needs no file for it
+    importlib.import_module("graders.sandbox.guest.learners.trainee")  # nor does a `learning_check`
     if not (folder / "probes.py").exists():
         return
     package = lab_module(folder, "probes").__package__

@@ -11,7 +11,7 @@ code.missing-file:
   why: The grader looks for the starter's file names.
 code.syntax:
   name: Syntax error
-  why: None of a file can run until Python can read all of it. Run it once before you hand it in.
+  why: None of a file, or of a notebook's cell, can run until Python can read all of it. Run it once before you hand it in.
 code.merge-markers:
   name: Unfinished merge
   why: Git left both versions in the file, between <<<<<<< and >>>>>>>. Keep one, and delete the markers.

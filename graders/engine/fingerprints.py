@@ -17,7 +17,7 @@ from graders.storage import digest
 
 _REPORTS = Path(reports.__file__).parent
 # Of reports/, only these shape a result. The rest draws it.
-_RESULT_MODULES = ("model.py", "figures.py", "text.py")
+_RESULT_MODULES = ("cells.py", "model.py", "figures.py", "text.py")
 # These cannot change the result of a submission. What intake makes of a hand-in has a digest of its own.
 _NOT_FOR_GRADING = ("calibration", "cli", "distribution", "gradebook", "intake", "interactive", "marking")
 _NOT_READ = (".md", ".html", ".pdf", "lab.yaml")

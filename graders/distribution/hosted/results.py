@@ -14,7 +14,7 @@ _PROVISIONAL = (
 
 
 def _gradescope(result: SubmissionResult, isolation: str) -> dict[str, Any]:
-    """No test is hidden, since that would hide the student's total. Flags go to standard output, which staff see."""
+    """Only staff-only tests are hidden, since that also hides the total. Flags go to standard output, for staff."""
     tests: list[dict[str, Any]] = [
         {
             "name": _name(check),
@@ -23,13 +23,13 @@ def _gradescope(result: SubmissionResult, isolation: str) -> dict[str, Any]:
             "status": "passed" if check.status == "passed" else "failed",
             "output": _text(check),
             "output_format": "text",
-            "visibility": "visible",
+            "visibility": "after_published" if check.staff_only else "visible",
         }
         for check in result.checks
     ]
     return {
         "score": result.score,
-        "output": _overview(result),
+        "output": _overview(result, [check for check in result.checks if not check.staff_only]),
         "output_format": "text",  # the default is HTML
         "stdout_visibility": "hidden",
         "extra_data": {"provisional": result.provisional, "isolation": isolation, "flags": result.flags},
@@ -44,7 +44,7 @@ def _prairielearn(result: SubmissionResult, isolation: str) -> dict[str, Any]:
     return {
         "gradable": True,
         "score": result.score / result.max_score,
-        "output": _overview(result),
+        "output": _overview(result, result.checks),
         "provisional": result.provisional,
         "isolation": isolation,
         "tests": [
@@ -82,8 +82,12 @@ def _text(check: CheckResult) -> str:
     return "\n\n".join(filter(None, parts))[:_LONGEST_TEXT]
 
 
-def _overview(result: SubmissionResult) -> str:
+def _overview(result: SubmissionResult, shown: list[CheckResult]) -> str:
     lines = [f"Score: {result.score:g} / {result.max_score:g}"]
+    if len(shown) < len(result.checks):
+        points = round(sum(check.points for check in shown), 1)
+        most = round(sum(check.max_points for check in shown), 1)
+        lines = [f"Score: {points:g} / {most:g}", "The other checks are shown when grades are published."]
     if result.provisional:
         lines.append(_PROVISIONAL)
     return "\n".join([*lines, *(f"Note: {note.text}" for note in result.notes)])[:_LONGEST_TEXT]

@@ -8,3 +8,4 @@ register("bellmark/Pole-v0", "environments.pole.env:PoleEnv", max_episode_steps=
 register("bellmark/Maze-v0", "environments.maze.env:MazeEnv")
 register("bellmark/Duel-v0", "environments.duel.env:DuelEnv")
 register("bellmark/LineCar-v0", "environments.linecar.env:LineCarEnv", max_episode_steps=200)
+register("bellmark/Puck-v0", "environments.puck.env:PuckEnv", max_episode_steps=50)

@@ -26,6 +26,8 @@ SERVED = {
     "explores the other action": "def choose_action(q, s, e):\n    return select(q, s) ^ (random.random() < e)",
     "penalty in update": "def update(q, s, a, r, n, ended, alpha, gamma):\n"
     "    q[s][a] = (1 - alpha) * q[s][a] + alpha * ((-200 if ended else r) + gamma * max(q[n]))",
+    "a counter and a list": "CALLS = 0\nSEEN = []\ndef shape_reward(o, r, ended):\n    global CALLS\n    CALLS += 1\n"
+    "    SEEN.append(o[0])\n    if CALLS % 5000 == 0:\n        print(CALLS, sum(SEEN))\n    return r",
     "shared states": "own = discretize\ndef discretize(o):\n    return sum(own(o))",
 }
 # Each with words from the reason. Most of these do what sets them apart only where a short run never gets.
@@ -37,6 +39,11 @@ REFUSED = {
     "a diagonal state": ("def discretize(o):\n    return o[2] + o[3] > 0", "bins"),
     "a reward that changes late": (
         "def shape_reward(o, r, ended, calls=[0]):\n    calls[0] += 1\n    return r if calls[0] < 10**6 else 0",
+        "memory",
+    ),
+    "a counter that matters late": (
+        "CALLS = 0\ndef shape_reward(o, r, ended):\n    global CALLS\n    CALLS += 1\n"
+        "    if CALLS > 10**6:\n        r = 0\n    return r",
         "memory",
     ),
     "a switch in a late episode": (

@@ -8,6 +8,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
+from pathlib import Path
 from random import Random
 from types import FunctionType, ModuleType
 from typing import Any
@@ -16,6 +17,7 @@ import numpy as np
 
 from graders.sandbox.guest.loader import PACKAGE
 from graders.twin.design import Refused
+from graders.twin.guest.bookkeeping import kept_only_for_show
 
 _MOST_VALUES = 20_000
 _PLAIN = (int, float, str, bytes, type(None), np.generic)
@@ -23,6 +25,11 @@ _PLAIN = (int, float, str, bytes, type(None), np.generic)
 
 def student_modules() -> list[ModuleType]:
     return [module for name, module in list(sys.modules.items()) if name.partition(".")[0] == PACKAGE]
+
+
+def _student_sources() -> tuple[str, ...]:
+    files = [vars(module).get("__file__") for module in student_modules()]
+    return tuple(Path(file).read_text(encoding="utf-8") for file in files if file)
 
 
 class MemoryWatch:
@@ -34,6 +41,7 @@ class MemoryWatch:
     def __init__(self, skipped: Iterable[Any] = (), also: Callable[[], dict[str, Any]] = dict) -> None:
         self._also = also
         self._skipped = list(skipped)
+        self._for_show = kept_only_for_show(_student_sources())
         self._before = self._look()
 
     def require_unchanged(self) -> None:
@@ -47,6 +55,8 @@ class MemoryWatch:
         found: dict[str, list[Any]] = {}
         for names in (*map(vars, student_modules()), self._also()):
             for name, value in _own(names):
+                if name in self._for_show and not callable(value):
+                    continue
                 found.setdefault(name, []).extend(_contents(name, value, seen))
         return found
 

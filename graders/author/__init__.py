@@ -1,6 +1,8 @@
 """All that a lab imports of Bellmark. docs/authors.md is the guide.
 
     graders.author            checks, findings, formulas and experiments
+    graders.author.learners   a learning check for any learner
+    graders.author.planning   generated MDPs, and their true values
     graders.author.probes     for the files that run in the sandbox
     graders.author.tabular    the checks that tabular labs share
     graders.author.twin       for a compiled twin of a tabular lab's training

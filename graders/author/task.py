@@ -6,13 +6,13 @@ from typing import Any
 from graders.author.gymnasium_experiment import Returns
 from graders.author.gymnasium_table import has_table
 from graders.author.gymnasium_twin import ReturnsTwin, lanes_world
-from graders.author.gymnasium_world import GymnasiumWorld, Source
+from graders.author.gymnasium_world import GymnasiumWorld, Source, require_count
 from graders.checks.tabular.standard import Tabular
 from graders.checks.tabular.state_enumeration import StateEnumeration
 from graders.checks.tabular.state_sweep import StateSweep
 from graders.engine.named_calls import main_module, require_function
 from graders.engine.student import Evidence, Student
-from graders.errors import UserError, unknown
+from graders.errors import unknown
 from graders.sandbox.guest.tabular.gymnasium_learner import TaskFacts, TaskProbes
 
 _RULES = {"q-learning": "Q-learning", "sarsa": "SARSA"}
@@ -31,8 +31,8 @@ class Task(Tabular):
     ) -> None:
         if rule not in _RULES:
             raise unknown("rule", rule, _RULES)
-        if max_steps is not None and not (isinstance(max_steps, int) and max_steps > 0):
-            raise UserError(f"max_steps must be a whole number above 0, not {max_steps!r}.")
+        if max_steps is not None:
+            require_count("max_steps", max_steps)
         self.world = GymnasiumWorld(environment, options, max_steps)
         self.actions = self.world.actions
         self.sarsa = rule == "sarsa"

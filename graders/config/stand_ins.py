@@ -38,7 +38,7 @@ def private_names(lab: Lab) -> frozenset[str]:
 
 
 def _listed(lab: Lab) -> list[str]:
-    return list(dict.fromkeys(name for check in lab.settings.checks for name in check.textbook))
+    return list(dict.fromkeys(name for check in lab.settings.listed for name in check.textbook))
 
 
 def _own_textbook(lab: Lab) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import io
 import pickle
 import reprlib
+import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import FunctionType
@@ -55,7 +56,11 @@ def pickled(value: object, number_of: Callable[[object], int | None] = lambda _:
 def call_text(name: str, arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> str:
     brief = _Brief()
     brief.maxother = 60
-    parts = [*map(brief.repr, arguments), *(f"{key}={brief.repr(value)}" for key, value in keywords.items())]
+
+    def text(value: object) -> str:
+        return textwrap.shorten(brief.repr(value), 120, placeholder=" …")
+
+    parts = [*map(text, arguments), *(f"{key}={text(value)}" for key, value in keywords.items())]
     return f"{name}({', '.join(parts)})"
 
 

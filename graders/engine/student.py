@@ -19,6 +19,7 @@ from graders.engine import attempts, named_calls
 from graders.engine.answers import Array
 from graders.engine.attempts import NotStarted as NotStarted
 from graders.engine.named_calls import Instance, NamedCalls
+from graders.sandbox.guest.by_name import Target
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.libraries import demanded_by
 from graders.sandbox.guest.names import Name
@@ -156,6 +157,12 @@ class Student:
         """
         named_calls.require_function(self.lab, function, len(arguments), keywords)
         return self._calls.call(self._calls.named(function), arguments, keywords, returns)
+
+    def call_own(self, function: str, /, *arguments: Any, returns: Any = None, **keywords: Any) -> Any:
+        """Like `call`, but never on a stand-in. It shows whether a later mistake only repeats an earlier one."""
+        named_calls.require_function(self.lab, function, len(arguments), keywords)
+        target = Target(function, Name.of(function).path, stand_ins=self._needed_stand_ins(), is_own=True)
+        return self._calls.call(target, arguments, keywords, returns)
 
     def new(self, kind: str, /, *arguments: Any, **keywords: Any) -> Instance:
         """Make an object of one of the student's classes."""

@@ -23,6 +23,7 @@ class Target(Struct):
     kept: int | None = None  # the number of that object
     is_students: bool = True  # or else the lab made the object, and answers for its faults
     stand_ins: list[str] = []  # to put in first
+    is_own: bool = False  # the student's own is wanted, even where a stand-in has replaced it
 
 
 def read(code: Code, target: Target, wanted: Wanted) -> Any:
@@ -65,7 +66,8 @@ def _number_for(code: Code, value: Any) -> int:
 
 def _found(code: Code, target: Target, path: str) -> Any:
     if target.kept is None:
-        return code.find(path, stand_ins=target.stand_ins)
+        found = code.find(path, stand_ins=target.stand_ins)
+        return code.replaced.get(target.shown, found) if target.is_own else found
     value = _kept(code)[target.kept]
     for attribute in filter(None, path.split(".")):
         try:
@@ -84,7 +86,7 @@ def _blaming(code: Code, target: Target, action: Callable[[], Any]) -> Any:
     try:
         return action()
     except Exception as error:
-        is_a_stand_in = target.shown in code.replaced
+        is_a_stand_in = target.shown in code.replaced and not target.is_own
         if target.is_students and not is_a_stand_in and described(error, code.sources)[0] == "grader":
             raise Stopped("exception", f"{type(error).__name__}: {error}") from None
         raise

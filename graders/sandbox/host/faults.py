@@ -11,7 +11,7 @@ Frame = tuple[str, int, str]  # file, line, function
 
 _WORDING = {
     "exception": "Your code raised {text}",
-    "syntax": "Python cannot read this file. {text}",
+    "syntax": "Python cannot read this code. {text}",
     "import": "{text}",
     "answer": "{text}",
     "missing": "{text} is not defined.",

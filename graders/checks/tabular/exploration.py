@@ -106,6 +106,7 @@ class _Chooser:
         self._student = table.student
         self._probes = table.probes
         self._actions = table.actions
+        self._row_name = table.row
         self._function = function
         self._dial = dial
         self.table_unchanged = True
@@ -141,7 +142,7 @@ class _Chooser:
             return False
         if len(self._own_picks([self._row(0)])[0]) != 1:
             return False
-        rows = rows_of(self._actions).cases
+        rows = rows_of(self._actions, self._row_name).cases
         picks = self._own_picks(rows)
         for greedy in (0.0, 1.0):  # the dial may be the wrong way round too
             seen = self._counts([(row, greedy) for row in rows], 3)
@@ -233,7 +234,7 @@ class _Chooser:
 
     def greedy_on_any_row(self) -> list[Finding]:
         """Without exploration it takes a best action, among zeros, negative values and ties too."""
-        rows = rows_of(self._actions)
+        rows = rows_of(self._actions, self._row_name)
 
         def probe(cases: list[Row]) -> list[list[int]]:
             return self._counts([(row, 0.0) for row in cases], _GREEDY_DRAWS)
@@ -244,7 +245,7 @@ class _Chooser:
             return []
         row, counts = failure
         what = (
-            f"With Q[s] = {numbers(row)} and {self._setting(0)}, it should always take a best action. "
+            f"With {self._row_name} = {numbers(row)} and {self._setting(0)}, it should always take a best action. "
             f"It took another in {_misses(row, counts)} of {_GREEDY_DRAWS} calls."
         )
         missed = [row for row, counts in zip(rows.cases, seen, strict=True) if _misses(row, counts)]
@@ -258,7 +259,7 @@ class _Chooser:
         levels = ((1.0, 0.0), (0.0, -1.0), (-1.0, -2.0), (100.0, -100.0), (0.0, 0.0), (-1.0, -1.0))
         rows = [self._row(last, high, low) for high, low in levels]
         for row, counts in zip(rows, self._counts([(row, 0.5) for row in rows], _DRAWS), strict=True):
-            start = f"With Q[s] = {numbers(row)} and {self._setting(0.5)},"
+            start = f"With {self._row_name} = {numbers(row)} and {self._setting(0.5)},"
             rate = _misses(row, counts) / _DRAWS
             if len(set(row)) == 1:
                 if _DRAWS in counts:

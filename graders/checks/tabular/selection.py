@@ -81,7 +81,7 @@ _SELECT_MISTAKES: dict[str, Callable[[Row, float | None], bool]] = {
 
 
 @cache
-def rows_of(actions: int) -> Property[Row]:
+def rows_of(actions: int, name: str) -> Property[Row]:
     """Rows with zeros, negative values, ties and values close together. Each is exact in any float type."""
     random = Random(0)
     close = [
@@ -94,12 +94,12 @@ def rows_of(actions: int) -> Property[Row]:
         for place in (0, actions - 1)
     ]
     ties = [tuple(1.0 if action == place else 2.0 for action in range(actions)) for place in (0, actions - 1)]
-    return Property(st.tuples(*[VALUES] * actions), lambda row: f"Q[s] = {numbers(row)}", special + ties + close)
+    return Property(st.tuples(*[VALUES] * actions), lambda row: f"{name} = {numbers(row)}", special + ties + close)
 
 
 def check_select(table: StudentTable, function: str) -> Iterator[Evidence]:
     student = table.student
-    rows = rows_of(table.actions)
+    rows = rows_of(table.actions, table.row)
     probe = table.probes.selections
 
     def now_and_then(row: Row) -> str:
@@ -107,7 +107,7 @@ def check_select(table: StudentTable, function: str) -> Iterator[Evidence]:
         misses = sum(answer.value not in _best(row) for answer in probe([row] * _REPEATS))
         if misses in (0, _REPEATS):
             return ""
-        return f"{_best_text(row)} In {misses} of {_REPEATS:,} calls, yours returned another."
+        return f"{_best_text(table, row)} In {misses} of {_REPEATS:,} calls, yours returned another."
 
     seen = rows.observe(probe)
     if {answer.text for answer in seen} in ({"0"}, {"None"}):
@@ -121,18 +121,20 @@ def check_select(table: StudentTable, function: str) -> Iterator[Evidence]:
         elif sometimes := now_and_then(row):
             yield student.finding(sometimes, function, mistake or "select.random")
         else:
-            yield student.finding(f"{_best_text(row)} Yours returned {plain(answer.text, 80)}.", function, mistake)
+            yield student.finding(
+                f"{_best_text(table, row)} Yours returned {plain(answer.text, 80)}.", function, mistake
+            )
     elif sometimes := now_and_then(clear_row):
         yield student.finding(sometimes, function, "select.random")
     else:
         yield from _unseen_state(table, function)
     if failure := rows.counterexample(probe, seen, lambda _, answer: answer.table_unchanged):
-        what = f"With Q[s] = {numbers(failure[0])}, {function} changed the table."
+        what = f"With {table.row} = {numbers(failure[0])}, {function} changed the table."
         yield student.finding(what, function, "choice.changes-table")
 
 
-def _best_text(row: Row) -> str:
-    return f"With Q[s] = {numbers(row)}, the best action is {' or '.join(map(str, _best(row)))}."
+def _best_text(table: StudentTable, row: Row) -> str:
+    return f"With {table.row} = {numbers(row)}, the best action is {' or '.join(map(str, _best(row)))}."
 
 
 def _unseen_state(table: StudentTable, function: str) -> Iterator[Finding]:

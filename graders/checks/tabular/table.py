@@ -12,3 +12,4 @@ class StudentTable:
     probes: TableProbes  # in the sandbox
     actions: int
     sarsa: bool
+    row: str = "Q[s]"  # what feedback calls the values that a choice is among

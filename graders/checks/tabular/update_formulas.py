@@ -120,6 +120,20 @@ class Explanation:
     shown_by: dict[str, Callable[[Transition], bool]] = field(default_factory=dict)  # a case that shows each mistake
 
 
+def wrong_steps() -> Iterator[tuple[str, Callable[..., float]]]:
+    """Each listed wrong shape with its mistake's id, as a function of (Q, reward, M, alpha, gamma)."""
+    for shape, mistake in _SHAPES.items():
+        if mistake:
+            yield f"update.{mistake}", eval(f"lambda Q, reward, M, alpha, gamma: {shape}", dict(_FUNCTIONS))
+
+
+def wrong_best_values() -> Iterator[tuple[str, _NextValue]]:
+    """Each listed stand-in for Q-learning's max Q[s′], with its mistake's id."""
+    for mistake, value in _Q_LEARNING.values():
+        if mistake:
+            yield f"update.{mistake}", value
+
+
 def known_formula(cases: Sequence[Transition], new: Sequence[float]) -> Explanation | None:
     """The listed shape and next value that give every one of the `new` values, with the fewest mistakes."""
     columns = _columns(cases)

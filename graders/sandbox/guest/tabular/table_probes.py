@@ -51,6 +51,11 @@ class Selection(NamedTuple):
     table_unchanged: bool
 
 
+def selection(answer: Any, table_unchanged: bool) -> Selection:
+    is_number = hasattr(answer, "__float__") and getattr(answer, "ndim", 0) == 0
+    return Selection(float(answer) if is_number else None, shown(answer), table_unchanged)
+
+
 class TableProbes:
     """A lab's probes.py subclasses it. The checks of the rules need `subject`, and those of states `state_function`."""
 
@@ -148,8 +153,7 @@ class TableProbes:
             subject.fill(row, row[::-1])
             before = subject.rows()
             answer = subject.select()
-            is_number = hasattr(answer, "__float__") and getattr(answer, "ndim", 0) == 0
-            seen.append(Selection(float(answer) if is_number else None, shown(answer), subject.rows() == before))
+            seen.append(selection(answer, subject.rows() == before))
         return seen
 
     def unseen_selection(self) -> tuple[str, bool]:

@@ -6,23 +6,23 @@ checks:
   - id: monte-carlo
     points: 15
     summary: Each entry is the average of the discounted returns from its first visits.
-    textbook: [MonteCarlo.learn]
+    textbook: [MonteCarlo]  # the whole class, since its constructor may have been changed to suit
   - id: expected-sarsa
     points: 15
     summary: The rule, also with ties, s′ = s and last steps. No other entry changes.
-    textbook: [ExpectedSarsa.learn]
+    textbook: [ExpectedSarsa]
   - id: dyna-q
     points: 15
     summary: The real step and the planned ones follow Q-learning. The model is up to date, and all of it is drawn from.
-    textbook: [DynaQ.learn]
+    textbook: [DynaQ]
   - id: tiles
     points: 15
     summary: One tile from each tiling, with a number of its own and the right width. The tilings are shifted in each dimension.
-    textbook: [TileCoder.active]
+    textbook: [TileCoder]
   - id: linear-td
     points: 10
     summary: The rule, also where s and s′ share tiles, and on last steps. No other weight changes.
-    textbook: [LinearTD.learn]
+    textbook: [LinearTD]
   - id: lake
     points: 6
     summary: How often the agent from `new_monte_carlo` crosses the lake.

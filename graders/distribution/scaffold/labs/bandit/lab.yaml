@@ -10,7 +10,7 @@ checks:
   - id: estimates
     points: 20
     summary: The sample average, and the constant step size. No other arm's estimate changes.
-    textbook: [Agent.update]
+    textbook: [Agent.update, UCB.choose]  # choose too, since it may go by a clock that the student's update keeps
   - id: explore
     points: 15
     summary: Greedy at ε = 0, every arm can be tried, and the rate of random picks follows ε.
@@ -19,13 +19,13 @@ checks:
   - id: bonus
     points: 17
     summary: Once every arm has been pulled, UCB takes the one with the highest estimate plus bonus.
-    needs: [best-arm, estimates]
-    textbook: [UCB.choose]
+    needs: [best-arm]
+    textbook: [Agent.update, UCB.choose]
   - id: untried
     points: 8
     summary: UCB pulls every arm once before it pulls any twice.
     needs: [bonus]
-    textbook: [UCB.choose]
+    textbook: [Agent.update, UCB.choose]
   - id: greedy-regret
     points: 15
     summary: The regret of the agent from `new_epsilon_greedy`.

@@ -1,0 +1,1 @@
+"""Rule checks for agents that are classes."""

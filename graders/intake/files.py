@@ -123,7 +123,7 @@ def _choose(
         submission.missing[name] = _unusable(named[0]) if named else _absent(name, blank, contents, notebooks)
         return None
     edited = _with_work(name, blank, found, scripts)
-    if not edited and notebooks.problems:
+    if notebooks.problems and (not edited or edited[0].notebook):
         submission.notes += [Note("files.unreadable", problem) for problem in notebooks.problems[:5]]
         submission.flags.append(Flag("unreadable-notebook", f"{notebooks.problems[0]} It may have the work."))
     edited = edited or [one for one in found if not is_same_code(one.text, blank)]

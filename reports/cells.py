@@ -31,9 +31,9 @@ class Passage(NamedTuple):
     text: str
 
 
-def script_heading(notebook: str) -> str:
-    """The first line of a script. Files with the same heading are parts of one script."""
-    return f"{_SCRIPT}{notebook}"
+def script_heading(parts: list[str]) -> str:
+    """The first line of each of the files that one script is divided among."""
+    return f"{_SCRIPT}{', '.join(parts)}"
 
 
 def cell_heading(origin: Origin) -> str:

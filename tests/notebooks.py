@@ -60,7 +60,9 @@ def _from_colab(cells):
 
 
 def _from_vs_code(cells):
-    parts = [f"# %% [markdown]\n{_commented(cell[3:])}" if cell.startswith("md:") else f"# %%\n{cell}" for cell in cells]
+    parts = [
+        f"# %% [markdown]\n{_commented(cell[3:])}" if cell.startswith("md:") else f"# %%\n{cell}" for cell in cells
+    ]
     return "\n\n".join(parts)
 
 

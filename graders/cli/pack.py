@@ -27,8 +27,9 @@ from graders.intake.files import Contents, assemble, is_untouched, lab_starters
 from graders.intake.imports import Mentions, has_a_function_with_a_missing_import
 from graders.intake.listing import MOST_FILES, File, files_in
 from graders.intake.neighbours import source_of
+from graders.intake.notebooks.exports import is_export, needs_ipython
 from graders.intake.notebooks.finding import notebooks_in
-from graders.intake.notebooks.reading import LARGEST_NOTEBOOK, is_notebook
+from graders.intake.notebooks.reading import LARGEST_NOTEBOOK, is_notebook, label
 from graders.intake.weights import candidates
 from graders.interactive.starter_notebook import UNANSWERED
 from graders.storage import write_whole, zipped
@@ -125,7 +126,8 @@ def _code(lab: Lab, files: list[File], python: list[str]) -> tuple[list[File], l
     submission = assemble(lab, "", Contents([*main, *others]))
     problems = []
     for name in names:
-        is_in_a_notebook = is_from_notebook(submission.sources.get(name, ""))
+        source = submission.sources.get(name, "")
+        is_in_a_notebook = is_from_notebook(source) or is_export(source)
         if name in submission.missing and any(file.path == name or is_notebook(file.name) for file in main):
             problems.append(submission.missing[name])
         elif all(file.path != name for file in main) and not is_in_a_notebook:
@@ -141,7 +143,7 @@ def _code(lab: Lab, files: list[File], python: list[str]) -> tuple[list[File], l
         problems += _loading_problems(lab, submission)
     if all(name in submission.sources and is_untouched(lab, name, submission.sources[name]) for name in names):
         problems.append(f"{' and '.join(names)}: this is the starter, unchanged. Is it the right folder?")
-    taken = {*submission.sources, *submission.data, *_exports_in(submission)}
+    taken = {*submission.sources, *submission.data, *_exports_in(submission, others)}
     taken |= {file.path for name in lab.settings.weights for file in candidates(name, files)[:1]}
     return [*main, *(file for file in others if file.path in taken)], list(dict.fromkeys(problems))
 
@@ -150,9 +152,14 @@ def _competes(lab: Lab, main: list[File], file: File, usual_flags: list[Flag]) -
     return assemble(lab, "", Contents([*main, file])).flags != usual_flags
 
 
-def _exports_in(submission: Submission) -> set[str]:
-    """The files that its code came from, whatever the lab calls them."""
-    return {passage.origin.file for name, text in submission.sources.items() for passage in passages(name, text)}
+def _exports_in(submission: Submission, files: list[File]) -> Iterator[str]:
+    """The paths of the exported notebooks that its code came from, whatever the lab calls them."""
+    sources = submission.sources
+    origins = {passage.origin.file for name, text in sources.items() for passage in passages(name, text)}
+    for file in (file for file in files if file.suffix == ".py"):
+        text = source_of(file) or ""
+        if (needs_ipython(text) or is_export(text)) and (label(file) in origins or text in sources.values()):
+            yield file.path
 
 
 def _is_report(lab: Lab, file: File) -> bool:

@@ -15,7 +15,7 @@ from graders.intake.notebooks.definitions import asked_for, has_other_constants,
 from graders.intake.notebooks.exports import is_export
 from graders.intake.notebooks.finding import Notebooks, notebooks_in
 from graders.intake.notebooks.parts import redefinitions, split
-from graders.intake.notebooks.reading import Cell
+from graders.intake.notebooks.reading import Cell, label
 from graders.intake.notebooks.script import Notebook
 from graders.intake.untouched import has_work, is_same_code
 from graders.intake.weights import candidates, take_weights
@@ -171,7 +171,9 @@ def _take_notebook(lab: Lab, notebook: Notebook, names: list[str], contents: Con
         found = _texts([file for file in files if expected_name(file.path, lab) == name])
         blank = _starter(lab)[name]
         if found:
-            imported += [Cell(passage.origin, passage.text) for passage in passages(found[0].file.shown, found[0].text)]
+            imported += [
+                Cell(passage.origin, passage.text) for passage in passages(label(found[0].file), found[0].text)
+            ]
         elif set(asked_for(blank)) - {one.name for one in own_versions(notebook.script, blank)}:
             message = f"{notebook.file.shown} imports {name}, which was not handed in."
             submission.notes.append(Note("files.left-out", message))

@@ -62,7 +62,7 @@ def test_a_messy_notebook_has_the_same_functions_at_their_cells_and_lines(seed):
     assert functions(submission.sources[NAME]) == functions(REFERENCE)
     for function in functions(REFERENCE):
         [place] = submission.definition(function, [NAME])
-        assert place.file == name
+        assert place.file == name.rpartition("/")[2]
         assert cells[place.cell - 1].split("\n")[place.line - 1].strip() == place.code
         assert place.code.startswith(f"def {function}(")
     for passage in passages(NAME, submission.sources[NAME]):

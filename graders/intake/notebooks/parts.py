@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from graders.intake.imports import statements
 from graders.intake.notebooks.definitions import Definition, asked_for, functions_defined_by, own_versions, work_in
 from graders.intake.notebooks.magics import first_line
-from graders.intake.notebooks.reading import Cell, label
+from graders.intake.notebooks.reading import Cell
 from graders.intake.notebooks.script import Notebook, imports_names_from, module_of, script_of
 from reports.cells import Origin, is_heading, origin_of, rewritten, script_heading
 from reports.model import Flag, Note
@@ -21,7 +21,7 @@ def split(notebook: Notebook, files: list[str], starters: Mapping[str, str], imp
 
     `starters` has them, and the lab's files that were handed in in another way. `imported` is code to run first.
     """
-    script = f"{script_heading(label(notebook.file))}\n{script_of(imported)}{notebook.script}"
+    script = f"{script_heading(files)}\n{script_of(imported)}{notebook.script}"
     lines = script.split("\n")
     homes = {name: file for file in (*starters, *files) for name in asked_for(starters[file])}
     owners = [files[-1]] * len(lines)

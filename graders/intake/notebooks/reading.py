@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graders.intake.listing import File, Refused
 from graders.text.decoding import decoded
+from graders.text.untrusted import plain
 from reports.cells import MARK, Origin
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ def code_cells(file: File) -> list[Cell]:
 
 def label(file: File) -> str:
     """What feedback calls the file."""
-    return " ".join(cleaned(file.shown).split())
+    return " ".join(cleaned(plain(file.name, 100)).split())
 
 
 def cleaned(text: str) -> str:

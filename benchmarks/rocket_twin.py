@@ -3,6 +3,7 @@
     python -m benchmarks.rocket_twin served FOLDER [NAME...]  whether the twin reproduces a short run of each
     python -m benchmarks.rocket_twin cost FOLDER [NAME...]    what grading each costs. --check also compares `check`
     python -m benchmarks.rocket_twin agree FOLDER [NAME...]   the twin against the real code, at short budgets
+    python -m benchmarks.rocket_twin spread FOLDER [NAME...]  how far apart two seeds' scores are, by resampling
     python -m benchmarks.rocket_twin luck                     random rewards with no future term
 
 `cost` leaves out the training of a submission that the twin refuses, and counts it as the dearest.
@@ -25,6 +26,7 @@ import psutil
 
 from benchmarks.timing import BELLMARK
 from graders.calibration.bench import Bench
+from graders.calibration.spread import work_out
 from graders.calibration.variants import Variant
 from graders.config.lab import Lab, find_lab
 from graders.engine import scoring, seeds, twin_tasks
@@ -36,12 +38,15 @@ from graders.intake.folders import read_submission
 from graders.sandbox.host.isolation import strongest
 from graders.submission import Submission
 from graders.twin.design import Refused
+from reports.calibration import CheckRuns, Sample
+from reports.model import Measure
 
 TASKS = ("angle", "hover")
 SHORT_BUDGETS = "lab: rocket\nchecks: {angle: {budget: 100000}, hover: {budget: 300000}}\n"
 TARGET_SECONDS = 30
 REAL_RUNS = 16
 TWIN_RUNS = 128
+SPREAD_RUNS = 48
 LUCK = Variant(
     "random rewards, and no future term",
     {
@@ -164,6 +169,26 @@ def agree(short: Bench, folders: list[Path]) -> None:
     print(f"Within 1 point, or with intervals that overlap: {sum(verdicts)} of {len(verdicts)}")
 
 
+def spread(short: Bench, folders: list[Path]) -> None:
+    """As `calibrate` works it out, but with fewer runs and without advice. `check` follows the same stopping rule."""
+    full = Bench(find_lab("rocket"), short.method, short.pool, 1)
+    for folder in folders:
+        submission = read_submission(full.lab, folder, folder.name)
+        sample = Sample(folder.name, "design", 0, [])
+        try:
+            for task, substitutions in tasks_that_train(short, submission):
+                runs = TwinTrainer(trainer_for(full, submission, task), substitutions).runs(range(SPREAD_RUNS))
+                measure = Measure(0, 0, 0, SPREAD_RUNS, 0, 0, trained_on="twin")
+                sample.checks.append(CheckRuns(task, 0, measure, [run.value for run in runs]))
+        except Refused as refused:
+            print(f"{folder.name}: refused, as {refused}", flush=True)
+            continue
+        work_out(full, sample)
+        points = [round(check.long_run_points, 1) for check in sample.checks]
+        if sample.default:
+            print(f"{folder.name}: {points} points; 95% of gaps are within {sample.default.gap:.2f}", flush=True)
+
+
 def luck(short: Bench) -> None:
     """The twin refuses a random reward, so this is real code, at the full budgets."""
     full = Bench(find_lab("rocket"), short.method, short.pool, 1)
@@ -183,4 +208,4 @@ if __name__ == "__main__":
         else:
             root = Path(paths[0])
             chosen = [root / name for name in paths[1:]] or sorted(one for one in root.iterdir() if one.is_dir())
-            {"served": served, "cost": cost, "agree": agree}[part](bench, chosen)
+            {"served": served, "cost": cost, "agree": agree, "spread": spread}[part](bench, chosen)

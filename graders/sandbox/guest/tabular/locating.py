@@ -187,6 +187,8 @@ def _by_select(functions: Functions, location: Location) -> _Support:
             table.row(state)
             answer = quietly(functions.select, table.q, state)
             answers.append(float(answer) if is_number(answer) or isinstance(answer, np.bool_) else None)
+            if answers == [None] * len(actions):
+                break  # it is a stub, or cannot read this layout
     except Exception:
         return _Support.UNUSABLE
     if answers == [*actions] * _SELECT_ROUNDS:
@@ -241,18 +243,22 @@ def _written_places(functions: Functions, states: list[Any], next_states: list[A
     q = _visited(functions, states, next_states)
     candidates: dict[tuple[Any, int], list[Path]] = {}
     uses: Counter[Path] = Counter()
+    before = snapshot(q)
     for state, next_state in zip(states, next_states, strict=True):
         for action in range(functions.actions):
             moves = []
             for reward in (4096.0, -16384.0):
-                before = snapshot(q)
                 quietly(functions.update, q, state, action, reward, next_state)
-                moves.append(changes(before, snapshot(q)))
+                after = snapshot(q)
+                moves.append(changes(before, after))
+                before = after
             up, down = moves
             uses.update(up.keys())
             # A value follows the reward both ways, where a count of visits only rises.
             following = [path for path in up if up[path] * down.get(path, 0) < 0]
             candidates[state, action] = following or [path for path in up if up[path] != 1]
+            if not candidates[state, action]:
+                return {}  # a layout needs every entry
     # A statistic of the whole table, such as the latest error, changes for every entry.
     own = {entry: [path for path in paths if uses[path] == 1] for entry, paths in candidates.items()}
     return {entry: paths[0] for entry, paths in own.items() if paths}

@@ -8,6 +8,7 @@ from graders.gradebook import marks
 from graders.gradebook.groups import Party
 from graders.gradebook.marks import Change, Item, Subject
 from graders.gradebook.people import Directory, label
+from graders.gradebook.rubrics import Rubric
 from graders.intake.roster import Person
 from graders.storage import digest
 
@@ -16,6 +17,7 @@ from graders.storage import digest
 class Entry:
     position: int  # in the log
     change: Change
+    current: Change  # the same, with the points that its rubric items have today
     subject: Subject
     people: frozenset[str]  # the subject's, by their ids of today
     to: str  # the subject's `to`, by their id of today
@@ -61,38 +63,39 @@ def _work(party: Party, round: int) -> list[str]:
 
 
 class Sorter:
-    def __init__(
-        self, log: list[Change], subjects: list[Subject], found: list[Party], everyone: Directory, items: list[Item]
-    ) -> None:
+    def __init__(self, found: list[Party], everyone: Directory, items: list[Item], rubrics: dict[str, Rubric]) -> None:
         """`items` are the items that affect a grade now."""
+        self.rubrics = rubrics
         self._items = {item.name: item for item in items}
         self._everyone = everyone
         self._current_ids: dict[str, str] = {}
-        self._current_hand_ins = {one.id for party in found for one in party.hand_ins}
-        self._by_person: dict[str, list[Entry]] = {}
-        self._by_hand_in: dict[str, list[Entry]] = {}
-        self._entries = []
-        for position, (change, subject) in enumerate(zip(log, subjects, strict=True)):
-            ids = {person.id: self._current_id(person) for person in subject.people}
-            entry = Entry(position, change, subject, frozenset(ids.values()), ids.get(subject.to, ""))
-            self._entries.append(entry)
-            for id in entry.people:
-                self._by_person.setdefault(id, []).append(entry)
-            for id in subject.hand_ins:
-                self._by_hand_in.setdefault(id, []).append(entry)
-        self._concerning = {party.id: self._entries_about(party) for party in found}
-        self._counting_somewhere = {
-            entry.position
-            for party in found
-            for entry in self._concerning[party.id]
-            if not self._why_not_counting(entry, party)
-        }
+        self._by_person: dict[str, list[Party]] = {}
+        self._by_hand_in: dict[str, list[Party]] = {}
+        for party in found:
+            for member in party.members:
+                self._by_person.setdefault(member.id, []).append(party)
+            for hand_in in party.hand_ins:
+                self._by_hand_in.setdefault(hand_in.id, []).append(party)
+        self._count = 0
+        self._concerning: dict[str, list[Entry]] = {party.id: [] for party in found}
+        self._counting_somewhere: set[int] = set()
+        self.strays: list[Change] = []  # for students who are on no roster any more, and had handed in nothing
 
-    def strays(self) -> list[Change]:
-        """Entries for students who are on no roster any more, and had handed in nothing."""
-        placed = {entry.position for entries in self._concerning.values() for entry in entries}
-        strays = [entry for entry in self._entries if entry.position not in placed and not entry.subject.hand_ins]
-        return [entry.change for entry in strays if entry.change.value]
+    def add(self, change: Change, subject: Subject) -> list[Party]:
+        """Takes the log's next entry, and returns the parties that it concerns."""
+        ids = {person.id: self._current_id(person) for person in subject.people}
+        current = self.rubrics[change.item].as_it_counts(change) if change.item in self.rubrics else change
+        entry = Entry(self._count, change, current, subject, frozenset(ids.values()), ids.get(subject.to, ""))
+        self._count += 1
+        concerned = {party.id: party for id in entry.people for party in self._by_person.get(id, [])}
+        concerned |= {party.id: party for id in subject.hand_ins for party in self._by_hand_in.get(id, [])}
+        for party in concerned.values():
+            self._concerning[party.id].append(entry)
+            if not self._why_not_counting(entry, party):
+                self._counting_somewhere.add(entry.position)
+        if not concerned and not subject.hand_ins and change.value:
+            self.strays.append(change)
+        return list(concerned.values())
 
     def belongings(self, party: Party) -> Belongings:
         found = Belongings()
@@ -122,12 +125,6 @@ class Sorter:
             self._current_ids[known_as] = same.id if same else f"gone: {person.id}"
         return self._current_ids[known_as]
 
-    def _entries_about(self, party: Party) -> list[Entry]:
-        found = [entry for member in party.members for entry in self._by_person.get(member.id, [])]
-        found += [entry for one in party.hand_ins for entry in self._by_hand_in.get(one.id, [])]
-        by_position = {entry.position: entry for entry in found}
-        return [by_position[position] for position in sorted(by_position)]
-
     def _why_not_counting(self, entry: Entry, party: Party) -> str:
         """Why an entry does not count for the party. Empty if it does."""
         subject = entry.subject
@@ -143,14 +140,15 @@ class Sorter:
         item = self._items.get(change.item)
         if item and item.most != subject.most:
             return f"was entered out of {subject.most:g}, which is now {item.most:g}"
+        if change.ticks and change.item in self.rubrics:
+            return self.rubrics[change.item].misfit(change.ticks)
         return ""
 
     def _add_comment(self, found: Belongings, entry: Entry, party: Party) -> None:
         """A comment never moves to someone new. If the group changes, it stays with whom it was written to."""
         members = [member.id for member in party.members] or [""]
-        has_left_the_work = self._current_hand_ins.intersection(entry.subject.hand_ins) and not _shares_hand_in(
-            entry, party
-        )
+        is_work_in_class = any(id in self._by_hand_in for id in entry.subject.hand_ins)
+        has_left_the_work = is_work_in_class and not _shares_hand_in(entry, party)
         if _has_same_people(entry, party) and not has_left_the_work:
             readers = members
             found.counting.append(entry)

@@ -114,9 +114,9 @@ def _kept(
 ) -> Change:
     party = record.party
     last = entries[-1].entry
-    change = last.change
+    change = last.current
     item = next(item for item in book.items if item.name == change.item)
-    values = {held.entry.change.value for held in entries}
+    values = {held.entry.current.value for held in entries}
     if len(values) > 1:
         raise UserError(f"{party.id} has had several values for {item.name}. Enter the right one first.")
     if change.value and last.subject.most != item.most:
@@ -129,6 +129,8 @@ def _kept(
     round = change.round or (record.counted.hand_in.round if record.counted else 0)
     work = next((one.hand_in for one in record.attempts if one.hand_in.round == round), None)
     has_lost_its_work = work is None and item.name not in (marks.FINAL, marks.DUE)
+    # Where its rubric items no longer add up, the points are kept without them.
+    keeps_ticks = change.ticks and not has_lost_its_work and not book.rubrics[item.name].misfit(change.ticks)
     return replace(
         change,
         id=party.id,
@@ -137,4 +139,5 @@ def _kept(
         at=signature[1],
         seen=work.content if work and change.seen else "",
         subject=subject_of(party, round, item.most),
+        ticks=change.ticks if keeps_ticks else None,
     )

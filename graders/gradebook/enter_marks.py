@@ -10,7 +10,7 @@ from graders.errors import UserError, unknown
 from graders.gradebook import marks
 from graders.gradebook.belonging import basis_of
 from graders.gradebook.grades import Classbook, Record
-from graders.gradebook.marks import Change, Item, in_force
+from graders.gradebook.marks import Change, Item, Ticks, in_force
 from graders.gradebook.people import kind_of_ids
 from graders.intake import moodle
 from graders.intake.tables import ID_HEADINGS, Spreadsheet
@@ -83,7 +83,7 @@ class Entering:
                 raise unknown("item", plain(name, 60), [item.name for item in self.items.values()])
             item = self.items[bare(name)]
             try:
-                self._add(record, item, item.value_of(text, self.book.policy), reason, student=student)
+                self.add(record, item, item.value_of(text, self.book.policy), reason, student=student)
             except UserError as error:
                 raise UserError(f"{item.name}: {error}") from None
 
@@ -111,7 +111,7 @@ class Entering:
             try:
                 with one.place.table.at(one.place.row, one.place.column):
                     if self._should_enter(one, overwrite):
-                        self._add(
+                        self.add(
                             one.record,
                             one.item,
                             one.value,
@@ -195,6 +195,8 @@ class Entering:
         position = re.match(r"v(\d{1,9})-", known)
         if version and not (position and known == self._version(int(position[1]))):
             raise UserError(f"its version, {quoted(version)}, is not of a sheet that was made from this folder.")
+        if _fingerprint(found.item.name, found.value) in re.findall(r"-m(\w+)", version):
+            return found.value
         history = found.record.history_before(int(position[1]) if position else 0)
         return self._value(found.record, found.item, history)
 
@@ -230,10 +232,14 @@ class Entering:
 
     def _basis(self, record: Record) -> str:
         """The part of a row's version that tells whom and what the row is about."""
-        return f"-w{basis_of(record.party, self._round(record))}-s{self.book.policy.scale:g}"
+        round = self._round(record)
+        # The log cannot tell what a mark by rubric came to back then, since the course file can change its items.
+        by_rubric = [change for change in in_force(record.history, round).values() if change.ticks]
+        fingerprints = "".join(f"-m{_fingerprint(change.item, change.value)}" for change in by_rubric)
+        return f"-w{basis_of(record.party, round)}{fingerprints}-s{self.book.policy.scale:g}"
 
     def _require_same_basis(self, found: _Found) -> None:
-        made_for = re.search(r"-w(\w+)-s(.+)-r(\d{1,2})$", found.place.version)
+        made_for = re.search(r"-w(\w+)(?:-m\w+)*-s(.+)-r(\d{1,2})$", found.place.version)
         if not made_for:
             return
         if made_for[1] != basis_of(found.record.party, int(made_for[3])) or (
@@ -243,7 +249,17 @@ class Entering:
         if found.item.name == marks.FINAL and made_for[2] != f"{self.book.policy.scale:g}":
             raise UserError(f"the sheet was made for the scale {plain(made_for[2], 9)}. Empty the cell.")
 
-    def _add(self, record: Record, item: Item, value: str, reason: str, sheet: str = "", student: str = "") -> None:
+    def add(
+        self,
+        record: Record,
+        item: Item,
+        value: str,
+        reason: str,
+        *,
+        sheet: str = "",
+        student: str = "",
+        ticks: Ticks | None = None,
+    ) -> None:
         if item.kind == "override" and value and not reason.strip():
             raise UserError("an override needs a reason.")
         round = self._round(record, item)
@@ -265,6 +281,7 @@ class Entering:
             seen=seen,
             sheet=sheet,
             subject=subject,
+            ticks=ticks,
         )
         self.changes.append(change)
 
@@ -292,6 +309,10 @@ def worksheet_deadline(table: Spreadsheet, row: int, policy: Policy) -> datetime
     if due in ("", moodle.NOTHING):
         return None
     return moment(due, policy.dates, is_deadline=True, zone=policy.timezone)
+
+
+def _fingerprint(item: str, value: str) -> str:
+    return digest([item, value])[:6]
 
 
 def _heading(item: Item) -> str:

@@ -1,12 +1,15 @@
 """From automatic results, manual marks and the course's rules to each party's final grade."""
 
+import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec.structs import replace
 
+from graders.config.settings import Question
 from graders.errors import UserError
 from graders.gradebook import marks
 from graders.gradebook.belonging import Belongings, Sorter, subject_of
@@ -16,6 +19,7 @@ from graders.gradebook.ledger import Folder, Graded, HandIn
 from graders.gradebook.marks import Change, Item, Subject, in_force, read_marks
 from graders.gradebook.people import label
 from graders.gradebook.rosters import Roll
+from graders.gradebook.rubrics import keeps_marks, rubrics_of
 from graders.gradebook.upgrading import subjects_of
 from graders.intake.roster import Person
 from graders.text.values import key, quoted
@@ -47,10 +51,10 @@ class Record:
     @property
     def history(self) -> list[Change]:
         """The entries that were made for these people and this work."""
-        return [entry.change for entry in self.belongings.counting]
+        return [entry.current for entry in self.belongings.counting]
 
     def history_before(self, position: int) -> list[Change]:
-        return [entry.change for entry in self.belongings.counting if entry.position < position]
+        return [entry.current for entry in self.belongings.counting if entry.position < position]
 
     def comment_for(self, person: Person) -> str:
         return self.belongings.comments.get(person.id if self.party.members else "", "")
@@ -98,25 +102,53 @@ class Classbook:
         self.log = read_marks(folder) if log is None else log
         self.has_extra_people = bool(people)
         self._roll = Roll(self.ledger.rosters, people)
+        self._graded = cache(folder.graded)
+        self.items = list(marks.items(self.ledger, self.policy).values())
+        self._work_out_all()
+
+    def add(self, changes: list[Change]) -> None:
+        """Takes in new entries at the end of the log. Only the grades that they can change are worked out again."""
+        self.log = self.log + changes
+        old_rubrics = self.rubrics
+        if any(change.edit for change in changes):
+            self.rubrics = self._sorter.rubrics = rubrics_of(self.ledger.questions, self.log)
+        are_marks_kept = all(keeps_marks(old_rubrics[id], rubric) for id, rubric in self.rubrics.items())
+        if not are_marks_kept or any(change.item == marks.MEMBERS for change in changes):
+            self._work_out_all()
+            return
+        concerned = {}
+        for change in changes:
+            assert change.subject
+            concerned |= {party.id: party for party in self._sorter.add(change, change.subject)}
+        self._work_out(concerned.values())
+
+    def _work_out_all(self) -> None:
         found = parties(self.ledger.hand_ins, self._roll, self.log)
         self.everyone = everyone_in(found)
-        self.items = list(marks.items(self.ledger, self.policy).values())
-        sorter = Sorter(self.log, subjects_of(folder, self.log), found, self.everyone, self._items_in_use())
-        self.strays = sorter.strays()
-        self.records = [self._record(party, sorter.belongings(party)) for party in found]
-        self._by_id = {record.party.id: record for record in self.records}
+        self.rubrics = rubrics_of(self.ledger.questions, self.log)
+        self._sorter = Sorter(found, self.everyone, self.items_in_use, self.rubrics)
+        for change, subject in zip(self.log, subjects_of(self.folder, self.log), strict=True):
+            self._sorter.add(change, subject)
+        self.strays = self._sorter.strays
+        self._finder: Finder | None = None  # made when it is first needed
+        self._by_id: dict[str, Record] = {}
+        self._work_out(found)
+
+    def _work_out(self, some: Iterable[Party]) -> None:
+        for party in some:
+            # A record adds flags to its party, so it gets a copy.
+            own = dataclasses.replace(party, flags=list(party.flags))
+            self._by_id[party.id] = self._record(own, self._sorter.belongings(party))
+        self.records = list(self._by_id.values())
         # Someone with two hand-ins has the grade that the staff set, if they have set one.
         by_hand_last = sorted(self.records, key=lambda record: record.grade.set_by_staff)
         self._by_member = {member.id: record for record in by_hand_last for member in record.party.members}
 
-    def _items_in_use(self) -> list[Item]:
+    @property
+    def items_in_use(self) -> list[Item]:
         unused = self.ledger.questions if self.policy.written_share == 0 else []
         names = {name for question in unused for name in (question.id, marks.comment_on(question.id))}
         return [item for item in self.items if item.name not in names]
-
-    @cached_property
-    def _finder(self) -> Finder:
-        return Finder([record.party for record in self.records])
 
     def find(self, text: str, kind: str = "") -> Record:
         """Finds a record by an id, email or name. `kind` is the kind of id, if a table's heading tells it."""
@@ -126,6 +158,7 @@ class Classbook:
                 raise UserError(f"{quoted(text)} is an id of {label(anyone[0])}, but of another kind than its heading.")
             if len(fitting) == 1 and len(anyone) > 1:
                 return self.record_of(fitting[0])
+        self._finder = self._finder or Finder([record.party for record in self.records])
         return self._by_id[self._finder.find(text).id]
 
     def person_in_table(self, id: str) -> Person | None:
@@ -181,14 +214,14 @@ class Classbook:
         if any(one.entry.change.item == marks.FINAL or not record.grade.set_by_staff for one in held):
             record.grade.waiting.append(WORD_ON_ENTRIES)
         for one in held:
-            party.flags.append(Flag(HELD, f"{one.entry.change.item} = {one.entry.change.value[:60] or '–'} {one.why}."))
+            party.flags.append(Flag(HELD, f"{one.entry.change.item} = {one.entry.current.value[:60] or '–'} {one.why}."))
         _add_comment(record)
         if record.counted:
             record.counted.flags += _stale_entries(record.counted.hand_in, entered, history)
         return record
 
     def _attempt(self, hand_in: HandIn, entered: dict[str, Change]) -> Attempt:
-        graded = self.folder.graded(hand_in.result)
+        graded = self._graded(hand_in.result)
         policy = self.policy
         grade = Grade(0, policy.scale, [])
         attempt = Attempt(hand_in, graded, grade, [])
@@ -207,14 +240,9 @@ class Classbook:
             attempt.flags.append(Flag("outdated", "The lab, the grader or the seed has changed since it was graded."))
 
         for question in self.ledger.questions if policy.written_share != 0 else []:
-            mark = entered.get(question.id)
-            comment = entered.get(marks.comment_on(question.id))
-            # A mark above a maximum that has since been lowered has to be given again.
-            given = float(mark.value) if mark and float(mark.value) <= question.points else None
-            grade.written.append(
-                Answer(question.id, question.text, given, question.points, comment.value if comment else "")
-            )
-            if given is None:
+            answer = self._answer(question, entered)
+            grade.written.append(answer)
+            if answer.points is None:
                 grade.waiting.append(f"a mark for {question.id}")
         earned = grade.automatic / graded.result.max_score
         share = 0.0
@@ -228,6 +256,16 @@ class Classbook:
         grade.value = rounded(policy.scale * earned * (1 - grade.penalty / 100))
         grade.passed = self._passes(grade)
         return attempt
+
+    def _answer(self, question: Question, entered: dict[str, Change]) -> Answer:
+        mark = entered.get(question.id)
+        comment = entered.get(marks.comment_on(question.id))
+        answer = Answer(question.id, question.text, None, question.points, comment.value if comment else "")
+        # A mark above a maximum that has since been lowered has to be given again.
+        if mark and float(mark.value) <= question.points:
+            answer.points = float(mark.value)
+            answer.rubric = self.rubrics[question.id].lines(mark.ticks) if mark.ticks else []
+        return answer
 
     def _in_round(self, hand_in: HandIn) -> str:
         return f" in round {hand_in.round}" if self._has_rounds else ""

@@ -4,12 +4,14 @@ import getpass
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from graders.config.course_file.policy import Policy
+from graders.config.settings import RubricItem
 from graders.errors import UserError
 from graders.gradebook.ledger import Folder, Ledger
 from graders.intake.roster import Person
@@ -24,9 +26,11 @@ DUE = "due"
 SUBMITTED = "submitted"
 FINAL = "override-final"
 MEMBERS = "--members"  # no item of a sheet, and no question can have this id
+RUBRIC = "--rubric"  # likewise
 _FILE = "marks.json"
 _RECEIPT = "store/has-marks"  # an empty file, by which a lost log is told from one that was never begun
 _EMPTY_LOG = '{"format": 1, "content": []}'
+_END_OF_LOG = b"]}"
 _LONGEST_COMMENT = 20_000
 _STORED_NUMBER = re.compile(r"-0|[0-9]{1,12}(\.[0-9]+)?(e-[0-9]+)?")
 _UNDO_EDIT = "Correct it in an editor, or restore the file from a backup. `bellmark mark` changes a mark safely."
@@ -45,6 +49,24 @@ class Subject(Struct, omit_defaults=True):
     declared: list[str] = []  # for MEMBERS, as keys: those whom the hand-ins named
 
 
+class Ticks(Struct, omit_defaults=True):
+    """The rubric items that an answer got. Its points follow from theirs, also after those have changed."""
+
+    items: list[str] = []  # their ids
+    adjustment: float = 0
+    counts_down: bool = False  # whether the rubric started at full marks
+
+
+class Edit(Struct, omit_defaults=True):
+    """A marker's change to a question's rubric: to one item, or else to one reusable comment."""
+
+    question: str
+    item: RubricItem | None = None
+    given: RubricItem | None = None  # the item as the lab or the course file had it then
+    comment: str = ""
+    is_removal: bool = False
+
+
 class Change(Struct, omit_defaults=True):
     id: str
     item: str
@@ -56,6 +78,8 @@ class Change(Struct, omit_defaults=True):
     seen: str = ""  # the digest of the hand-in that staff had before them
     sheet: str = ""  # a digest of the path and the version of the sheet that it came from
     subject: Subject | None = None  # None in an entry from Bellmark 0.1.0
+    ticks: Ticks | None = None  # in a mark that was given by rubric
+    edit: Edit | None = None  # for RUBRIC
 
 
 class _Submission(Struct):
@@ -88,7 +112,11 @@ class Item:
         if self.kind in ("deadline", "time"):
             time = moment(text, policy.dates, is_deadline=self.kind == "deadline", zone=policy.timezone)
             return time.isoformat(" ", "minutes")
-        return f"{number(text, self.most):.10g}"
+        return spelt(number(text, self.most))
+
+
+def spelt(points: float) -> str:
+    return f"{points:.10g}"
 
 
 def comment_on(question: str) -> str:
@@ -113,8 +141,12 @@ def items(ledger: Ledger, policy: Policy) -> dict[str, Item]:
     return {bare(item.name): item for item in found}
 
 
+def log_file(folder: Folder) -> Path:
+    return folder.path / _FILE
+
+
 def read_marks(folder: Folder) -> list[Change]:
-    file = folder.path / _FILE
+    file = log_file(folder)
     if not file.exists():
         if _has_had_marks(folder):
             raise UserError(
@@ -128,6 +160,20 @@ def read_marks(folder: Folder) -> list[Change]:
             entry = f"entry {position}, {plain(change.item, 100)} for {plain(change.id, 100)}"
             raise UserError(f"{file} has {quoted(change.value)} in {entry}, where {expected} belongs. {_UNDO_EDIT}")
     return log
+
+
+def added_since(old: bytes, new: bytes) -> list[Change] | None:
+    """The entries that the log's file has gained, without decoding the rest. None if it changed in any other way."""
+    if new == old:
+        return []
+    start = old.removesuffix(_END_OF_LOG) + b","
+    if not new.startswith(start):
+        return None
+    try:
+        added = msgspec.json.decode(b"[" + new[len(start) :].removesuffix(b"}"), type=list[Change])
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    return added if all(change.subject and not _expected_instead(change) for change in added) else None
 
 
 def _has_had_marks(folder: Folder) -> bool:
@@ -161,12 +207,12 @@ def _expected_instead(change: Change) -> str:
 
 def save_marks(folder: Folder, log: list[Change]) -> None:
     """Read, add and save under `folder.locked("marks")`."""
-    store(folder.path / _FILE, log, precious=True)
+    store(log_file(folder), log, precious=True)
     note_that_marks_exist(folder)
 
 
 def note_that_marks_exist(folder: Folder) -> None:
-    if (folder.path / _FILE).exists() and not (folder.path / _RECEIPT).exists():
+    if log_file(folder).exists() and not (folder.path / _RECEIPT).exists():
         write_whole(folder.path / _RECEIPT, "")
 
 

@@ -47,6 +47,24 @@ questions:
   - id: experiments
     points: 12
     text: Which bins, schedules and omitted variables did you try, and what happened? Show the curves.
+    rubric:
+      - {id: designs, points: 3, text: Compares at least three designs}
+      - {id: curves, points: 2, text: Shows a learning curve for each design}
+      - {id: variables, points: 3, text: "Finds which variables matter, and what the cart's cost in states"}
+      - {id: bins, points: 2, text: Explains what too many bins do}
+      - {id: schedule, points: 2, text: Explains what the schedule for ε does to the curve}
+      - {id: one-run, points: -6, text: Draws its conclusions from one run of each design}
+    comments:
+      - Runs differ a lot, so compare designs over several runs each.
+      - Say why the curves differ, and not only which is higher.
   - id: behaviour
     points: 8
     text: What does your agent end up doing? Sum up its policy in your own words.
+    rubric:
+      - {id: pushes, points: 3, text: Says that the agent pushes towards the side to which the pole falls}
+      - {id: velocity, points: 2, text: Sees that the angular velocity outweighs the angle near upright}
+      - {id: ends, points: 1, text: "Says how long episodes end, such as by drifting off the track"}
+      - {id: picture, points: 1, text: Ties the description to the picture of the policy}
+      - {id: rare-states, points: 1, text: Notes that seldom-visited states hold arbitrary actions}
+    comments:
+      - This describes the algorithm. The question is what the trained agent does.

@@ -47,9 +47,30 @@ questions:
   - id: tactics
     points: 8
     text: Describe your fencer's tactics from its table. Which entries matter, and which are arbitrary?
+    rubric:
+      - {id: parry, points: 2, text: Parries a wind-up within reach}
+      - {id: attack, points: 2, text: "Attacks a lunge or an empty parry, and says why that works"}
+      - {id: guard, points: 1, text: Does not attack a fencer on guard}
+      - {id: close-in, points: 1, text: Closes in when out of reach}
+      - {id: arbitrary, points: 2, text: "Names the entries that are arbitrary, and why they are"}
+    comments:
+      - Point to the entries of your table that show this.
   - id: partner
     points: 6
     text: What happens to the bouts, and to the result against the panel, when ε falls to 0 early? Why?
+    rubric:
+      - {id: pattern, points: 2, text: Sees that two greedy fencers settle on one pattern}
+      - {id: panel, points: 2, text: "Explains that entries stay unlearnt, and the panel exploits them"}
+      - {id: spread, points: 1, text: Notes that results vary widely between runs}
+      - {id: experience, points: 1, text: Sees that one fencer's exploration is the other's experience}
+    comments:
+      - Say what each fencer no longer gets to see once ε is 0.
   - id: shaping
     points: 6
     text: Try one other reward, such as one for closing in or a cost for each step. What changed? Show the curves.
+    rubric:
+      - {id: change, points: 2, text: "Tries another reward, and says what changed"}
+      - {id: curves, points: 2, text: Shows curves over several runs}
+      - {id: optimises, points: 2, text: "Explains that the fencer optimises the reward, and not the grade"}
+    comments:
+      - Runs differ a lot, so compare rewards over several runs each.

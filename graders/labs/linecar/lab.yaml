@@ -81,9 +81,30 @@ questions:
   - id: gaming
     points: 8
     text: Train with a reward that can be gamed. What does the car do, why does that pay, and how does your own reward prevent it?
+    rubric:
+      - {id: behaviour, points: 2, text: Describes how the car games the reward}
+      - {id: totals, points: 3, text: "Compares the total rewards, to show why that pays"}
+      - {id: replay, points: 1, text: Shows a GIF or a replay}
+      - {id: own-reward, points: 2, text: Explains how their own reward prevents it}
+    comments:
+      - Add up what an episode pays with the trick, and without it.
   - id: history
     points: 5
     text: Train with HISTORY = 0. Where does the car fail, and why can no amount of training help?
+    rubric:
+      - {id: where, points: 1, text: Finds that the car fails at the slippery spots}
+      - {id: same-state, points: 2, text: Sees that the sensors read the same on both sides of the line}
+      - {id: function, points: 2, text: "Explains that one state gets one action, however long the training"}
+    comments:
+      - More training cannot help here. Ask what the car can know after a skid.
   - id: gap
     points: 7
     text: Measure the real floor with and without calibration, and with and without noise. Which of the floor's effects does each deal with?
+    rubric:
+      - {id: measured, points: 2, text: "Measures with and without calibration, and with and without noise"}
+      - {id: calibration, points: 2, text: Calibration undoes what is constant during a drive}
+      - {id: noise, points: 2, text: Noise covers what changes along the way}
+      - {id: slip, points: 1, text: Notes that neither deals with wheel slip}
+      - {id: one-run, points: -3.5, text: Draws its conclusions from one run of each design}
+    comments:
+      - Runs differ a lot, so compare designs over several runs each.

@@ -48,9 +48,29 @@ questions:
   - id: position
     points: 8
     text: Draw a maze in which a robot that knows only its position cannot take the best route. Why can it not?
+    rubric:
+      - {id: maze, points: 3, text: Draws a maze whose best route passes a cell twice}
+      - {id: one-action, points: 3, text: Explains that a table over positions has one best action for each cell}
+      - {id: markov, points: 2, text: "Sees that the reward depends on the past, so position is no Markov state"}
+    comments:
+      - In this maze the best route visits no cell twice, so position is enough.
   - id: growth
     points: 6
     text: How do the states, and the episodes needed to learn, grow as you add hearts? Show your measurements.
+    rubric:
+      - {id: states, points: 2, text: Each heart doubles the states}
+      - {id: episodes, points: 2, text: Says how the episodes needed grow}
+      - {id: three-counts, points: 1, text: Measures at least three numbers of hearts}
+      - {id: several-runs, points: 1, text: Makes more than one run of each}
+    comments:
+      - Runs differ a lot, so measure each number of hearts several times.
   - id: rewards
     points: 6
     text: Negate the rewards, and then change one of them at a time. What does the robot do, and why?
+    rubric:
+      - {id: negated, points: 2, text: "With negated rewards, sees the robot walk into a wall for ever"}
+      - {id: why, points: 1, text: Explains that by the discounted sum of rewards}
+      - {id: one-at-a-time, points: 2, text: "Changes single rewards, and explains each outcome"}
+      - {id: same-code, points: 1, text: Concludes that behaviour comes from the rewards alone}
+    comments:
+      - Work out what each choice is worth to the robot, with the discount.

@@ -60,6 +60,22 @@ questions:
   - id: design
     points: 10
     text: Which representations, discount and schedule for p did you choose, and why?
+    rubric:
+      - {id: edges, points: 3, text: Argues for edges that lie close together near upright}
+      - {id: velocity, points: 2, text: Explains why the angular velocity is needed}
+      - {id: position, points: 1, text: Weighs the position's use against the states that it adds}
+      - {id: gamma, points: 2, text: Explains why gamma has to be near 1}
+      - {id: schedule, points: 2, text: Explains why p starts low and rises}
+    comments:
+      - You say what you chose. Say why, too.
   - id: graphs
     points: 10
     text: Show the learning curves of your representations in one graph, each over several runs, and discuss them.
+    rubric:
+      - {id: representations, points: 3, text: Compares at least three representations}
+      - {id: one-graph, points: 2, text: Shows their curves on one pair of axes}
+      - {id: size, points: 3, text: Discusses how a table's size changes speed and spread}
+      - {id: falling, points: 2, text: Explains why a curve can fall again}
+      - {id: one-run, points: -5, text: Draws its conclusions from one run of each design}
+    comments:
+      - Runs differ a lot, so average each curve over several.

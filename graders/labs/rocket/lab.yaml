@@ -71,6 +71,20 @@ questions:
   - id: design
     points: 12
     text: Explain your choices of states and rewards. What does each part of the update do, and what does a Q-value stand for?
+    rubric:
+      - {id: states, points: 3, text: "Argues for the bins: finest near the goal, and few in all"}
+      - {id: reward, points: 3, text: Argues for a reward that peaks at the goal and slopes towards it}
+      - {id: update, points: 3, text: "Explains the new estimate, the error and alpha in the update"}
+      - {id: q-value, points: 3, text: Says that a Q-value is an expected discounted sum of rewards}
+    comments:
+      - A Q-value is not the next reward. It includes all later ones, discounted.
+      - You say what you chose. Say why, too.
   - id: exploration
     points: 8
     text: Train with exploration off from the start. What happens, and why?
+    rubric:
+      - {id: observed, points: 3, text: Reports what the rocket does without exploration}
+      - {id: untried, points: 3, text: Explains it by the values of tried and untried actions}
+      - {id: sign, points: 2, text: Connects that to the sign of their rewards}
+    comments:
+      - Compare a tried action's value with the 0 of an untried one.

@@ -49,11 +49,10 @@ questions:
     text: Which bins, schedules and omitted variables did you try, and what happened? Show the curves.
     rubric:
       - {id: designs, points: 3, text: Compares at least three designs}
-      - {id: curves, points: 2, text: Shows a learning curve for each design}
-      - {id: variables, points: 3, text: "Finds which variables matter, and what the cart's cost in states"}
-      - {id: bins, points: 2, text: Explains what too many bins do}
-      - {id: schedule, points: 2, text: Explains what the schedule for ε does to the curve}
-      - {id: one-run, points: -6, text: Draws its conclusions from one run of each design}
+      - {id: curves, points: 3, text: Shows a learning curve for each design}
+      - {id: variables, points: 2, text: Shows over several runs which variables matter}
+      - {id: bins, points: 2, text: Shows over several runs what too many bins do}
+      - {id: schedule, points: 2, text: Shows over several runs what the schedule for ε does}
     comments:
       - Runs differ a lot, so compare designs over several runs each.
       - Say why the curves differ, and not only which is higher.

@@ -102,9 +102,8 @@ questions:
     text: Measure the real floor with and without calibration, and with and without noise. Which of the floor's effects does each deal with?
     rubric:
       - {id: measured, points: 2, text: "Measures with and without calibration, and with and without noise"}
-      - {id: calibration, points: 2, text: Calibration undoes what is constant during a drive}
-      - {id: noise, points: 2, text: Noise covers what changes along the way}
+      - {id: calibration, points: 2, text: Shows over several runs that calibration undoes what is constant during a drive}
+      - {id: noise, points: 2, text: Shows over several runs that noise covers what changes along the way}
       - {id: slip, points: 1, text: Notes that neither deals with wheel slip}
-      - {id: one-run, points: -3.5, text: Draws its conclusions from one run of each design}
     comments:
       - Runs differ a lot, so compare designs over several runs each.

@@ -74,8 +74,7 @@ questions:
     rubric:
       - {id: representations, points: 3, text: Compares at least three representations}
       - {id: one-graph, points: 2, text: Shows their curves on one pair of axes}
-      - {id: size, points: 3, text: Discusses how a table's size changes speed and spread}
-      - {id: falling, points: 2, text: Explains why a curve can fall again}
-      - {id: one-run, points: -5, text: Draws its conclusions from one run of each design}
+      - {id: size, points: 3, text: Shows over several runs how a table's size changes speed and spread}
+      - {id: falling, points: 2, text: Explains why a curve over several runs can fall again}
     comments:
       - Runs differ a lot, so average each curve over several.

@@ -24,6 +24,7 @@ _FOR_STAFF = {
     "mark": (
         "Enter marks, comments, overrides and extensions. With DIR alone, update the pages and say what is missing."
     ),
+    "serve": "Mark in the browser, with rubrics, overrides and a list of what still blocks a final grade.",
     "export": "Write the grades for a spreadsheet, a gradebook or a CI server.",
     "publish": "Write the pages that students may see, each at an address that cannot be guessed.",
     "similar": "Show submissions with much the same code side by side. No grade changes.",

@@ -16,7 +16,7 @@ from graders.gradebook.belonging import Belongings, Sorter, subject_of
 from graders.gradebook.course import course_of
 from graders.gradebook.groups import TWO_HAND_INS, UNCONFIRMED, Finder, Party, everyone_in, parties
 from graders.gradebook.ledger import Folder, Graded, HandIn
-from graders.gradebook.marks import Change, Item, Subject, in_force, read_marks
+from graders.gradebook.marks import Change, Item, Subject, Ticks, in_force, read_marks
 from graders.gradebook.people import label
 from graders.gradebook.rosters import Roll
 from graders.gradebook.rubrics import keeps_marks, rubrics_of
@@ -47,6 +47,7 @@ class Record:
     grade: Grade
     attempts: list[Attempt] = field(default_factory=list)  # one for each round
     counted: Attempt | None = None
+    entered: dict[str, Change] = field(default_factory=dict)  # by item: what is in force for the round that counts
 
     @property
     def history(self) -> list[Change]:
@@ -55,6 +56,10 @@ class Record:
 
     def history_before(self, position: int) -> list[Change]:
         return [entry.current for entry in self.belongings.counting if entry.position < position]
+
+    def ticks_for(self, question: str) -> Ticks | None:
+        mark = self.entered.get(question)
+        return mark.ticks if mark else None
 
     def comment_for(self, person: Person) -> str:
         return self.belongings.comments.get(person.id if self.party.members else "", "")
@@ -204,7 +209,7 @@ class Classbook:
         if party.has_flag(UNCONFIRMED):
             record.grade.waiting.append(WORD_ON_MEMBERS)
 
-        entered = in_force(history, record.counted.hand_in.round if record.counted else 0)
+        entered = record.entered = in_force(history, record.counted.hand_in.round if record.counted else 0)
         held = belongings.held
         if marks.FINAL in entered:
             record.grade = replace(record.grade, value=float(entered[marks.FINAL].value), set_by_staff=True, waiting=[])

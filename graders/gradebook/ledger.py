@@ -96,10 +96,10 @@ class Folder:
     @property
     def has_ledger(self) -> bool:
         """Whether the folder holds a class. A lost ledger counts too, so that the class is not started afresh."""
-        return self._ledger.exists() or (self.path / "results.json").exists()
+        return self.ledger_file.exists() or (self.path / "results.json").exists()
 
     @property
-    def _ledger(self) -> Path:
+    def ledger_file(self) -> Path:
         return self.path / "store" / "class.json"
 
     def path_to(self, file: Path) -> str:
@@ -109,7 +109,7 @@ class Folder:
     def ledger(self) -> Ledger:
         if not self.has_ledger:
             raise UserError(f"{self.path} holds no graded class. Name the folder that `grade` had as --out.")
-        ledger = load(self._ledger, Ledger, _NEW_LEDGER)
+        ledger = load(self.ledger_file, Ledger, _NEW_LEDGER)
         address, changes = split_old_address(ledger.address)
         if address != ledger.address:
             ledger.address = address
@@ -120,7 +120,7 @@ class Folder:
         return ledger
 
     def save_ledger(self, ledger: Ledger) -> None:
-        store(self._ledger, ledger, precious=True)
+        store(self.ledger_file, ledger, precious=True)
 
     def work(self, hand_in: HandIn) -> Submission:
         return load(self._file("work", hand_in.work), Submission, _GRADE_AGAIN)

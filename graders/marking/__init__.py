@@ -1,0 +1,1 @@
+"""Marking in the browser: the server behind `bellmark serve`, and its screen."""

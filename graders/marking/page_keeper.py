@@ -1,0 +1,102 @@
+"""Keeps the static pages and results.json up to date while a server runs.
+
+That takes seconds in a large class, so it is done by a process of its own. The process outlives a killed server just
+long enough to finish. Until it has, the pages that a mark changes say that they are behind, even after a power cut.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from graders.config.lab import PACKAGE
+from graders.errors import UserError
+from graders.gradebook.ledger import Folder
+from graders.gradebook.marks import log_file
+from graders.gradebook.pages import refresh
+from graders.storage import write_whole
+
+FileVersion = tuple[int, int, int] | None
+
+_SHORTEST_PAUSE = 1.0  # in seconds
+_NOTICE = (
+    b'<section class="lead partial" id="behind"><h2>This page is being updated</h2>'
+    b"<p>Something was entered in the browser after it was made. Reload it in a moment. "
+    b"If this notice stays, run <code>bellmark mark DIR</code>.</p></section>"
+)
+_STAMP = b"\n<!-- page behind -->"  # fits no content, so `refresh` makes the page again
+
+
+def version_of(file: Path) -> FileVersion:
+    with suppress(FileNotFoundError):
+        status = file.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
+
+
+def announce_update(pages: list[Path]) -> None:
+    """Call it under the lock on the marks, before they are saved."""
+    for page in pages:
+        with suppress(FileNotFoundError):
+            html = page.read_bytes()
+            if not html.endswith(_STAMP):
+                write_whole(page, html.replace(b"</header>", b"</header>" + _NOTICE, 1) + _STAMP)
+
+
+@contextmanager
+def pages_kept(folder: Folder) -> Iterator[None]:
+    """On leaving, it waits for the last update."""
+    # -P leaves out the current folder, which may hold students' modules.
+    command = [sys.executable, "-P", "-m", __name__, str(folder.path)]
+    environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as keeper:
+        try:
+            yield
+        finally:
+            keeper.communicate()
+
+
+def _keep(folder: Folder) -> None:
+    has_server_ended = threading.Event()
+
+    def wait_for_server() -> None:
+        sys.stdin.read()  # the pipe closes however the server ends
+        has_server_ended.set()
+
+    threading.Thread(target=wait_for_server, daemon=True).start()
+    shown = None
+    while True:
+        is_last = has_server_ended.is_set()
+        began = time.monotonic()
+        try:
+            shown = _update(folder, shown)
+        except (UserError, OSError) as error:
+            # The screen shows the same error, and it may be put right.
+            if is_last:
+                sys.exit(f"The pages could not be updated: {error}")
+        if is_last:
+            return
+        # Resting leaves most of a core to the markers.
+        has_server_ended.wait(max(_SHORTEST_PAUSE, 3 * (time.monotonic() - began)))
+
+
+def _update(folder: Folder, shown: list[FileVersion] | None) -> list[FileVersion]:
+    """`shown` has the versions of the files that the pages were last made from. Returns those of now."""
+    log = log_file(folder)
+    course = folder.path / folder.ledger().course
+    with folder.locked("marks"):
+        versions = [version_of(log), version_of(folder.ledger_file), version_of(course)]
+    if versions != shown:
+        refresh(folder)
+        with folder.locked("marks"):
+            if version_of(log) != versions[0]:
+                announce_update([folder.path / "index.html"])
+    return versions
+
+
+if __name__ == "__main__":
+    _keep(Folder(Path(sys.argv[1])))

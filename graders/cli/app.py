@@ -32,7 +32,7 @@ _FOR_STAFF = {
     "kit": "Build the zip that students download, or the autograder for Gradescope.",
     "hosted": "Grade one submission into a hosted grader's result file, within a deadline.",
     "tournament": "Have a class's agents play each other, for no points. `tournament LAB --help` lists its options.",
-    "new": "Create a lab on a Gymnasium environment, with thresholds measured from its reference.",
+    "new": "Create a lab of your own from a template, with a reference, a handout and checks.",
     "calibrate": "Propose a lab's thresholds, measure how fair its grading is, and write a page about it.",
 }
 COMMANDS = _FOR_STUDENTS | _FOR_STAFF

@@ -11,8 +11,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
-import waitress
 from typer import Option
+from waitress.server import create_server
 
 from graders.cli.options import ClassFolder
 from graders.errors import UserError
@@ -44,7 +44,7 @@ def serve(
     access = Access()
     app = make_app(LiveClass(folder), access, marker=signature(by)[0], hides_names=hide_names)
     listener = _listening_on(port)
-    server = waitress.create_server(app, sockets=[listener], threads=8, max_request_body_size=_LARGEST_REQUEST)
+    server = create_server(app, sockets=[listener], threads=8, max_request_body_size=_LARGEST_REQUEST)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as for Ctrl+C
     address = f"http://{HOST}:{listener.getsockname()[1]}/?token={access.token}"

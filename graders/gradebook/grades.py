@@ -111,22 +111,6 @@ class Classbook:
         self.items = list(marks.items(self.ledger, self.policy).values())
         self._work_out_all()
 
-    def add(self, changes: list[Change]) -> None:
-        """Takes in new entries at the end of the log. Only the grades that they can change are worked out again."""
-        self.log = self.log + changes
-        old_rubrics = self.rubrics
-        if any(change.edit for change in changes):
-            self.rubrics = self._sorter.rubrics = rubrics_of(self.ledger.questions, self.log)
-        are_marks_kept = all(keeps_marks(old_rubrics[id], rubric) for id, rubric in self.rubrics.items())
-        if not are_marks_kept or any(change.item == marks.MEMBERS for change in changes):
-            self._work_out_all()
-            return
-        concerned = {}
-        for change in changes:
-            assert change.subject
-            concerned |= {party.id: party for party in self._sorter.add(change, change.subject)}
-        self._work_out(concerned.values())
-
     def _work_out_all(self) -> None:
         found = parties(self.ledger.hand_ins, self._roll, self.log)
         self.everyone = everyone_in(found)
@@ -148,6 +132,22 @@ class Classbook:
         # Someone with two hand-ins has the grade that the staff set, if they have set one.
         by_hand_last = sorted(self.records, key=lambda record: record.grade.set_by_staff)
         self._by_member = {member.id: record for record in by_hand_last for member in record.party.members}
+
+    def add(self, changes: list[Change]) -> None:
+        """Takes in new entries at the end of the log. Only the grades that they can change are worked out again."""
+        self.log = self.log + changes
+        old_rubrics = self.rubrics
+        if any(change.edit for change in changes):
+            self.rubrics = self._sorter.rubrics = rubrics_of(self.ledger.questions, self.log)
+        are_marks_kept = all(keeps_marks(old_rubrics[id], rubric) for id, rubric in self.rubrics.items())
+        if not are_marks_kept or any(change.item == marks.MEMBERS for change in changes):
+            self._work_out_all()
+            return
+        concerned: dict[str, Party] = {}
+        for change in changes:
+            assert change.subject
+            concerned |= {party.id: party for party in self._sorter.add(change, change.subject)}
+        self._work_out(concerned.values())
 
     @property
     def items_in_use(self) -> list[Item]:
@@ -219,7 +219,9 @@ class Classbook:
         if any(one.entry.change.item == marks.FINAL or not record.grade.set_by_staff for one in held):
             record.grade.waiting.append(WORD_ON_ENTRIES)
         for one in held:
-            party.flags.append(Flag(HELD, f"{one.entry.change.item} = {one.entry.current.value[:60] or '–'} {one.why}."))
+            party.flags.append(
+                Flag(HELD, f"{one.entry.change.item} = {one.entry.current.value[:60] or '–'} {one.why}.")
+            )
         _add_comment(record)
         if record.counted:
             record.counted.flags += _stale_entries(record.counted.hand_in, entered, history)

@@ -6,7 +6,7 @@ from graders.gradebook.grades import Classbook
 from graders.gradebook.groups import Party
 from graders.marking.live_class import key_of
 
-_COVER = "▒▒▒"
+_COVER = "[hidden]"
 _SHORTEST_ID = 4  # a shorter one is too often some other number or word
 _SHORTEST_PART = 3  # of a name
 _SHORTEST_IN_ANY_CASE = 5  # a shorter part needs its capital, so that Max does not cover max()

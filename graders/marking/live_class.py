@@ -44,6 +44,10 @@ class LiveClass:
         self.folder = folder
         self._lock = threading.Lock()
         self._course = folder.path / folder.ledger().course
+        # Of the files that the book was read from. The rules are the ledger and the course file.
+        self._rules_version: list[FileVersion] | None = None
+        self._log_version: FileVersion = None
+        self._text = b""
         with folder.locked("marks"):
             self._read_all()
 
@@ -96,7 +100,7 @@ class LiveClass:
         rules_version = self._rules_now()
         self._book = Classbook(self.folder)
         self._course = self.folder.path / self._book.ledger.course
-        self._rules_version: list[FileVersion] | None = rules_version
+        self._rules_version = rules_version
         self._log_version = self._log_now()
         self._text = self._log_text()
 

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from graders.gradebook.grades import Classbook, Record
+from graders.gradebook.grades import NOTHING_HANDED_IN, Classbook, Record
 from graders.marking.live_class import key_of
 
 Move = Literal["stay", "next", "previous", "unmarked"]
@@ -51,6 +51,10 @@ def in_order(book: Classbook, is_hidden: bool) -> list[Record]:
     return sorted(book.records, key=lambda record: key_of(record.party.id)) if is_hidden else book.records
 
 
+def waits_for_staff(record: Record) -> bool:
+    return bool(record.grade.waiting) and record.grade.waiting != [NOTHING_HANDED_IN]
+
+
 def needs_marking(record: Record, question: str) -> bool:
     """In a lab without questions, `question` is empty, and a grade that waits is what needs a marker."""
     if record.counted is None:
@@ -82,8 +86,11 @@ def moved(book: Classbook, place: Place, move: Move, others: list[Place]) -> tup
         return replace(place, student=keys[position]), ""
     found = _first_unmarked(_answers_after(records, position, questions, place), place, others)
     if found is None:
-        is_done = not needs_marking(records[position], place.question)
-        return place, "Everything is marked." if is_done else "This is the last one to mark."
+        if needs_marking(records[position], place.question):
+            return place, "This is the last one to mark."
+        if any(map(waits_for_staff, book.records)):
+            return place, "Everything is marked. Some grades wait for something else: press L to see what."
+        return place, "Everything is marked."
     is_new_question = found.question != place.question and not place.is_by_student
     return found, f"On to the question “{found.question}”." if is_new_question else ""
 

@@ -1,4 +1,4 @@
-"""Markdown and notebooks as HTML of our own making. Any HTML in them is shown as text, and pictures only as pictures."""
+"""Markdown and notebooks as HTML of our own making. HTML in them is shown as text, and pictures only as pictures."""
 
 import re
 from base64 import b64encode
@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
 from graders.intake.notebooks.reading import parsed_notebook
@@ -18,6 +19,7 @@ PICTURE_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg
 
 _SVG = "image/svg+xml"
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^\s$][^$]*(?<!\s)\$")
 _LONGEST_OUTPUT = 20_000  # characters, of which the middle is left out
 
 
@@ -50,6 +52,7 @@ class Renderer:
         # A link could only lead off the page, so it stays text.
         self._parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
         self._parser.disable(["link", "autolink"])
+        self._parser.inline.ruler.before("escape", "formula", _formula)
 
     def markdown(self, text: str, attachments: dict[str, Any] | None = None) -> Markup:
         tokens = self._parser.parse(text)
@@ -112,6 +115,17 @@ class Renderer:
             half = _LONGEST_OUTPUT // 2
             text = f"{text[:half]}\n[{len(text) - _LONGEST_OUTPUT:,} characters left out]\n{text[-half:]}"
         return self._cover(text)
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """Keeps TeX as it was typed. Markdown would take the stars of Q^* and V^* for emphasis."""
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        state.push("code_inline", "code", 0).content = found[0]
+    state.pos = found.end()
+    return True
 
 
 def _picture_in(data: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from graders.gradebook import marks
-from graders.gradebook.grades import NOTHING_HANDED_IN, Classbook, Record
+from graders.gradebook.grades import Classbook, Record
 from graders.gradebook.marks import Change, Item, in_force
 from graders.gradebook.people import label
 from graders.marking import entries
@@ -13,7 +13,7 @@ from graders.marking.anonymity import Cover, title_of
 from graders.marking.documents import documents_of
 from graders.marking.hand_ins import files_to_choose_from
 from graders.marking.live_class import key_of, require_record
-from graders.marking.places import Place, in_order, is_same_answer, needs_marking, questions_of
+from graders.marking.places import Place, in_order, is_same_answer, needs_marking, questions_of, waits_for_staff
 from reports.model import Flag
 
 Data = dict[str, Any]
@@ -33,7 +33,7 @@ def screen(book: Classbook, place: Place, others: list[Place], address_of: Calla
         "student": _student(record, place.is_hidden),
         "position": next((number for number, one in enumerate(handed_in, 1) if one is record), None),
         "handed_in": len(handed_in),
-        "waiting": sum(_is_blocked(one) for one in book.records),
+        "waiting": sum(waits_for_staff(one) for one in book.records),
         "also_here": sorted({other.marker or "Someone" for other in others if is_same_answer(place, other)}),
         "questions": [_progress(record, id, handed_in) for id in questions_of(book)],
         "question": _question(book, record, place.question) if place.question else None,
@@ -56,17 +56,12 @@ def class_list(book: Classbook, is_hidden: bool) -> list[Data]:
         {
             **_student(record, is_hidden),
             "grade": None if record.grade.waiting else record.grade.value,
-            "is_blocked": _is_blocked(record),
+            "is_blocked": waits_for_staff(record),
             "needs": record.grade.waiting,
             "flags": list(dict.fromkeys(flag.id for flag in _flags(record))),
         }
         for record in in_order(book, is_hidden)
     ]
-
-
-def _is_blocked(record: Record) -> bool:
-    """Someone who has simply handed in nothing waits for no marker."""
-    return bool(record.grade.waiting) and record.grade.waiting != [NOTHING_HANDED_IN]
 
 
 def _flags(record: Record) -> list[Flag]:

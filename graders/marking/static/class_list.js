@@ -6,7 +6,7 @@ import { inTurn, read } from "./session.js";
 
 const MOST_ROWS = 200;
 const EVERYONE = { title: "Everyone", fits: () => true };
-const BLOCKED = { title: "No final grade yet", fits: student => student.is_blocked };
+const BLOCKED = { title: "Waiting for the staff", fits: student => student.is_blocked };
 
 let students = [];
 let filter = EVERYONE;

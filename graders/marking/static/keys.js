@@ -44,7 +44,7 @@ export function pressed(event) {
 // `move` resolves to whether the marker arrived. If not, the keys were meant for someone else, and are dropped.
 export async function keepingKeys(move) {
   kept = [];
-  const hasArrived = await move();
+  const hasArrived = (await move()) === true;
   const keys = kept ?? [];
   kept = null;
   for (const event of hasArrived ? keys : []) replay(event);

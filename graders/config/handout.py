@@ -44,6 +44,7 @@ def _filled(text: str, lab: Lab) -> str:
         f"{n}. {q.text} (`{q.id}`: {q.points:g} points, marked by staff)" for n, q in enumerate(settings.questions, 1)
     ]
     return template.render(
+        name=lab.name,
         title=settings.title,
         credit=settings.credit,
         checks={check.id: check for check in settings.listed},
@@ -52,7 +53,7 @@ def _filled(text: str, lab: Lab) -> str:
         ),
         thresholds={check.id: _thresholds(check.id, check.learning) for check in settings.listed if check.learning},
         questions="\n".join(questions) or "There are none in this course, so you need no report.",
-        fairness="\n\n".join(filter(None, [_fairness(settings), " ".join(_final_grade(settings, lab.policy))])),
+        fairness="\n\n".join(filter(None, [_fairness(lab), " ".join(_final_grade(settings, lab.policy))])),
         pack=f'`bellmark pack {lab.name} --member "ID=Name"`',
     )
 
@@ -66,10 +67,20 @@ def _under_the_rubric(settings: Settings) -> Iterator[str]:
             yield f"\nOnly the staff can run `{check.id}`, so `check` cannot tell you about its points."
 
 
-def _fairness(settings: Settings) -> str:
+def withheld_stand_ins(lab: Lab) -> list[str]:
+    """The functions for which grading has a stand-in, and the kit has none."""
+    settings = lab.settings
+    named = [name for check in settings.listed for name in check.textbook]
+    public = {name for check in settings.listed if not check.staff_only for name in check.textbook}
+    public -= {*settings.staff_only}
+    return list(dict.fromkeys(name for name in [*settings.staff_only, *named] if name not in public))
+
+
+def _fairness(lab: Lab) -> str:
+    settings = lab.settings
     stand_ins = _either(name for check in settings.to_run for name in check.textbook)
-    withheld = _WITHHELD.format(_either(settings.staff_only)) if settings.staff_only else ""
-    return _FAIRNESS.format(stand_ins, withheld, libraries=libraries.in_words())
+    withheld = _WITHHELD.format(_either(withheld_stand_ins(lab))) if withheld_stand_ins(lab) else ""
+    return _FAIRNESS.format(stand_ins, withheld, libraries=libraries.in_words(settings.libraries))
 
 
 def _either(names: Iterable[str]) -> str:

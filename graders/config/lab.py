@@ -12,6 +12,7 @@ import msgspec
 
 from graders.config.course_file.policy import Policy
 from graders.config.course_file.reader import CourseFile
+from graders.config.installed_kits import CORE_STAMP, KITS, require_same_core
 from graders.config.settings import Changes, CheckSettings, Settings
 from graders.errors import UserError, unknown
 from graders.sandbox.guest.lab_modules import lab_module
@@ -61,8 +62,8 @@ class Lab:
 
     @property
     def address(self) -> str:
-        """Its name if it is built in, or else the path of its folder."""
-        return self.name if self.is_built_in else str(self.folder)
+        """Its name if it is built in or came with a kit, or else the path of its folder."""
+        return self.name if self.folder.parent in (BUILT_IN, KITS) else str(self.folder)
 
     @property
     def policy(self) -> Policy:
@@ -155,14 +156,21 @@ def built_in_labs() -> list[str]:
     return sorted(file.parent.name for file in BUILT_IN.glob("*/lab.yaml"))
 
 
+@cache
+def _labs_by_name() -> dict[str, Path]:
+    """The built-in ones, or in a student's environment those of the installed kits."""
+    home = KITS if CORE_STAMP.exists() else BUILT_IN
+    return {file.parent.name: file.parent for file in sorted(home.glob("*/lab.yaml"))}
+
+
 def find_lab(text: str) -> Lab:
     """`text` is what a user typed: a lab's name, or the path of its folder or of a course file."""
     # Unlike Path.is_file, this copes with text that is too long for a file's name.
-    if not os.path.isfile(text) or text.lower() in map(str.lower, built_in_labs()):
+    if not os.path.isfile(text) or text.lower() in map(str.lower, _labs_by_name()):
         return lab_at(text, Changes())
     course = CourseFile(Path(text))
     if not course.lab:
-        raise UserError(f"{text} names no lab. Add a line such as `lab: {built_in_labs()[0]}`.")
+        raise UserError(f"{text} names no lab. Add a line such as `lab: {next(iter(_labs_by_name()), 'NAME')}`.")
     folder = course.lab.read(lambda name: _folder(name, course.path.parent))
     return Lab.at(folder).following(course)
 
@@ -181,14 +189,17 @@ def split_old_address(text: str) -> tuple[str, Changes]:
 
 
 def _folder(name_or_path: str, base: Path) -> Path:
-    if name := next((name for name in built_in_labs() if name.lower() == name_or_path.lower()), None):
-        return BUILT_IN / name
+    for name, folder in _labs_by_name().items():
+        if name.lower() == name_or_path.lower():
+            if folder.parent == KITS:
+                require_same_core(folder)
+            return folder
     if (base / name_or_path / "lab.yaml").is_file():
         return (base / name_or_path).resolve()
-    error = unknown("lab, folder with a lab.yaml, or course file called", name_or_path, built_in_labs())
-    if len(built_in_labs()) == 1:
+    error = unknown("lab, folder with a lab.yaml, or course file called", name_or_path, _labs_by_name())
+    if CORE_STAMP.exists():
         raise UserError(
-            f"{error}\nThis Python environment has the kit for {built_in_labs()[0]}, and holds one kit at a time. "
+            f"{error}\nThis Python environment has the kit for {' and for '.join(_labs_by_name()) or 'no lab'}. "
             "For another lab, install that lab's kit, as its README.txt says."
         )
     raise error

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from graders.sandbox.wire import Limits
 
+BUDGET_FACTOR = 20  # by which a course may lengthen or shorten a training run
 TOTAL = 100  # points, of all the checks that count
 
 Positive = Annotated[float, Meta(gt=0)]
@@ -62,6 +63,11 @@ class Learning(Struct, forbid_unknown_fields=True):
     @property
     def no_marks(self) -> float:
         return self.thresholds[0].value
+
+    @property
+    def shortest(self) -> int:
+        """The least budget that a course may set. A lab measures at fixed shares of it, which must leave room."""
+        return self.least_budget or max(1, self.budget // BUDGET_FACTOR)
 
     def reaches(self, value: float, goal: float) -> bool:
         return value >= goal if self.higher_is_better else value <= goal

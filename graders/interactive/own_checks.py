@@ -3,6 +3,7 @@
 import gc
 from pathlib import Path
 
+from graders.config.installed_kits import require_same_edition
 from graders.config.lab import Lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_file
@@ -20,6 +21,7 @@ _MOST_JOBS = 4  # as many as there are public runs
 
 
 def check_own_code(lab: Lab, path: Path, options: Options) -> Feedback:
+    require_same_edition(lab.folder, path)
     return check_submission(lab, read_submission(lab, path, path.resolve().name), options)
 
 

@@ -37,6 +37,8 @@ def print_check(result: CheckResult) -> None:
     console.print(Text(f"{heading:<74} {result.points:>4g} / {result.max_points:g}", style), soft_wrap=True)
     if result.summary:
         print_indented(result.summary)
+    if result.for_staff:  # only the staff have a Bellmark that runs such a check
+        print_indented(f"For staff only: {result.for_staff}")
     remarks: list[Finding | Note] = [*result.findings, *result.notes]
     for item in remarks:
         print_remark(item)

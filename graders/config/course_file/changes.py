@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from graders.config.course_file.fields import HOW_TO_DROP, Field, points, signed
 from graders.config.course_file.questions import read_questions
-from graders.config.settings import TOTAL, Changes, Learning, Settings, Threshold
+from graders.config.settings import BUDGET_FACTOR, TOTAL, Changes, Learning, Settings, Threshold
 from graders.errors import UserError
 from graders.text.values import number
 
 CHECK_KEYS = ("points", "budget", "thresholds")
 _THRESHOLD = "{value: 100, share: 0.8}"
-_BUDGET_FACTOR = 20  # a lab measures at fixed shares of its budget, which has to leave room for them
 _LARGE = 1e9
 
 
@@ -71,8 +70,8 @@ def _require_total(checks: Field, given: dict[str, float]) -> None:
 
 def _budget(field: Field, learning: Learning) -> int:
     budget = field.read(lambda text: number(text, _LARGE))
-    least = learning.least_budget or max(1, learning.budget // _BUDGET_FACTOR)
-    most = learning.budget * _BUDGET_FACTOR
+    least = learning.shortest
+    most = learning.budget * BUDGET_FACTOR
     if budget % 1 or not least <= budget <= most:
         raise field.error(
             f"this takes a whole number of {learning.budget_unit} from {least} to {most}. "

@@ -1,100 +1,140 @@
-"""Chooses what goes into the students' Bellmark. It starts from nothing, so a new staff file stays out by itself."""
+"""Chooses what students get of a lab. It starts from nothing, so a new staff file stays out by itself."""
 
 import ast
+import inspect
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from importlib.metadata import packages_distributions
 
 import msgspec
 from msgspec.structs import replace
 
-from graders.config.handout import handout
-from graders.config.lab import PACKAGE, Lab
+from graders.author.recording import RECORDS, records
+from graders.config.handout import handout, withheld_stand_ins
+from graders.config.lab import Lab, Mistake, read_yaml
 from graders.config.lab_files import DATA, files_of
-from graders.config.settings import Question
+from graders.config.libraries import requirements_of
+from graders.config.settings import Question, Settings
 from graders.config.starters import starter
+from graders.distribution.kit import pruning
+from graders.distribution.kit.core import Files, imported_modules
+from graders.distribution.kit.leaks import require_no_solution, require_no_solver
 from graders.errors import UserError
-from graders.sandbox.guest.python_version import RECORD, describe_this_python
 
-Files = dict[str, bytes]  # by their path in the wheel
+Trees = dict[str, ast.Module]  # by the name of the module
 
-_ROOT = PACKAGE.parent
-_WHOLE_FOLDERS = ("environments", "reports", "graders/sandbox/guest", "graders/checks")
-# What these import comes along.
-_MODULES = ("labs/__init__", "student_tests", "cli/app", "cli/start", "cli/check", "cli/train", "cli/play", "cli/pack")
-_ONLY_FOR_THE_SANDBOX = "graders/sandbox/host/users.py"  # it needs Unix, and no student's command gets to it
-_SOLUTION_MARK = b"# BEGIN SOLUTION"
+_NOT_COPIED = ("textbook.py", "tournament.py")
+_COMMANDS = ("play", "train")
 
 
-def package_files(lab: Lab) -> Files:
-    """The lab becomes a built-in one, with the course's settings as its own."""
-    blank = {name: text.encode() for name, text in starter(lab).items()}
-    own = {f"graders/labs/{lab.name}/{name}": content for name, content in _lab_files(lab).items()}
-    own |= {f"graders/course/starter/{lab.name}/{name}": content for name, content in blank.items()}
-    _require_no_solution(lab, own)
-    files = {
-        f"{folder}/{name}": content for folder in _WHOLE_FOLDERS for name, content in files_of(_ROOT / folder).items()
-    }
-    for name in _MODULES:
-        files[f"graders/{name}.py"] = (PACKAGE / f"{name}.py").read_bytes()
-    files[f"graders/sandbox/guest/{RECORD.name}"] = describe_this_python()
-    return _with_imports(files | own)
-
-
-def _require_no_solution(lab: Lab, files: Files) -> None:
-    reference = files_of(lab.material("reference"))
-    solutions = {tuple(reference[name].split()) for name in lab.settings.files if name in reference}
-    for name, content in files.items():
-        if _SOLUTION_MARK in content or tuple(content.split()) in solutions:
-            raise UserError(
-                f"{PurePosixPath(name).name} of the lab {lab.name} has the solution in it, and students would get it. "
-                "Keep solutions in the reference folder, between `# BEGIN SOLUTION` and `# END SOLUTION`."
-            )
-
-
-def _lab_files(lab: Lab) -> Files:
-    settings = lab.settings
-    files = {name: content for name, content in files_of(lab.folder).items() if _is_for_students(name)}
-    files = {name: content for name, content in files.items() if name not in (*settings.files, "tournament.py")}
-    public = {name: source for name, source in lab.textbook.items() if name not in settings.staff_only}
-    checks = [
-        replace(check, textbook=[name for name in check.textbook if name not in settings.staff_only])
-        for check in settings.listed
-    ]
-    questions = [] if lab.policy.written_share == 0 else settings.questions  # `pack` then asks for no report
-    questions = [Question(one.id, one.points, one.text) for one in questions]
-    return files | {
-        "lab.yaml": msgspec.yaml.encode(replace(settings, listed=checks, questions=questions, staff_only=[])),
-        "textbook.py": "\n\n\n".join(public.values()).encode(),
-        # Filled in now: the course file, with its late policy, does not travel.
-        "handout.md": f"{{% raw %}}{handout(lab)}{{% endraw %}}".encode(),
-    }
-
-
-def _is_for_students(name: str) -> bool:
-    is_module = name.endswith(".py") and "/" not in name
-    return is_module or name == "mistakes.yaml" or name.startswith(f"{DATA}/")
-
-
-def _with_imports(files: Files) -> Files:
-    """These files, and every module of `graders` that they import, directly or not."""
-    files = dict(files)
-    waiting = [name for name in files if name.endswith(".py")]
-    while waiting:
-        name = waiting.pop()
-        for module in _imported(files[name], name):
-            for needed in (f"{module}.py", f"{module}/__init__.py"):
-                is_ours = needed.startswith("graders/") and (_ROOT / needed).is_file()
-                if is_ours and needed not in files and needed != _ONLY_FOR_THE_SANDBOX:
-                    files[needed] = (_ROOT / needed).read_bytes()
-                    waiting.append(needed)
+def lab_files(lab: Lab) -> Files:
+    """By their path in the lab's folder. The course's settings become the lab's own."""
+    settings = _students_settings(lab)
+    own = files_of(lab.folder)
+    files = _code(lab, settings, own)
+    files |= {name: content for name, content in own.items() if name.startswith(f"{DATA}/")}
+    files |= {f"starter/{name}": text.encode() for name, text in starter(lab).items()}
+    files["lab.yaml"] = msgspec.yaml.encode(settings)
+    files["textbook.py"] = "\n\n\n".join(public_textbook(lab).values()).encode()
+    # Filled in now: the course file, with its late policy, does not travel.
+    files["handout.md"] = f"{{% raw %}}{handout(lab)}{{% endraw %}}".encode()
+    if "mistakes.yaml" in own:
+        files["mistakes.yaml"] = _mistakes(lab, own, files)
+    require_no_solution(lab, files)
+    trees = _parsed({name: content for name, content in files.items() if _is_copied(lab, name)})
+    require_no_solver(lab, trees)
+    _require_imports(trees)
     return files
 
 
-def _imported(source: bytes, name: str) -> Iterator[str]:
-    """As paths, each with the packages above it."""
-    for node in ast.walk(ast.parse(source, name)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for alias in node.names:
-                parts = f"{prefix}{alias.name}".split(".")
-                yield from ("/".join(parts[:length]) for length in range(1, len(parts) + 1))
+def public_textbook(lab: Lab) -> dict[str, str]:
+    """The source of each stand-in that students get."""
+    return {name: source for name, source in lab.textbook.items() if name not in withheld_stand_ins(lab)}
+
+
+def lab_requirements(lab: Lab, files: Files) -> list[str]:
+    """Lines for pip: the lab's libraries, and whatever else its own code imports."""
+    code = [content for name, content in files.items() if _is_copied(lab, name)]
+    modules = {module for source in code for module in imported_modules(source)}
+    providers = packages_distributions()
+    imported = {providers[module][0] for module in modules & providers.keys()} - {"bellmark"}
+    return sorted({*requirements_of(lab), *imported})
+
+
+def _students_settings(lab: Lab) -> Settings:
+    settings = lab.settings
+    if all(check.staff_only for check in settings.checks):
+        raise UserError(f"Every check of {lab.name} is staff-only, so a kit could tell students nothing.")
+    checks = [
+        replace(check, textbook=[name for name in check.textbook if name not in withheld_stand_ins(lab)])
+        for check in settings.listed
+    ]
+    asked = [] if lab.policy.written_share == 0 else settings.questions  # `pack` then asks for no report
+    questions = [Question(one.id, one.points, one.text) for one in asked]
+    return replace(settings, listed=checks, questions=questions, staff_only=[], public=[], is_kit=True)
+
+
+def _code(lab: Lab, settings: Settings, own: Files) -> Files:
+    """As it was written if the lab has nothing to hide, and otherwise only what students run."""
+    files = {name: content for name, content in own.items() if _is_copied(lab, name)}
+    trees = _parsed(files)
+    if settings.at_hand == settings.listed and not pruning.recorded_functions(trees):
+        return files
+    public = [("checks", check.id.replace("-", "_")) for check in settings.at_hand]
+    # Without a probes.py, the sandbox would not import the lab's other files.
+    kept = pruning.pruned(trees, [*public, *((name, name) for name in _COMMANDS), ("probes", "")])
+    _require_cut_out(lab, settings, kept)
+    files = {f"{module}.py": f"{ast.unparse(tree)}\n".encode() for module, tree in kept.items()}
+    return files | {RECORDS: records(lab, pruning.recorded_functions(kept))}
+
+
+def _require_cut_out(lab: Lab, settings: Settings, kept: Trees) -> None:
+    names = pruning.defined_names(kept)
+    secret = [check.id for check in settings.listed if check.staff_only]
+    for id in secret:
+        code = lab.code_of(id)
+        spellings = {("checks", id.replace("-", "_"))}
+        if inspect.ismethod(code) and code.__module__.startswith(str(lab.module("checks").__package__)):
+            spellings.add((code.__module__.rpartition(".")[2], code.__qualname__.partition(".")[0]))
+        if spellings & names:
+            raise UserError(
+                f"The staff-only check {id} cannot be left out of the kit, since the public checks need its code. "
+                "Make it a top-level function or class that nothing else uses."
+            )
+    for check in settings.checks:
+        if check.learning and (trainer := lab.code_of(check.id).trained_by) in secret:
+            raise UserError(
+                f"{check.id} measures the runs of {trainer}, which is staff-only. Make both so, or neither."
+            )
+
+
+def _require_imports(trees: Trees) -> None:
+    for module, tree in trees.items():
+        for imported, _ in pruning.relative_imports(tree):
+            if imported not in (*trees, "textbook"):
+                raise UserError(
+                    f"No kit was written, since the public code in {module}.py imports .{imported}, which students do "
+                    "not get. Use it only in a function that is marked @recorded, whose result the kit then holds, "
+                    "or in a check with `staff_only: true`. See docs/secrets.md."
+                )
+
+
+def _mistakes(lab: Lab, own: Files, given: Files) -> bytes:
+    """Without the author's comments, and without the mistakes that only the code that was cut out names."""
+    mistakes = read_yaml(lab.folder / "mistakes.yaml", dict[str, Mistake])
+    cut_out = {*_texts(lab, own)} - {*_texts(lab, given)}
+    recorded = given.get(RECORDS, b"")
+    public = {id: mistake for id, mistake in mistakes.items() if id not in cut_out or id.encode() in recorded}
+    return msgspec.yaml.encode(public)
+
+
+def _texts(lab: Lab, files: Files) -> Iterator[object]:
+    for tree in _parsed({name: content for name, content in files.items() if _is_copied(lab, name)}).values():
+        yield from (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+
+
+def _is_copied(lab: Lab, name: str) -> bool:
+    return name.endswith(".py") and "/" not in name and name not in (*lab.settings.files, *_NOT_COPIED)
+
+
+def _parsed(files: Files) -> Trees:
+    return {name.removesuffix(".py"): ast.parse(content, name) for name, content in files.items()}

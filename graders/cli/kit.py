@@ -16,7 +16,7 @@ from graders.destinations import kinds
 from graders.destinations.claims import claim_file
 from graders.distribution.hosted.bundle import bundle
 from graders.distribution.hosted.container import memory_needed_mb
-from graders.distribution.kit.contents import public_textbook
+from graders.distribution.kit.contents import public_stand_ins
 from graders.distribution.kit.trial import try_kit
 from graders.distribution.kit.wheel import oldest_python, wheels
 from graders.errors import UserError
@@ -76,8 +76,7 @@ def _say_what_students_can_read(lab: Lab) -> None:
     if secret := [f"{check.id} ({check.points:g} points)" for check in lab.settings.checks if check.staff_only]:
         print(f"It leaves out the staff-only checks: {', '.join(secret)}.")
     print(f"Students can read the code of the {'other ' if secret else ''}checks, with any formula or solver in it.")
-    named = {name for check in lab.settings.listed for name in check.textbook}
-    if stand_ins := [name for name in public_textbook(lab) if name in named]:
+    if stand_ins := public_stand_ins(lab):
         print(f"They can also read the textbook's {', '.join(stand_ins)}. `staff_only` in lab.yaml withholds one.")
 
 

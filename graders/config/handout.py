@@ -7,6 +7,7 @@ from jinja2 import Environment, StrictUndefined, TemplateError
 from graders.config.course_file.policy import Policy
 from graders.config.lab import Lab
 from graders.config.settings import Learning, Settings
+from graders.config.stand_ins import private_names
 from graders.errors import UserError
 from graders.sandbox.guest import libraries
 
@@ -72,7 +73,7 @@ def withheld_stand_ins(lab: Lab) -> list[str]:
     settings = lab.settings
     named = [name for check in settings.listed for name in check.textbook]
     public = {name for check in settings.listed if not check.staff_only for name in check.textbook}
-    public -= {*settings.staff_only}
+    public -= {*settings.staff_only, *private_names(lab)}
     return list(dict.fromkeys(name for name in [*settings.staff_only, *named] if name not in public))
 
 

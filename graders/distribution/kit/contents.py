@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+import pickle
+import re
 from collections.abc import Iterator
 from importlib.metadata import packages_distributions
 
@@ -34,21 +36,22 @@ def lab_files(lab: Lab) -> Files:
     files |= {name: content for name, content in own.items() if name.startswith(f"{DATA}/")}
     files |= {f"starter/{name}": text.encode() for name, text in starter(lab).items()}
     files["lab.yaml"] = msgspec.yaml.encode(settings)
-    files["textbook.py"] = "\n\n\n".join(public_textbook(lab).values()).encode()
+    if "textbook.py" in own:
+        files["textbook.py"] = _textbook(lab, files)
     # Filled in now: the course file, with its late policy, does not travel.
     files["handout.md"] = f"{{% raw %}}{handout(lab)}{{% endraw %}}".encode()
     if "mistakes.yaml" in own:
         files["mistakes.yaml"] = _mistakes(lab, own, files)
     require_no_solution(lab, files)
-    trees = _parsed({name: content for name, content in files.items() if _is_copied(lab, name)})
+    trees = _modules(lab, files)
     require_no_solver(lab, trees)
     _require_imports(trees)
     return files
 
 
-def public_textbook(lab: Lab) -> dict[str, str]:
-    """The source of each stand-in that students get."""
-    return {name: source for name, source in lab.textbook.items() if name not in withheld_stand_ins(lab)}
+def public_stand_ins(lab: Lab) -> list[str]:
+    named = [name for check in lab.settings.listed for name in check.textbook]
+    return [name for name in dict.fromkeys(named) if name not in withheld_stand_ins(lab)]
 
 
 def lab_requirements(lab: Lab, files: Files) -> list[str]:
@@ -76,15 +79,17 @@ def _students_settings(lab: Lab) -> Settings:
 def _code(lab: Lab, settings: Settings, own: Files) -> Files:
     """As it was written if the lab has nothing to hide, and otherwise only what students run."""
     files = {name: content for name, content in own.items() if _is_copied(lab, name)}
-    trees = _parsed(files)
+    trees = _modules(lab, own)
     if settings.at_hand == settings.listed and not pruning.recorded_functions(trees):
         return files
     public = [("checks", check.id.replace("-", "_")) for check in settings.at_hand]
-    # Without a probes.py, the sandbox would not import the lab's other files.
-    kept = pruning.pruned(trees, [*public, *((name, name) for name in _COMMANDS), ("probes", "")])
+    public += [(command, command) for command in _COMMANDS]
+    public.append(("probes", ""))  # without this file, the sandbox would not import the lab's other probes
+    results = records(lab, pruning.recorded_functions(pruning.pruned(trees, public)))
+    kept = pruning.pruned(trees, [*public, *(name for record in results.values() for name in record.classes)])
     _require_cut_out(lab, settings, kept)
     files = {f"{module}.py": f"{ast.unparse(tree)}\n".encode() for module, tree in kept.items()}
-    return files | {RECORDS: records(lab, pruning.recorded_functions(kept))}
+    return files | {RECORDS: pickle.dumps(results)}
 
 
 def _require_cut_out(lab: Lab, settings: Settings, kept: Trees) -> None:
@@ -118,6 +123,16 @@ def _require_imports(trees: Trees) -> None:
                 )
 
 
+def _textbook(lab: Lab, given: Files) -> bytes:
+    """The public stand-ins, and those of its other functions that the kit's code mentions."""
+    offered = {name: source for name, source in lab.textbook.items() if name not in withheld_stand_ins(lab)}
+    mentioning = [" ".join(public_stand_ins(lab)), *map(ast.unparse, _modules(lab, given).values())]
+    for text in mentioning:  # which grows on the way
+        mentioned = [offered[word] for word in set(re.findall(r"\w+", text)) & offered.keys()]
+        mentioning += [source for source in mentioned if source not in mentioning]
+    return "\n\n\n".join(source for source in offered.values() if source in mentioning).encode()
+
+
 def _mistakes(lab: Lab, own: Files, given: Files) -> bytes:
     """Without the author's comments, and without the mistakes that only the code that was cut out names."""
     mistakes = read_yaml(lab.folder / "mistakes.yaml", dict[str, Mistake])
@@ -128,7 +143,7 @@ def _mistakes(lab: Lab, own: Files, given: Files) -> bytes:
 
 
 def _texts(lab: Lab, files: Files) -> Iterator[object]:
-    for tree in _parsed({name: content for name, content in files.items() if _is_copied(lab, name)}).values():
+    for tree in _modules(lab, files).values():
         yield from (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
 
 
@@ -136,5 +151,5 @@ def _is_copied(lab: Lab, name: str) -> bool:
     return name.endswith(".py") and "/" not in name and name not in (*lab.settings.files, *_NOT_COPIED)
 
 
-def _parsed(files: Files) -> Trees:
-    return {name.removesuffix(".py"): ast.parse(content, name) for name, content in files.items()}
+def _modules(lab: Lab, files: Files) -> Trees:
+    return {name.removesuffix(".py"): ast.parse(files[name], name) for name in files if _is_copied(lab, name)}

@@ -15,6 +15,7 @@ _SHORTEST_ANSWER = 40  # characters. A shorter one can be in a handout by chance
 _FEWEST_SHARED = 40  # fingerprints. Fewer are a formula, which a check may state
 _LEAST_SHARE = 0.6
 _SOLVER = re.compile(r"(^|_)(solve|solver|solution|reference)($|_)")
+_SUBMISSIONS = {"student", "reference", "code", "module"}  # what checks and probes call one
 _LOOPS = (ast.For, ast.While)
 
 
@@ -41,12 +42,12 @@ def require_no_solver(lab: Lab, trees: Mapping[str, ast.Module]) -> None:
     """`trees` are the lab's modules as students would get them."""
     tasks = _Tasks(lab)
     for module, tree in trees.items():
-        for function in _functions(tree):
-            if function.name not in lab.settings.public and (why := tasks.why_it_solves_one(function)):
+        for function, why in tasks.solvers_in(tree):
+            if function not in lab.settings.public:
                 raise UserError(
-                    f"No kit was written, since students could read {function.name} in {module}.py, which {why}. "
+                    f"No kit was written, since students could read {function} in {module}.py, which {why}. "
                     "Call it only from a function that is marked @recorded, or from a check with `staff_only: true`. "
-                    f"If it gives nothing away, add `public: [{function.name}]` to lab.yaml. See docs/secrets.md."
+                    f"If it gives nothing away, add `public: [{function}]` to lab.yaml. See docs/secrets.md."
                 )
 
 
@@ -63,16 +64,28 @@ class _Tasks:
                 if marks := _marks(function) - given:
                     self._solutions.append((function, marks))
 
-    def why_it_solves_one(self, function: ast.FunctionDef) -> str:
-        """Empty if there is no sign of that."""
+    def solvers_in(self, tree: ast.Module) -> Iterator[tuple[str, str]]:
+        """The name of each function that seems to do a task, and the sign of that."""
+        for statement in tree.body:
+            functions = list(_functions(statement))
+            # A check or a probe is often named after the task that it calls.
+            runs_a_submission = any(_SUBMISSIONS.intersection(_parameters(function)) for function in functions)
+            for function in functions:
+                if why := self._by_its_code(function) or (not runs_a_submission and self._by_its_head(function)):
+                    yield function.name, why
+
+    def _by_its_code(self, function: ast.FunctionDef) -> str:
         marks = _marks(function)
         for solution, own in self._solutions:
             if len(marks & own) >= max(_FEWEST_SHARED, _LEAST_SHARE * len(own)):
                 return f"is much like the reference's {solution.name}"
-        # Written in another way, it can still show by its name or its parameters.
-        parameters = _parameters(function)
-        if not _has_loop(function) or {"student", "code", "reference"} & {*parameters}:
+        return ""
+
+    def _by_its_head(self, function: ast.FunctionDef) -> str:
+        """Written in another way, a solver can still show by its name or its parameters."""
+        if not _has_loop(function):
             return ""
+        parameters = _parameters(function)
         for solution, _ in self._solutions:
             has_its_name = f"_{solution.name}_" in f"_{function.name}_"
             has_its_parameters = len(parameters) > 1 and parameters == _parameters(solution)

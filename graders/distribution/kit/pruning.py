@@ -6,9 +6,8 @@ It starts from what students run, and keeps the top-level statements that this n
 import ast
 from collections.abc import Collection, Iterator, Mapping
 
+from graders.author.recording import Name
 from graders.distribution.kit.statements import Statement, statements_of
-
-Name = tuple[str, str]  # a lab's module, and a name in it
 
 _EVERYTHING = "*"
 _NOTHING = ""  # the module is only imported

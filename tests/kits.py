@@ -4,11 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 from support import bellmark
 
 UNIX_ONLY = ["fcntl", "grp", "landlock", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]
-STAFF_ONLY = ["copydetect", "dateparser", "openpyxl", "python_calamine"]
+STAFF_ONLY = ["copydetect", "dateparser", "flask", "openpyxl", "python_calamine", "waitress"]
 
 
 # As sitecustomize, this holds for the commands' own child processes too. psutil has other code for Windows.
@@ -25,11 +26,26 @@ def run(*command, status=0, **options):
     return done.stdout + done.stderr
 
 
+def new_environment(folder):
+    """Returns its Python. To save time it borrows the dependencies and pip, but not Bellmark."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    # A path in a .pth file does not bring in the checkout.
+    [packages] = folder.glob("lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin/python"
+
+
+def install(python, kit):
+    """As its README.txt says."""
+    run(python, kit / "install.py", "--no-deps", "--no-compile", "--disable-pip-version-check")
+
+
 def unpacked_kit(lab, folder):
     """Returns a way to run its commands, with its wheel unpacked onto the path."""
     bellmark("kit", lab, "--out", folder / "kit.zip")
     shutil.unpack_archive(folder / "kit.zip", folder / "kit")
-    shutil.unpack_archive(next(folder.glob("kit/*.whl")), folder / "site", "zip")
+    for wheel in folder.glob("kit/*.whl"):
+        shutil.unpack_archive(wheel, folder / "site", "zip")
     (folder / "site/sitecustomize.py").write_text(WITHOUT_UNIX)
     program = (sys.executable, "-c", "from graders.cli.app import main_for_students as main; main()")
     environment = {**os.environ, "PYTHONPATH": str(folder / "site")}

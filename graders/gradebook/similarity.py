@@ -107,7 +107,7 @@ def _common(codes: Sequence[Code]) -> set[int]:
 def _overlaps(
     firsts: Sequence[Set[T]], seconds: Sequence[Set[T]], fewest: int
 ) -> Iterator[tuple[int, list[int], Counts, Counts]]:
-    """For each of `firsts`: its index, the `seconds` that share at least `fewest` with it, how many, and their sizes."""
+    """For each of `firsts`: its index, the `seconds` that share `fewest` or more with it, how many, and their sizes."""
     holders: dict[T, list[int]] = {}
     for index, items in enumerate(seconds):
         for item in items:

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import sys
-import sysconfig
 import tomllib
 import zipfile
 from functools import cache
@@ -14,12 +13,17 @@ from importlib.metadata import packages_distributions
 
 import pytest
 from courses import COURSE, course
-from kits import UNIX_ONLY, WITHOUT_UNIX, run, unpacked_kit
+from kits import UNIX_ONLY, WITHOUT_UNIX, install, new_environment, run, unpacked_kit
 from support import ROOT, bellmark, write_variant
 
-from graders.config.lab import built_in_labs, find_lab, read_yaml
-from graders.distribution.kit.contents import package_files
+from graders.config.lab import built_in_labs, find_lab
+from graders.distribution.kit.contents import lab_files
+from graders.distribution.kit.core import core_files
 from graders.distribution.kit.wheel import requirements
+
+
+def package_files(lab):
+    return core_files() | {f"graders/kits/{lab.name}/{name}": content for name, content in lab_files(lab).items()}
 
 
 def squeezed(text):
@@ -41,8 +45,12 @@ def secrets_of(name):
             if isinstance(node, ast.Call | ast.BinOp) and re.search(r"\d\.\d", ast.unparse(node))
         ]
         found += [text for text in (*own, *arithmetic) if len(text) > 8 and text not in blank]
-    answers = read_yaml(lab.folder / "answers.yaml", dict[str, str]).values()
-    return [*found, *(squeezed(answer)[:50] for answer in answers)]
+    for_markers = list(lab.answers.values())
+    for question in lab.settings.questions:
+        for_markers += [
+            text for text in (*question.comments, *(item.text for item in question.rubric)) if len(text) > 40
+        ]
+    return [*found, *(squeezed(text)[:50] for text in for_markers)]
 
 
 def leaks_in(texts):
@@ -60,12 +68,7 @@ def installed(once):
         bellmark("kit", course(folder), "--out", folder / "kit.zip")
         (folder / "lab6.yaml").unlink()
         shutil.unpack_archive(folder / "kit.zip", folder / "kit")
-        run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
-        python, [wheel] = folder / "env/bin/python", folder.glob("kit/*.whl")
-        run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel)
-        # The dependencies are borrowed, to save time. A path in a .pth file does not bring in the checkout.
-        [packages] = folder.glob("env/lib/*/site-packages")
-        (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+        install(new_environment(folder / "env"), folder / "kit")
         (folder / "path").mkdir()
         (folder / "path/sitecustomize.py").write_text(WITHOUT_UNIX)
 
@@ -121,10 +124,9 @@ def test_no_labs_kit_gives_anything_away(name):
     assert leaks_in(files) == []
     staff = "reference|examples|variants|answers|scaffold|gradebook/|hosted/|calibration/|tournament.py|zygote"
     assert [path for path in files if re.search(staff, path) and not path.startswith("reports/")] == []
-    assert {path.split("/")[2] for path in files if path.startswith("graders/labs/")} == {name, "__init__.py"}
-    assert not any(
-        f"def {function}(" in files[f"graders/labs/{name}/textbook.py"] for function in lab.settings.staff_only
-    )
+    assert not any(path.startswith("graders/labs/") for path in files)
+    textbook = files.get(f"graders/kits/{name}/textbook.py", "")
+    assert not any(f"def {function}(" in textbook for function in lab.settings.staff_only)
     # The search would find the reference.
     assert leaks_in({f"{name}/{file.name}": file.read_text() for file in lab.material("reference").glob("*.py")})
 
@@ -148,6 +150,8 @@ def test_the_wheel_asks_for_the_libraries_that_it_imports():
     assert "numpy" in libraries
     assert [module for module in libraries if providers[module][0].lower() not in asked] == []
     assert imported & set(UNIX_ONLY) <= unused
+    assert {"ipython", "nbformat"} <= asked
+    assert not {"flask", "waitress"} & asked
 
 
 @pytest.mark.parametrize("name", [name for name in built_in_labs() if name != "cartpole"])
@@ -174,7 +178,9 @@ def test_a_lab_folder_becomes_a_kit_without_what_else_lies_in_it(tmp_path, small
     kit = unpacked_kit(course(folder, COURSE.replace("cartpole", ".")), tmp_path)
     assert "15 / 15" in kit("check", folder.name, folder / "reference", "--only", "select")
     with zipfile.ZipFile(tmp_path / "kit.zip") as outer:
-        wheel = zipfile.ZipFile(io.BytesIO(outer.read(next(n for n in outer.namelist() if n.endswith(".whl")))))
+        wheel = zipfile.ZipFile(
+            io.BytesIO(outer.read(next(n for n in outer.namelist() if n.startswith("bellmark_lab"))))
+        )
     texts = {name: wheel.read(name).decode() for name in wheel.namelist()}
     assert leaks_in(texts) == []
     assert not any(str(tmp_path) in text for text in texts.values())

@@ -4,8 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
+from pathlib import Path
 
+import numpy
 from support import bellmark
 
 UNIX_ONLY = ["fcntl", "grp", "landlock", "pty", "pwd", "pyseccomp", "resource", "termios", "tty"]
@@ -31,7 +32,7 @@ def new_environment(folder):
     run(sys.executable, "-m", "venv", "--without-pip", folder)
     # A path in a .pth file does not bring in the checkout.
     [packages] = folder.glob("lib/*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text(str(Path(numpy.__file__).parents[1]))
     return folder / "bin/python"
 
 

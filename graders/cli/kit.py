@@ -20,6 +20,7 @@ from graders.distribution.kit.contents import public_stand_ins
 from graders.distribution.kit.trial import try_kit
 from graders.distribution.kit.wheel import oldest_python, wheels
 from graders.errors import UserError
+from graders.interactive.starter_notebook import starter_notebook
 from graders.sandbox.guest.python_version import graders_python
 from graders.storage import write_whole, zipped
 
@@ -57,6 +58,7 @@ def _student_kit(lab_name: str, out: Path) -> None:
     given["test_checks.py"] += f"\n{edition_line(lab.settings)}\n"
     built = dict([core.build(), own.build()])
     texts = {f"{lab.name}/{name}": text for name, text in given.items()}
+    texts[f"{lab.name}.ipynb"] = starter_notebook(lab, lab.name)
     texts |= {_README: _readme(lab), _INSTALLER: _installer(list(built))}
     write_whole(out, zipped(built | {name: text.encode() for name, text in texts.items()}), private=False)
     print(f"Give {out} to the students. It has the starter, the handout and their Bellmark. {tried}")

@@ -200,6 +200,6 @@ def _folder(name_or_path: str, base: Path) -> Path:
     if CORE_STAMP.exists():
         raise UserError(
             f"{error}\nThis Python environment has the kit for {' and for '.join(_labs_by_name()) or 'no lab'}. "
-            "For another lab, install that lab's kit, as its README.txt says."
+            "To add a lab, run `python install.py` in its kit's folder, as the README.txt there says."
         )
     raise error

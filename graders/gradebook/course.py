@@ -28,6 +28,7 @@ lab: {lab}
 # grace_minutes: 15          # no penalty this soon after the deadline
 
 # After a change to these, run `bellmark grade` again. A learning check also has `budget` and `thresholds`.
+# To drop a check, write `ID: drop`. The same goes for a question, under `questions`.
 # checks:
 {points}
 """

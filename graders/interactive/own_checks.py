@@ -36,7 +36,7 @@ def check_submission(lab: Lab, submission: Submission, options: Options) -> Feed
     return feedback
 
 
-def _runnable(lab: Lab, id: str) -> str:
+def runnable(lab: Lab, id: str) -> str:
     if lab.check(id).dropped:
         raise UserError(f"This course does not grade {id}.")
     lab.code_of(id)
@@ -72,7 +72,7 @@ def check_and_print(lab: Lab, path: Path, only: list[str], page: Path | None) ->
 
         options = Options(
             effort="public",
-            only=[_runnable(lab, id) for id in only],
+            only=[runnable(lab, id) for id in only],
             figures=bool(page),
             on_check=print_check,
             on_runs=show_runs,

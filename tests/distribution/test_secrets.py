@@ -151,7 +151,7 @@ def test_no_student_sees_the_cases_of_a_staff_only_check(tmp_path):
     assert not any("7171" in page for page in pages)
 
     options = ("--for", "gradescope", "--out", tmp_path / "hosted.json", "--seed-from", tmp_path / "out", "--jobs", 1)
-    bellmark("hosted", lab, tmp_path / "class/raising", *options)
+    bellmark("hosted", lab, tmp_path / "class/raising", *options, "--deadline", 800)
     hosted = (tmp_path / "hosted.json").read_text()
     assert "7171" not in hosted
     assert [test["visibility"] for test in json.loads(hosted)["tests"]] == ["visible", "after_published", "visible"]

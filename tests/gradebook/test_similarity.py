@@ -1,14 +1,15 @@
 """Similar submissions, and the class summary, which needs a class as large as this one."""
 
 import ast
+import re
 from itertools import combinations
 
 import pytest
-from downloads import SELECT_ONLY, STARTER, write_files
+from downloads import REFERENCE, SELECT_ONLY, STARTER, write_files, zipped
 from support import ROOT, bellmark, grade, results_in
 
-from graders.config.lab import find_lab
-from graders.config.starters import starter
+from graders.config.lab import built_in_labs, find_lab
+from graders.config.starters import reference, starter
 from graders.gradebook.similarity import Code, similar_pairs
 from graders.intake.folders import find_submissions
 
@@ -46,10 +47,49 @@ def test_independent_samples_are_not_paired_and_a_renamed_copy_is(lab):
         assert paired(lab, samples | {"copy": copy}) == {(id, "copy")}
 
 
+@pytest.mark.parametrize("name", built_in_labs())
+def test_copies_of_the_reference_are_found_once_each_however_many_there_are(name):
+    lab = find_lab(name)
+    given = [Code(starter(lab)), Code(lab.textbook)]
+    copy = Code(reference(lab))
+    pairs = similar_pairs([copy] * 30 + [given[0]], given, outside=[copy])
+    assert [(pair.first, pair.second) for pair in pairs] == [(index, 31) for index in range(30)]
+
+
+def test_a_short_function_with_one_right_form_is_no_copy():
+    short = Code({"mean.py": "def mean(old, n, reward):\n    step = 1 / n\n    return old + step * (reward - old)\n"})
+    assert similar_pairs([short, short], [Code({})], outside=[short]) == []
+
+
+def test_a_class_is_compared_with_the_labs_own_solutions_and_earlier_years(tmp_path, ten):
+    stub = "\ndef update(*arguments):\n    pass\n"  # so that nothing is trained
+    old = [(ROOT / f"benchmarks/unseen_solutions/cartpole/{n}/q_learning.py").read_text() for n in ("01", "05", "06")]
+    write_files(tmp_path / "2025", {"ada/q_learning.py": old[0]})
+    zipped({"birch_1002_2_q_learning.py": old[1]}, tmp_path / "2026.zip")
+    files = {"a.py": old[0], "b.py": disguised(old[1]), "honest.py": old[2], "r.py": disguised(REFERENCE)}
+    files["s.py"] = (ROOT / "examples/cartpole/good-plain/q_learning.py").read_text()
+    files["t.py"] = (ten / "class/copy.py").read_text()
+    grade(
+        "cartpole",
+        write_files(tmp_path / "class", {name: text + stub for name, text in files.items()}),
+        tmp_path / "out",
+    )
+    earlier = ("--earlier", "2025", "--earlier", "2026.zip", "--earlier", ten / "out")
+    found = dict(re.findall(r"% +(\S+) and (.*)", bellmark("similar", "out", *earlier, cwd=tmp_path)))
+    assert found.pop("b.py").endswith("of 2026.zip")
+    assert found == {
+        "a.py": "ada of 2025",
+        "r.py": "the reference",
+        "s.py": "the sample good-plain",
+        "t.py": f"copy.py of {ten / 'out'}",
+    }
+    assert "is this class itself" in bellmark("similar", "out", "--earlier", "out", cwd=tmp_path, status=2)
+
+
 @pytest.fixture(scope="module")
 def ten(once):
     def build(folder):
-        original = (ROOT / "examples/cartpole/good-numpy/q_learning.py").read_text()
+        original = (ROOT / "benchmarks/unseen_solutions/cartpole/09/q_learning.py").read_text()
         stub = "\ndef update(*arguments):\n    pass  # <img src=x onerror=alert(1)>\n"  # so that nothing is trained
         files = {"original.py": original + stub, "copy.py": disguised(original) + stub}
         files |= {f"s{n}.py": SELECT_ONLY if n % 2 else STARTER for n in range(8)}

@@ -12,7 +12,8 @@ Files = dict[str, bytes]  # by their path
 _ROOT = PACKAGE.parent
 # What these import comes along.
 _WHOLE_FOLDERS = ("environments", "reports", "graders/author", "graders/checks", "graders/sandbox/guest")
-_MODULES = ("student_tests", "cli/app", "cli/start", "cli/check", "cli/train", "cli/play", "cli/pack")
+_COMMANDS = ("cli/app", "cli/start", "cli/check", "cli/train", "cli/play", "cli/pack")
+_MODULES = (*_COMMANDS, "student_tests", "notebook", "interactive/kernel_check")
 _ONLY_FOR_THE_SANDBOX = "graders/sandbox/host/users.py"  # it needs Unix, and no student's command gets to it
 
 

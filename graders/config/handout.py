@@ -11,18 +11,17 @@ from graders.config.stand_ins import private_names
 from graders.errors import UserError
 from graders.sandbox.guest import libraries
 
-_FAIRNESS = """\
+_TRAINING = """\
 Training is random, so the grader trains many times, with seeds that you do not know. Each run earns points along
 straight lines between the values above, and you get the mean of the middle half of the runs. `check` has other
-seeds, and says so where its learning points are only an estimate.
-
-If your {} is written but wrong, the textbook's stands in for it during training, so that one mistake costs once.
-Nothing stands in for a function that you have not started, or for your own design choices.{}
-
-Keep the starter's file and function names. You may import {libraries}, and files of your own."""
+seeds, and says so where its learning points are only an estimate."""
+_STAND_INS = """\
+If your {} is written but wrong, the textbook's stands in for it in later checks{}, so that one mistake costs once.
+Nothing stands in for a function that you have not started, or for your own design choices."""
 _WITHHELD = """ Grading has all those stand-ins. The `check` in your kit
 has none for {}, since that would give the answer away. While one of those is wrong, it may give
-you fewer learning points than grading will."""
+you fewer points than grading will."""
+_IMPORTS = "Keep the starter's file and function names. You may import {}, and files of your own."
 
 
 def handout(lab: Lab) -> str:
@@ -79,13 +78,18 @@ def withheld_stand_ins(lab: Lab) -> list[str]:
 
 def _fairness(lab: Lab) -> str:
     settings = lab.settings
-    stand_ins = _either(name for check in settings.to_run for name in check.textbook)
-    withheld = _WITHHELD.format(_either(withheld_stand_ins(lab))) if withheld_stand_ins(lab) else ""
-    return _FAIRNESS.format(stand_ins, withheld, libraries=libraries.in_words(settings.libraries))
+    trains = any(check.learning for check in settings.checks)
+    paragraphs = [_TRAINING] if trains else []
+    if stand_ins := [name for check in settings.to_run for name in check.textbook]:
+        paragraphs.append(_STAND_INS.format(_either(stand_ins), " and in training" if trains else ""))
+        if withheld := withheld_stand_ins(lab):
+            paragraphs[-1] += _WITHHELD.format(_either(withheld))
+    paragraphs.append(_IMPORTS.format(libraries.in_words(settings.libraries)))
+    return "\n\n".join(paragraphs)
 
 
 def _either(names: Iterable[str]) -> str:
-    *others, last = [f"`{name}`" for name in dict.fromkeys(names)] or ["function"]
+    *others, last = [f"`{name}`" for name in dict.fromkeys(names)]
     return f"{', '.join(others)} or {last}" if others else last
 
 

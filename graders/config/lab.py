@@ -136,9 +136,9 @@ class Lab:
 
 @cache
 def _mistakes(folder: Path) -> dict[str, Mistake]:
-    mistakes = read_yaml(PACKAGE / "checks" / "mistakes.yaml", dict[str, Mistake])
-    if (folder / "mistakes.yaml").exists():
-        mistakes |= read_yaml(folder / "mistakes.yaml", dict[str, Mistake])
+    mistakes: dict[str, Mistake] = {}
+    for file in [*sorted((PACKAGE / "checks").rglob("mistakes.yaml")), *folder.glob("mistakes.yaml")]:
+        mistakes |= read_yaml(file, dict[str, Mistake])
     return mistakes
 
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 _STRETCH = 16  # characters of filtered code in one fingerprint, in which a name is one character
 _FEWEST_SHARED = 60
 _LEAST_SHARE = 0.75
-_FEWEST_STATEMENTS = 12  # fewer can be the one right way to write a short function
+_FEWEST_STATEMENTS = 6  # fewer can be the one right way to write a short function
 _LEAST_WORD_FOR_WORD = 0.9
 _COMMON_SHARE = 0.25
 _COMMON_COUNT = 10

@@ -38,7 +38,7 @@ def test_any_checks_can_be_dropped(tmp_path, name):
         factor = 100 / sum(own[id] for id in kept)
         assert all(abs(points - factor * own[id]) < 0.5 and not points % 0.5 for id, points in kept.items())
         text = handout(lab)
-        assert all(f"does not grade `{id}`" in text and f"| `{id}` |" not in text for id in dropped)
+        assert all(f"does not grade `{id}`" in text and not re.search(rf"`{id}` \| [\d.]+ \|", text) for id in dropped)
 
 
 @pytest.mark.parametrize(

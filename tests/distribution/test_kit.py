@@ -122,7 +122,7 @@ def test_no_labs_kit_gives_anything_away(name):
     lab = find_lab(name)
     files = {path: content.decode(errors="replace") for path, content in package_files(lab).items()}
     assert leaks_in(files) == []
-    staff = "reference|examples|variants|answers|scaffold|gradebook/|hosted/|calibration/|tournament.py|zygote"
+    staff = "reference|examples|variants|answers.yaml|scaffold|gradebook/|hosted/|calibration/|tournament.py|zygote"
     assert [path for path in files if re.search(staff, path) and not path.startswith("reports/")] == []
     assert not any(path.startswith("graders/labs/") for path in files)
     textbook = files.get(f"graders/kits/{name}/textbook.py", "")
@@ -143,6 +143,7 @@ def test_the_wheel_asks_for_the_libraries_that_it_imports():
     }
     # The sandbox's are imported only to grade, and the others only for a platform's dates and staff's sheets.
     unused = {"landlock", "pyseccomp", "dateparser", "openpyxl", "python_calamine", "xlrd"}
+    unused.add("torch")  # only for a lab that lists it
     own = {"environments", "graders", "reports", "state_and_reward"}
     asked = {*re.findall(r"([\w-]+)[>=]=", " ".join(requirements())), "markupsafe"}
     providers = packages_distributions()

@@ -135,7 +135,7 @@ def test_no_student_sees_the_cases_of_a_staff_only_check(tmp_path):
     lab = lab_with(tmp_path)
     raising = NOSY.replace("math.seen = rewards", "raise ValueError(rewards)")
     write_files(tmp_path / "class", {"nosy/agent.py": NOSY, "raising/agent.py": raising, "good/agent.py": REFERENCE})
-    results = grade(lab, tmp_path / "class", tmp_path / "out", "--jobs", 1)
+    results = grade(lab, tmp_path / "class", tmp_path / "out", "--jobs", 1, seed=None)
     assert {id: result["score"] for id, result in results.items()} == {"good": 100, "nosy": 70, "raising": 70}
     assert results["nosy"]["checks"]["long"]["mistakes"] == ["returns.cut-short"]
     assert "7171" in results["nosy"]["checks"]["long"]["for_staff"]

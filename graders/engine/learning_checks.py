@@ -31,6 +31,8 @@ def _train(
         return Training(learning.Scored(0, ""), not_learnt=_not_learnt(trainer, evidence))
     if needs_not_started(trainer.check, earlier):
         return NotRun()
+    if not trainer.lab.code_of(trainer.check.id).trains:
+        substitutions.substitutes = []  # weights fit the code that they were trained with, right or wrong
     scored = learning.score(trainer, substitutions, effort, figures=figures, advice=advice)
     return Training(
         scored,

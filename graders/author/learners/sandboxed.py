@@ -1,22 +1,19 @@
 """What training runs and tests of weights share: an agent in the sandbox, and the judge's own episodes with it."""
 
 import pickle
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from statistics import fmean
 from typing import Any, ClassVar
 
-import cloudpickle
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.spaces import Discrete
 
 from graders.author.learners.pictures import episode_figures
 from graders.author.learners.world import World
 from graders.engine.experiment import Experiment
+from graders.engine.hooks import sent
 from graders.engine.seeds import run_seed
 from graders.engine.student import Evidence
-from graders.sandbox.guest.lab_modules import OUTSIDE
 from graders.sandbox.guest.learners.actions import Action, is_action
 from graders.sandbox.guest.learners.handed_env import Outside
 from graders.sandbox.guest.learners.lane import Lane, Terms
@@ -48,8 +45,8 @@ class SandboxedAgent(Experiment[Trainee]):
         spec = EnvSpec(world.spec.id, max_episode_steps=self.max_steps, reward_threshold=world.spec.reward_threshold)
         outside = Outside(world.observation_space, world.action_space, spec)
         brief = Brief(outside=outside, seed=self.student.seed, budget=self.plan.budget, **parts)
-        _send_by_value(brief.ask, *vars(brief.learner).values(), brief.make_copy and world.source)
-        return self.student.create(Trainee, cloudpickle.dumps(brief))
+        pickled = sent(brief, *vars(brief.learner).values(), brief.make_copy and world.source)
+        return self.student.create(Trainee, pickled)
 
     def play(self, agent: int, count: int) -> list[Lane]:
         """New secret episodes of this lane's agent. The sandbox is sent their observations, and nothing else."""
@@ -103,11 +100,3 @@ class SandboxedAgent(Experiment[Trainee]):
         lane = Lane(cls.world.make(), Terms(seed, cls.max_steps, budget=1, counts_episodes=True, turn=turn))
         lane.make(None)
         return lane
-
-
-def _send_by_value(*things: object) -> None:
-    """The sandbox cannot import a lab's checks. So their functions are sent whole, with just the globals they name."""
-    for thing in things:
-        with suppress(AttributeError):
-            if thing.__module__.startswith((OUTSIDE, "graders.labs.")):
-                cloudpickle.register_pickle_by_value(sys.modules[thing.__module__])

@@ -24,7 +24,7 @@ class WeightsTest(SandboxedAgent):
     measure: ClassVar[FinalReturn]
 
     trains = False
-    controls = Controls(untrained="With the numbers in its weights shuffled", updates_off=False, halves=False)
+    controls = Controls(untrained="With its weights scrambled", updates_off=False, halves=False)
 
     def start(self, setup: Setup) -> Trainee:
         file = self.weights.file
@@ -34,7 +34,7 @@ class WeightsTest(SandboxedAgent):
         if file not in submission.data:
             raise Fault("missing-file", submission.missing.get(file, f"{file} was not handed in."))
         trainee = self.create_trainee(learner=self.weights, ask=self.measure.ask)
-        if problem := trainee.load(shuffled=not setup.learns):
+        if problem := trainee.load(scrambled=not setup.learns):
             raise Fault("weights", plain(problem, 500))
         return trainee
 

@@ -21,6 +21,7 @@ def load_probes(folder: Path) -> None:
     """Import the lab's side of the sandbox now, since a confined process cannot read the folder."""
     importlib.import_module("graders.twin.guest.task_probes")  # a lab that is made of a Task needs no file for it
     importlib.import_module("graders.sandbox.guest.learners.trainee")  # nor does a `learning_check`
+    importlib.import_module("graders.sandbox.guest.agent_probes")  # nor do the checks of agents
     if not (folder / "probes.py").exists():
         return
     package = lab_module(folder, "probes").__package__

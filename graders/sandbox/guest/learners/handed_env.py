@@ -65,7 +65,7 @@ class HandedEnv(DescribedEnv):
         self._needs_reset = False
         return deepcopy(self._start.observation), dict(self._start.info)
 
-    def step(self, action: Any) -> Any:  # type: ignore[override]
+    def step(self, action: Any) -> Any:
         if not self._link.open_lanes():
             self._on_overrun()
         if self._needs_reset:

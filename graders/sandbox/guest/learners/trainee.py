@@ -52,14 +52,14 @@ class Trainee:
             make = guarded(code, "make", brief.learner.make)
             self._agents = [make(Names(code), self._env) for _ in range(brief.lanes)]
 
-    def load(self, shuffled: bool) -> str:
+    def load(self, scrambled: bool) -> str:
         """Makes the agent from its weights. It returns what is wrong with their file, if anything."""
         weights = self._brief.learner
         assert isinstance(weights, Weights)
         file = self._folder / weights.file
         try:
-            if shuffled:  # on disk, since the student's code may read the file itself
-                weights_file.shuffle(file, self._brief.seed)
+            if scrambled:  # on disk, since the student's code may read the file itself
+                weights_file.scramble(file, self._brief.seed)
             arrays = weights_file.read(file, weights.shapes)
         except weights_file.Unusable as problem:
             return f"{weights.file} {problem}"

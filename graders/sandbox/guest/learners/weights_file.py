@@ -1,6 +1,7 @@
 """Reads a file of handed-in weights. This happens only in the sandbox, and no code in the file is run."""
 
 import io
+import math
 import zipfile
 from collections.abc import Mapping
 from importlib import import_module
@@ -8,8 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-from graders.sandbox.guest.learners.actions import as_numbers
 
 SUFFIXES = (".npz", ".pt", ".pth")
 _MOST_UNPACKED_MB = 64
@@ -24,24 +23,25 @@ def read(file: Path, shapes: Mapping[str, tuple[int | str, ...]]) -> dict[str, A
     """Arrays from an .npz file, and tensors from PyTorch's, by name."""
     weights = _loaded(file)
     _require_shapes(weights, shapes)
-    for name, value in weights.items():
-        array = np.asarray(value.double() if hasattr(value, "double") else value)
-        if array.dtype.kind == "f" and not np.isfinite(array).all():
-            raise Unusable(f"has NaN or infinity in {name!r}, so its training has diverged.")
     return weights
 
 
-def shuffle(file: Path, seed: int) -> None:
-    """Rewrites the file with the numbers of each array in a random order. What was learnt is then gone."""
+def scramble(file: Path, seed: int) -> None:
+    """Rewrites the file with each array's numbers in a random order, so that what was learnt is gone.
+
+    They get random signs too, since a few weights of one sign may work in any order.
+    """
     random = np.random.default_rng(seed)
-    shuffled = {}
+    scrambled = {}
     for name, value in _loaded(file).items():
-        flat = value.reshape(-1)
-        shuffled[name] = flat[random.permutation(len(flat))].reshape(value.shape)
+        flat = value.reshape(-1)[random.permutation(math.prod(value.shape))]
+        if "float" in str(flat.dtype):
+            flat[random.random(len(flat)) < 0.5] *= -1
+        scrambled[name] = flat.reshape(value.shape)
     if file.suffix == ".npz":
-        np.savez(file, **shuffled)
+        np.savez(file, **scrambled)
     else:
-        import_module("torch").save(shuffled, file)
+        import_module("torch").save(scrambled, file)
 
 
 def _loaded(file: Path) -> dict[str, Any]:
@@ -62,14 +62,16 @@ def _loaded(file: Path) -> dict[str, Any]:
         raise Unusable(f"unpacks to {unpacked >> 20:,} MB, and the limit is {_MOST_UNPACKED_MB} MB.")
     try:
         if torch:
-            weights = dict(torch.load(io.BytesIO(content), map_location="cpu", weights_only=True))
+            loaded = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
+            weights = {name: tensor.detach() for name, tensor in loaded.items()}
+            is_finite = {name: tensor.isfinite().all() for name, tensor in weights.items()}
         else:
             weights = dict(np.load(io.BytesIO(content), allow_pickle=False))
+            is_finite = {name: np.isfinite(array).all() for name, array in weights.items()}
     except Exception:  # the readers raise all kinds
-        raise Unusable(f"is damaged, or holds Python objects and not just numbers. Save it with {how}.") from None
-    for name, value in weights.items():
-        if not hasattr(value, "reshape") or as_numbers(value.reshape(-1)[:1]) is None:
-            raise Unusable(f"has something other than an array of numbers under {name!r}. Save it with {how}.")
+        raise Unusable(f"is damaged, or holds something other than arrays of numbers. Save it with {how}.") from None
+    if diverged := [name for name in weights if not is_finite[name]]:
+        raise Unusable(f"has NaN or infinity in {diverged[0]}, so its training has diverged.")
     return weights
 
 

@@ -15,6 +15,9 @@ _TRAINING = """\
 Training is random, so the grader trains many times, with seeds that you do not know. Each run earns points along
 straight lines between the values above, and you get the mean of the middle half of the runs. `check` has other
 seeds, and says so where its learning points are only an estimate."""
+_PLAYING = """\
+The grader plays several runs of episodes that you do not know. Each run earns points along straight lines between
+the values above, and you get the mean of the middle half of the runs."""
 _STAND_INS = """\
 If your {} is written but wrong, the textbook's stands in for it in later checks{}, so that one mistake costs once.
 Nothing stands in for a function that you have not started, or for your own design choices."""
@@ -78,8 +81,11 @@ def withheld_stand_ins(lab: Lab) -> list[str]:
 
 def _fairness(lab: Lab) -> str:
     settings = lab.settings
-    trains = any(check.learning for check in settings.checks)
-    paragraphs = [_TRAINING] if trains else []
+    has_runs = any(check.learning for check in settings.checks)
+    trains = has_runs and not settings.weights
+    paragraphs = []
+    if has_runs:
+        paragraphs.append(_TRAINING if trains else _PLAYING)
     if stand_ins := [name for check in settings.to_run for name in check.textbook]:
         paragraphs.append(_STAND_INS.format(_either(stand_ins), " and in training" if trains else ""))
         if withheld := withheld_stand_ins(lab):

@@ -1,4 +1,4 @@
-"""All that a lab imports of Bellmark. docs/authors.md is the guide.
+"""All that a lab imports of Bellmark. docs/authors.md leads to a page for each part.
 
     graders.author            checks, findings, formulas and experiments
     graders.author.learners   a learning check for any learner

@@ -105,9 +105,15 @@ class Formula(Generic[Case, Answer]):
         return any(self.agree(case, answer, form(case)) for form in (self.expected, *self.accepted))
 
     def _usual_wording(self, case: Case, answer: Answer) -> str:
-        return (
-            f"With {self.cases.describe(case)}, the answer is {_text(self.expected(case))}. Yours is {_text(answer)}."
-        )
+        start = f"With {self.cases.describe(case)}"
+        wanted = self.expected(case)
+        if isinstance(answer, np.ndarray) and isinstance(wanted, np.ndarray) and wanted.shape == answer.shape != ():
+            # A whole table would hide the entry that matters.
+            for index in np.ndindex(answer.shape):
+                if not _is_close(case, answer[index], wanted[index]):
+                    right = _text(wanted[index])
+                    return f"{start}, entry {list(index)} should be {right}. Yours is {_text(answer[index])}."
+        return f"{start}, the answer is {_text(wanted)}. Yours is {_text(answer)}."
 
 
 def _text(answer: object) -> str:

@@ -51,8 +51,11 @@ class Dial(gymnasium.Env):
 
 
 def follow_tutorial(folder):
+    follow((ROOT / "docs/authors.md").read_text().partition("## Tutorial")[2].partition("\n## ")[0], folder)
+
+
+def follow(tutorial, folder):
     """Runs its commands and makes its edits. Each block says which file it is for in the words before it."""
-    tutorial = (ROOT / "docs/authors.md").read_text().partition("## Tutorial")[2].partition("\n## ")[0]
     own_lines, printed = [], ""
     for words, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", tutorial, re.S):
         lines = block.splitlines(keepends=True)
@@ -62,8 +65,8 @@ def follow_tutorial(folder):
             assert done.returncode == 0, done.stdout + done.stderr
             printed += done.stdout
             continue
-        file = folder / re.findall(r"`(lake/\S+)`:\s*$", words)[0]
-        file.parent.mkdir(exist_ok=True)
+        file = folder / re.findall(r"`(\w+/\S+)`:\s*$", words)[0]
+        file.parent.mkdir(parents=True, exist_ok=True)
         text = file.read_text() if file.exists() else ""
         if language == "diff":
             old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
@@ -71,7 +74,7 @@ def follow_tutorial(folder):
             file.write_text(text.replace(old, new))
             own_lines += [line for line in lines if line[0] == "+"]
         else:
-            file.write_text(f"{text}\n\n{block}")
+            file.write_text(f"{text}\n\n{block}".lstrip())
             own_lines += lines
     (folder / "record.json").write_text(json.dumps({"own_lines": len(own_lines), "printed": printed}))
 
@@ -96,6 +99,15 @@ def bench_for():
 def edit(file, old, new):
     assert old in file.read_text()
     file.write_text(file.read_text().replace(old, new))
+
+
+@pytest.mark.long
+def test_a_lab_is_built_from_scratch_as_the_guide_says(tmp_path):
+    follow((ROOT / "docs/authoring/from-scratch.md").read_text(), tmp_path)
+    results = results_in(tmp_path / "results")
+    assert {id: one["score"] for id, one in results.items()} == {"reference": 100, "starter": 0}
+    assert results["starter"]["checks"]["update"]["mistakes"] == ["code.stub"]
+    assert (tmp_path / "walk-kit.zip").exists()
 
 
 def test_the_tutorial_builds_a_lab_in_60_lines(tutorial, visit):

@@ -168,7 +168,7 @@ def test_each_mistake_costs_once_and_is_pointed_at(lab, wrong_update, wrong_lear
     assert [result.points for result in results.values()] == [30 * (not wrong_update), 30 * (not wrong_learn), 40]
     if wrong_update:
         assert results["update"].mistakes == ["update.adds"]
-        assert "[1.75, 2.5]. Yours is [2, 3]" in results["update"].message
+        assert "entry [0] should be 1.75. Yours is 2." in results["update"].message
     if wrong_learn:
         place = results["learn"].findings[0].trace[0]
         assert (place.file, place.line, place.function) == ("main.py", 18, "Agent.learn")

@@ -1,4 +1,4 @@
-"""What docs/authors.md promises about checks, probes and formulas."""
+"""What docs/authoring/ promises about checks, probes and formulas."""
 
 import importlib
 import re
@@ -16,12 +16,11 @@ from graders.errors import UserError
 from graders.sandbox.host.isolation import strongest
 from graders.submission import Submission
 
-GUIDE = (ROOT / "docs/authors.md").read_text()
 DOCS = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
 REFERENCE = (ROOT / "reference/cartpole/q_learning.py").read_text()
 MODULES = [
     "graders.author",
-    *(f"graders.author.{name}" for name in ("probes", "tabular", "figures", "commands", "twin")),
+    *(f"graders.author.{name}" for name in ("probes", "tabular", "figures", "commands", "twin", "planning")),
 ]
 
 
@@ -65,7 +64,7 @@ def test_probes_that_import_the_checks_are_refused(small_lab):
 
 
 def test_a_check_is_added_to_a_built_in_lab_as_the_guide_says(small_lab):
-    section = GUIDE.partition("## Add a check to a built-in lab")[2].partition("\n## ")[0]
+    section = (ROOT / "docs/authoring/built-in-labs.md").read_text()
     for name, language, block in re.findall(r"`(\S+)`:\s+```(\w+)\n(.*?)```", section, re.S):
         if language == "diff":
             lines = block.splitlines(keepends=True)

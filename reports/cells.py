@@ -3,6 +3,7 @@
 They begin with MARK, a character that intake removes from all that is handed in. So nobody can type such a comment.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -67,10 +68,12 @@ def parts_of(file: str, sources: Mapping[str, str]) -> list[str]:
 
 
 def origin_of(file: str, source: str, line: int) -> Origin:
-    for passage in reversed(passages(file, source)):
-        if passage.start <= line:
-            return passage.origin._replace(line=passage.origin.line + line - passage.start)
-    return Origin(file, 0, line)
+    found = passages(file, source)
+    above = bisect_right(found, line, key=lambda passage: passage.start)
+    if not above:
+        return Origin(file, 0, line)
+    origin, start, _ = found[above - 1]
+    return origin._replace(line=origin.line + line - start)
 
 
 @lru_cache(64)

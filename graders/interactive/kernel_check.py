@@ -16,7 +16,7 @@ from graders.intake.listing import MOST_FILES, files_in
 from graders.intake.notebooks.definitions import definitions
 from graders.intake.notebooks.magics import python_lines
 from graders.intake.notebooks.reading import Cell, Running, cleaned, is_notebook
-from graders.interactive.own_checks import check_submission
+from graders.interactive.own_checks import check_submission, runnable
 from graders.submission import Submission
 from reports.cells import Origin
 from reports.model import SubmissionResult
@@ -42,7 +42,7 @@ class Request(msgspec.Struct):
 def answer(request: Request) -> dict[str, str]:
     lab_name, only = _arguments(request.arguments)
     lab = find_lab(lab_name)
-    options = Options(effort="public", only=[lab.check(id).id for id in only])
+    options = Options(effort="public", only=[runnable(lab, id) for id in only])
     feedback = check_submission(lab, submission_of(lab, request.cells, Path()), options)
     feedback.result.notes = [note for note in feedback.result.notes if note.id not in _SAYS_NOTHING_NEW]
     return {"page": student_page(lab.settings.title, feedback), "text": _text(feedback.result)}

@@ -115,6 +115,12 @@ def test_which_file_is_graded_and_when_staff_are_told(files, graded, expected_fl
     assert (graded_file(submission), flags(submission)) == (graded, expected_flags)
 
 
+def test_a_constant_that_an_experiment_changed_gets_a_note():
+    submission = handed_in("cartpole", {"a.ipynb": notebook("GAMMA = 0.95", OTHER_SELECT, "print(1)\nGAMMA = 0.1")})
+    [note] = submission.notes
+    assert note.text == "GAMMA is defined more than once. The last definition counts: a.ipynb, cell 3, line 2."
+
+
 def test_staff_can_pick_the_notebook():
     submission = handed_in("cartpole", {NAME: SELECT_ONLY, "a.ipynb": SOLVED}, picked=["a.ipynb"])
     assert (graded_file(submission), submission.flags) == ("a.ipynb", [])

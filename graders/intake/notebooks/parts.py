@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterator, Mapping
 
 from graders.intake.imports import statements
-from graders.intake.notebooks.definitions import Definition, asked_for, functions_defined_by, own_versions, work_in
+from graders.intake.notebooks.definitions import Definition, asked_for, definitions, functions_defined_by
 from graders.intake.notebooks.magics import first_line
 from graders.intake.notebooks.reading import Cell
 from graders.intake.notebooks.script import Notebook, imports_names_from, module_of, script_of
@@ -56,16 +56,20 @@ def redefinitions(notebook: Notebook, starter: str) -> Iterator[Note | Flag]:
     def origin(definition: Definition) -> Origin:
         return origin_of("", notebook.script, definition.line)
 
-    work = work_in(notebook.script, starter)
-    readable = [one for one in own_versions(notebook.script, starter) if not one.code.startswith("If(")]
-    for name, last in {one.name: one for one in readable}.items():
-        earlier = [one for one in readable if one.name == name and one.code != last.code and one in work]
+    given = {(one.name, one.is_constant): one.code for one in definitions(starter)}
+    versions: dict[tuple[str, bool], list[Definition]] = {key: [] for key in given}
+    for one in definitions(notebook.script):
+        if not one.code.startswith("If("):  # it may not have run, as in a cell that cannot be read
+            versions.get((one.name, one.is_constant), []).append(one)
+    for key, found in versions.items():
+        earlier = [one for one in found if one.code not in (found[-1].code, given[key])]
         if not earlier:
             continue
-        message = f"{name} is defined more than once. The last definition counts: {origin(last)}."
+        last = found[-1]
+        message = f"{last.name} is defined more than once. The last definition counts: {origin(last)}."
         yield Note("files.defined-twice", message)
-        run_later = [one for one in earlier if runs[origin(one).cell] > runs[origin(last).cell]]
-        if last not in work:
+        last_run = max(found, key=lambda one: (runs[origin(one).cell], one.line))
+        if last.code == given[key] and not last.is_constant:
             yield Flag("defined-twice", f"{message} It is the starter's, and there is work in {origin(earlier[-1])}.")
-        elif run_later:
-            yield Flag("defined-twice", f"{message} But the one that was run last is in {origin(run_later[-1])}.")
+        elif last_run in earlier:
+            yield Flag("defined-twice", f"{message} But the one that was run last is in {origin(last_run)}.")

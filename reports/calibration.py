@@ -1,6 +1,7 @@
 """What `calibrate` measures, as `calibration.json` stores it and its page shows it."""
 
 import json
+import textwrap
 from collections.abc import Iterator
 from statistics import fmean
 
@@ -8,6 +9,9 @@ from msgspec import Struct
 
 from reports.figures import Chart, Mark, Series
 from reports.model import Measure
+
+LARGEST_GAP = 3  # in points, between the scores that two course seeds give
+_LOOSEST_BOUND = 0.05  # on the reference's loss rate; a looser one says next to nothing
 
 
 class WrongVerdict(Struct):
@@ -33,6 +37,17 @@ class ReferenceRecord(Struct):
     losses: int
     lowest: float
     loss_rate_bound: float
+
+    @property
+    def is_too_short(self) -> bool:
+        """Whether it never lost, but on too few seeds to rule that out."""
+        return not self.losses and self.loss_rate_bound > _LOOSEST_BOUND
+
+    def text(self) -> str:
+        text = f"full marks on {self.seeds - self.losses} of {self.seeds} course seeds"
+        if self.loss_rate_bound > _LOOSEST_BOUND:
+            return text
+        return f"{text}; with 95% confidence, it loses points on fewer than {self.loss_rate_bound:.1%} of all seeds"
 
 
 class CheckRuns(Struct):
@@ -106,13 +121,16 @@ class Proposal(Struct):
             lines.append(f"        - {{value: {step.value:.10g}, share: {step.share:g}{name}}}")
         return "\n".join(lines)
 
+    def course_yaml(self) -> str:
+        return f"checks:\n  {self.check}:\n{textwrap.indent(textwrap.dedent(self.yaml()), '    ')}"
+
     def chart(self) -> Chart:
         ends = [1.0, float(len(self.values))]
         series = [
             Series("dots", list(range(1, len(self.values) + 1)), self.values, "a run of the reference"),
             Series("line", ends, [self.chance] * 2, "chance", 1),
         ]
-        marks = [Mark("y", step.value, f"{step.share:.0%} at {step.value:g}") for step in self.proposed]
+        marks = [Mark("y", step.value, f"{step.value:g}: {step.share:.0%}") for step in self.proposed]
         return Chart(
             "The reference against chance", "runs, worst to best", self.measure, series, marks, from_zero=False
         )
@@ -139,9 +157,8 @@ class Calibration(Struct):
             losing = [verdict for verdict in self.correct if verdict.lost]
             flagged = [verdict for verdict in self.correct if verdict.flags]
             yield "Correct variants", f"{len(losing)} of {len(self.correct)} lose a rule point, {len(flagged)} flagged"
-        if record := self.reference:
-            bound = f"its loss rate is below {record.loss_rate_bound:.1%}, with 95% confidence"
-            yield "Reference", f"full marks on {record.seeds - record.losses} of {record.seeds} course seeds; {bound}"
+        if self.reference:
+            yield "Reference", self.reference.text()
         if varying := [sample.default for sample in self.samples if sample.default and sample.default.gap]:
             yield "Between seeds", _repeatability_text(varying)
         if varying := [sample.settled for sample in self.samples if sample.settled and sample.settled.gap]:
@@ -172,7 +189,7 @@ class Calibration(Struct):
                 Series("dots", points, default_gaps, "by default"),
                 Series("dots", points, settled_gaps, "after --settle", colour=1),
             ],
-            marks=[Mark("y", 3, "3 points")],
+            marks=[Mark("y", LARGEST_GAP, f"{LARGEST_GAP} points")],
         )
 
     def _long_run_chart(self) -> Chart:

@@ -22,7 +22,8 @@ from graders.interactive.terminal import console, progress_bar
 from graders.sandbox.host import isolation
 from graders.storage import write_whole
 from graders.submission import Submission
-from reports.calibration import Calibration, Sample
+from reports.calibration import Calibration, Proposal, Sample
+from reports.calibration_verdict import verdict_on
 from reports.model import FORMAT
 from reports.pages import render
 
@@ -68,7 +69,7 @@ def calibrate(
                 calibration.proposals = thresholds.proposals(bench, count, secrets.token_hex(16))
                 for proposal in calibration.proposals:  # at once: the other parts take much longer
                     if proposal.proposed:
-                        console.print(f"# For {proposal.check}, in lab.yaml:\n{proposal.yaml()}", soft_wrap=True)
+                        console.print(_to_paste(lab, proposal), soft_wrap=True)
             elif part == "variants":
                 calibration.wrong = bench.each(partial(verdicts.on_wrong, bench), variants(lab, "wrong"))
                 calibration.correct = bench.each(partial(verdicts.on_correct, bench), variants(lab, "correct"))
@@ -77,12 +78,25 @@ def calibrate(
             else:
                 _measure_spread(bench, calibration, runs, reuse=reuse)
             write_whole(out / "calibration.json", msgspec.json.encode(calibration))
-            write_whole(
-                out / "index.html", render("calibration.html", title=lab.settings.title, calibration=calibration)
-            )
+            verdict = verdict_on(calibration)
+            shown = {"calibration": calibration, "outcome": verdict, "for_course": _is_for_course(lab)}
+            write_whole(out / "index.html", render("calibration.html", title=lab.settings.title, **shown))
+    for line in verdict.lines():
+        console.print(line, soft_wrap=True)
     for label, text in calibration.headlines():
         console.print(f"{label}: {text}", soft_wrap=True)
     console.print(f"The page is {out / 'index.html'}", soft_wrap=True)
+
+
+def _is_for_course(lab: Lab) -> bool:
+    """Whether new thresholds belong in a course file, and not in the lab's own lab.yaml."""
+    return lab.is_built_in or lab.course is not None
+
+
+def _to_paste(lab: Lab, proposal: Proposal) -> str:
+    if _is_for_course(lab):
+        return f"# In the course file:\n{proposal.course_yaml()}"
+    return f"# For {proposal.check}, in lab.yaml:\n{proposal.yaml()}"
 
 
 def _measure_spread(bench: Bench, calibration: Calibration, runs: int, *, reuse: bool) -> None:

@@ -94,6 +94,7 @@ class CheckResult(Struct):
     advice: list[Advice] = []  # best first
     staff_only: bool = False  # its cases are secret
     for_staff: str = ""  # then: what it found, with the cases. No student may see this
+    waits_for: list[str] = []  # if it is skipped: the checks that report why
 
 
 class Member(Struct):
@@ -183,3 +184,4 @@ class Feedback(Struct):
     result: SubmissionResult
     figures: dict[str, list[Figure]]
     trained: dict[str, Trained] = {}
+    not_run: list[str] = []  # the ids of checks that were not asked for, or that a kit lacks

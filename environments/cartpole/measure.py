@@ -38,6 +38,13 @@ def training_measure(lengths: Any, solved: float = SOLVED, *, cut_short: bool = 
     return late, late_average
 
 
+def measured_by(training_average: float, value: float) -> str:
+    """Where a run's value comes from. It is the better of two averages."""
+    if value > training_average:
+        return "a greedy test after training, without the exploration that the curve includes"
+    return "the last episodes of training"
+
+
 def curve(lengths: Any) -> list[tuple[float, float]]:
     """The average of the last 100 episodes, against the steps so far."""
     count = len(lengths)

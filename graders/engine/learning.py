@@ -6,11 +6,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from graders.config.settings import Learning, Runs
+from graders.config.settings import Runs
 from graders.engine import scoring
 from graders.engine.advice import advise, is_worth_advising
 from graders.engine.control import Imbalance, built_in_knowledge, find_imbalance
-from graders.engine.curves import learning_chart, runs_chart
+from graders.engine.counted_runs import CountedRuns
+from graders.engine.curves import runs_chart, scored_curve
 from graders.engine.experiment import Run
 from graders.engine.runs import Trainer, is_permuted
 from graders.engine.student import Evidence, Substitutions
@@ -72,7 +73,7 @@ def _score_twin(twin: TwinTrainer, effort: Effort, *, figures: bool, advice: boo
     elif advice:
         scored.advice, seen = advise(twin, [run.value for run in scored.runs], seen)
     if figures or struggling:
-        scored.evidence += [*_charts(trainer.learning, scored.runs, scored.measure), *seen]
+        scored.evidence += [*_figures(trainer, scored), *seen]
     return scored
 
 
@@ -88,16 +89,16 @@ def _score_code(trainer: Trainer, substitutions: Substitutions, effort: Effort, 
     if not any(trainer.points_of(runs)) and len(faults) == len(runs):
         return Scored(0, "", evidence=[faults[0]])
     scored = _scored(trainer, numbers, runs, trainer.learning.runs, effort)
-    assert scored.measure
     if imbalance and imbalance.permuted_is_weaker:
         scored.summary += f" {imbalance.evidence} So only the permuted runs count: they show what was learnt."
         scored.evidence.insert(0, Flag("head-start", f"{imbalance.evidence} Only the permuted runs were scored."))
     if faults:
-        cut_short = f"{len(faults)} of {len(runs)} training runs were cut short, and count for what they had reached."
+        cut_short = f"{len(faults)} of {len(runs)} runs were cut short, and count for what they had reached."
         scored.evidence.append(replace(faults[0], what=f"{cut_short}\n{faults[0].what}", cost=0))
     struggling = _is_struggling(trainer, scored)
+    if figures or struggling:
+        scored.evidence += _figures(trainer, scored)
     if any(run.curve for run in runs) and (figures or struggling):
-        scored.evidence += _charts(trainer.learning, runs, scored.measure)
         scored.evidence += _typical_run(
             trainer, substitutions, dict(zip(numbers, runs, strict=True)), struggling=struggling
         )
@@ -108,7 +109,9 @@ def _scored(trainer: Trainer, numbers: range, runs: list[Run], plan: Runs, effor
     points = trainer.points_of(runs)
     measure = _measure(runs, points, trainer.check.points, plan.standard_error)
     scored = Scored(round(scoring.interquartile_mean(points), 1), "", measure, numbers=numbers, runs=runs)
-    scored.summary = _summary(trainer.learning, measure, is_full=not _is_struggling(trainer, scored))
+    if not _is_struggling(trainer, scored):
+        scored.points = trainer.check.points  # in tenths, all of 6.25 points would be 6.2
+    scored.summary = _counted(trainer, runs).summary(measure, scored.points)
     if not measure.settled and effort != "public":
         remedy = "" if effort == "settle" else " `grade --settle` spends more runs on it."
         span = f"{measure.points_low:g}–{measure.points_high:g} points"
@@ -119,11 +122,20 @@ def _scored(trainer: Trainer, numbers: range, runs: list[Run], plan: Runs, effor
 
 
 def _is_struggling(trainer: Trainer, scored: Scored) -> bool:
-    return scored.points < round(trainer.check.points, 1)
+    return scored.points < min(trainer.check.points, round(trainer.check.points, 1))
 
 
-def _charts(learning: Learning, runs: list[Run], measure: Measure) -> list[Evidence]:
-    return [learning_chart(learning, {"median run": runs}), runs_chart(learning, runs, measure)]
+def _counted(trainer: Trainer, runs: list[Run]) -> CountedRuns:
+    experiment = trainer.lab.code_of(trainer.check.id)
+    return CountedRuns(trainer.learning, trainer.check.points, runs, experiment.counted.tests, trains=experiment.trains)
+
+
+def _figures(trainer: Trainer, scored: Scored) -> list[Evidence]:
+    """Those that show what was scored."""
+    assert scored.measure
+    counted = _counted(trainer, scored.runs)
+    curve = [scored_curve(counted)] if counted.trains and any(run.curve for run in scored.runs) else []
+    return [*curve, runs_chart(counted, scored.measure), counted.table(scored.points)]
 
 
 def _hopeless_fault(trainer: Trainer, substitutions: Substitutions) -> Finding | None:
@@ -148,7 +160,7 @@ def _choose_runs(trainer: Trainer, substitutions: Substitutions, effort: Effort)
     def first_points(count: int) -> list[float]:
         nonlocal imbalance
         imbalance = imbalance or find_imbalance(
-            trainer.learning, lambda n: trainer.runs(range(n), substitutions), count
+            trainer.learning, lambda n: trainer.runs(range(n), substitutions), count, trainer.controls
         )
         return trainer.points(numbers(count), substitutions)
 
@@ -183,20 +195,6 @@ def _measure(runs: list[Run], points: list[float], max_points: float, wanted_err
         at_least=sum(run.stopped_early for run in runs) > len(runs) // 4,
         settled=scoring.is_settled(points, wanted_error),
     )
-
-
-def _summary(learning: Learning, measure: Measure, *, is_full: bool) -> str:
-    value, runs = f"{measure.value:.3g} {learning.unit}", f"over {measure.runs} training runs"
-    reached = [t.name for t in learning.thresholds if t.name and learning.share(measure.value) >= t.share]
-    tier = f" That counts as “{reached[-1]}”." if reached else ""
-    marks = f"{tier} Full marks are at {learning.full_marks:g}."
-    if measure.at_least and is_full:
-        bound = "at least" if learning.higher_is_better else "at most"
-        return f"Your {learning.measure} is {bound} {value} {runs}; a run stops once it is sure of full marks.{marks}"
-    interval = f" (95% interval {measure.low:.3g} to {measure.high:.3g})"
-    stops = " Some runs got there, and stopped early." if measure.at_least else ""
-    each = " Each run earns points, and the middle half of them count."
-    return f"Your {learning.measure} is {value} {runs}{interval}.{marks}{stops}{each}"
 
 
 def _typical_run(

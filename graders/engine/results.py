@@ -54,7 +54,7 @@ Assessments = dict[str, Assessment]  # by check id, in the lab's order
 def assess(checks: Sequence[CheckSettings], titles: Mapping[str, str], outcomes: Outcomes) -> Assessments:
     """Of each check that has an outcome. An assessment depends only on the checks before it."""
     assessed: Assessments = {}
-    reported_files: set[str] = set()
+    reported_files: dict[str, str] = {}  # each with the first check that needs it
     for check in checks:
         if check.id not in outcomes.checks:
             continue
@@ -75,7 +75,7 @@ def assess(checks: Sequence[CheckSettings], titles: Mapping[str, str], outcomes:
             assessed[check.id] = _dropped(check, checks, blank, assessment)
         else:
             assessed[check.id] = assessment
-            reported_files.update(check.files)
+            reported_files = dict.fromkeys(check.files, check.id) | reported_files
     for check in checks:
         if check.staff_only and isinstance(outcomes.checks.get(check.id), Outcome | Training):
             assessed[check.id] = replace(
@@ -106,7 +106,11 @@ def needs_not_started(check: CheckSettings, earlier: Assessments) -> list[str]:
 
 
 def _not_run(
-    check: CheckSettings, blank: CheckResult, loads: dict[str, Outcome], reported_files: set[str], earlier: Assessments
+    check: CheckSettings,
+    blank: CheckResult,
+    loads: dict[str, Outcome],
+    reported_files: dict[str, str],
+    earlier: Assessments,
 ) -> Assessment:
     """An import error is reported on the first check that needs the file."""
     for load in loads.values():
@@ -118,13 +122,15 @@ def _not_run(
     if broken:
         # With the cause, since `check --only` may not show the check that reports it.
         why = why_not_loaded(loads[broken[0]])
-        return Assessment(_skipped(blank, f"This needs {broken[0]}, which could not be loaded. {why}"))
+        reporters = [reported_files[file] for file in broken]
+        return Assessment(_skipped(blank, f"This needs {broken[0]}, which could not be loaded. {why}", reporters))
     return Assessment(_waiting_for(blank, needs_not_started(check, earlier)))
 
 
 def _rule_check(check: CheckSettings, blank: CheckResult, outcome: Outcome, earlier: Assessments) -> Assessment:
     if outcome.ending == "skipped":
-        return Assessment(_skipped(blank, outcome.reason))
+        unmet = [id for id in check.needs if id in earlier and earlier[id].result.status != "passed"]
+        return Assessment(_skipped(blank, outcome.reason, unmet))
     judged = replace(
         _judged(blank, outcome.evidence),
         is_not_started=outcome.ending == "not-started",
@@ -145,9 +151,9 @@ def _learning_check(check: CheckSettings, blank: CheckResult, training: Training
     scored = training.scored
     blockers = [id for id in check.needs if id in earlier and earlier[id].blocks_training]
     if blockers and not scored.measure:
-        return Assessment(_skipped(blank, f"This meets the same fault as {blockers[0]}. Fix that first."))
+        return Assessment(_skipped(blank, f"This meets the same fault as {blockers[0]}. Fix that first.", blockers))
     summary = scored.summary
-    substitutes = substitutions_after(earlier).substitutes
+    substitutes = training.trained.substitutes if training.trained else substitutions_after(earlier).substitutes
     if substitutes and scored.measure:
         summary += (
             f" It was trained with the textbook's {' and '.join(substitutes)} "
@@ -167,7 +173,8 @@ def _unless_repeated(judged: Assessment, blank: CheckResult, earlier: Assessment
     for id, assessment in earlier.items():
         if faults <= {_fault_key(finding) for finding in assessment.result.findings}:
             why = in_one_line(judged.result.findings[0])
-            return replace(judged, result=_skipped(blank, f"This meets the same fault as {id}. Fix that first. {why}"))
+            skipped = _skipped(blank, f"This meets the same fault as {id}. Fix that first. {why}", [id])
+            return replace(judged, result=skipped)
     return judged
 
 
@@ -219,11 +226,11 @@ def _error(blank: CheckResult, summary: str, for_staff: str) -> Assessment:
 
 
 def _waiting_for(blank: CheckResult, not_started: list[str]) -> CheckResult:
-    return _skipped(blank, f"This builds on work that is not started: see {', '.join(not_started)}.")
+    return _skipped(blank, f"This builds on work that is not started: see {', '.join(not_started)}.", not_started)
 
 
-def _skipped(blank: CheckResult, why: str) -> CheckResult:
-    return explained(blank, "skipped", why)
+def _skipped(blank: CheckResult, why: str, waits_for: list[str]) -> CheckResult:
+    return structs.replace(explained(blank, "skipped", why), waits_for=list(dict.fromkeys(waits_for)))
 
 
 def blank_result(check: CheckSettings, title: str) -> CheckResult:

@@ -3,19 +3,26 @@
 import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 
 from graders.config.settings import Runs
+
+T = TypeVar("T")
 
 _CONFIDENCE = 0.95
 _RUNS_BEFORE_A_NEAR_MISS = 48  # full marks are not lost to a few unlucky runs
 _UNSETTLED = 1.2  # times the wanted standard error
 
 
+def middle_half(ordered: Sequence[T]) -> Sequence[T]:
+    cut = len(ordered) // 4
+    return ordered[cut : len(ordered) - cut]
+
+
 def interquartile_mean(values: Sequence[float]) -> float:
-    cut = len(values) // 4
-    return fmean(sorted(values)[cut : len(values) - cut])
+    return fmean(middle_half(sorted(values)))
 
 
 def standard_error(values: Sequence[float], caution: float = 1.0) -> float:

@@ -63,7 +63,7 @@ def explain(
     # Any design has rare states at its fringes. They matter only if decisions are made in them.
     if sum(rare) > (0.05 if len(rare) > max(300, len(story.visits) / 2) else 0.1) * steps:
         what = (
-            f"In a typical run, your agent met {len(story.visits):,} states, {len(rare):,} of them fewer than "
+            f"In one training run, your agent met {len(story.visits):,} states, {len(rare):,} of them fewer than "
             f"{_RARE_VISITS} times. It made {sum(rare) / steps:.0%} of its decisions in those."
         )
         yield found(what, state, "states-rarely-recur")

@@ -129,8 +129,17 @@ class StateMap:
         edges = self.edges(axis)
         if len(edges) > _MOST_EDGES_DRAWN:
             return [], f"You have more than {_MOST_EDGES_DRAWN} bins here, too many to draw."
-        caption = f"The lines are the edges of your {len(edges) + 1} bins." if edges else "Your state leaves this out."
-        return [Mark("x", edge) for edge in edges], caption
+        if not edges:
+            return [], self.blind_to(axis)
+        return [Mark("x", edge) for edge in edges], f"The lines are your bin edges {self._in_range(axis)}."
+
+    def blind_to(self, axis: int) -> str:
+        """True both of a variable that is left out and of one whose edges all lie beyond its range."""
+        return f"Your state stays the same for any {self.variables[axis].name} {self._in_range(axis)}."
+
+    def _in_range(self, axis: int) -> str:
+        variable = self.variables[axis]
+        return f"within ±{variable.limit:.3g} {variable.unit}".strip()
 
     def histogram(self, axis: int, values: np.ndarray, *, during: str, unit: str) -> Chart:
         """Where an agent spends its time, against its own bins.
@@ -138,11 +147,15 @@ class StateMap:
         `during` ends the title, and `unit` is what each value stands for, such as "steps".
         """
         variable = self.variables[axis]
-        furthest = max(float(np.abs(values).max()), *map(abs, self.edges(axis)), 0)
-        reach = min(1.15 * furthest, 1.3 * variable.limit)
-        counts, bounds = np.histogram(values, bins=48, range=(-reach, reach))
+        sizes = np.abs(values)
+        # A few wild values must not squeeze the rest into one bar. They go into the outermost bars.
+        furthest = min(sizes.max(), max(1.3 * variable.limit, np.quantile(sizes, 0.99)))
+        reach = 1.15 * max([float(furthest), *map(abs, self.edges(axis))])
+        counts, bounds = np.histogram(np.clip(values, -reach, reach), bins=48, range=(-reach, reach))
         bars = Series("bars", bounds.tolist(), (100 * counts / len(values)).tolist())
         marks, caption = self.edge_marks(axis)
+        if sizes.max() > reach:
+            caption += f" The outermost bars include values as far out as {sizes.max():.3g}."
         name = variable.name if len(variable.name) < 3 else variable.name.capitalize()  # vx stays as in the code
         label = f"{variable.name} ({variable.unit})"
         return Chart(f"{name} in {during}", label, f"% of {unit}", [bars], marks, caption=caption)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from environments.cartpole.measure import curve, solved_at, training_measure
+from environments.cartpole.measure import curve, measured_by, solved_at, training_measure
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import Streak, is_episode
 from graders.author import Evidence, Experiment, Fault, Plan, Run, Student, mean_length, play_episode
@@ -51,7 +51,8 @@ class Balancing(Experiment[Balancer]):
 
     def result(self) -> Run:
         value = max(self.training_length, self.greedy_length)
-        return Run(value, curve(self.streak.lengths), stopped_early=self._is_enough(value))
+        source = measured_by(self.training_length, value)
+        return Run(value, curve(self.streak.lengths), stopped_early=self._is_enough(value), measured_by=source)
 
     def starts(self, count: int) -> list[Observation]:
         """Of the first training episodes."""

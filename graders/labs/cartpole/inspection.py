@@ -121,10 +121,7 @@ def _replay(learner: Balancer, episode: Episode) -> Replay:
 def _reasons(student: Student, sweep: StateSweep, story: Story, played: list[list[Point]]) -> Iterator[Finding]:
     yield from explain(student, story, state="discretize", horizon=8)
     if sweep.sees(ANGLE) and not sweep.sees(SPIN):
-        what = (
-            "Your state does not change with the angular velocity, "
-            "so a pole that swings back looks like one that falls."
-        )
+        what = f"{sweep.blind_to(SPIN)} So a pole that swings back looks like one that falls."
         yield student.finding(what, "discretize", "learning.state-too-coarse", cost=0)
     yield from _reward_reasons(student, [episode for episode in played if len(episode) <= CARTPOLE.max_steps][-200:])
 

@@ -29,7 +29,7 @@ def interest(trial: Trial, route: Route) -> tuple[float, bool, int]:
 def returns_table(outcomes: list[tuple[Trial, Route]]) -> TableFigure:
     header = ["maze", "states", "your return", "best return", "share"]
     caption = "The best return comes from value iteration. Pacing up and down for ever counts as 0%."
-    table = TableFigure("The mazes of a typical run", header, [], caption)
+    table = TableFigure("The mazes of one training run", header, [], caption)
     for trial, route in outcomes:
         returns = f"{route.value:.2f}", f"{trial.best.value:.2f}"
         table.rows.append([trial.name, f"{trial.maze.states:,}", *returns, f"{trial.share(route):.0f}%"])

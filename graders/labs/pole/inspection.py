@@ -39,7 +39,7 @@ def game_replay(learner: PoleLearner, game: Episode) -> Replay:
         text = f"Step {step} · angle {math.degrees(observation[ANGLE]):+.1f}° · state {state} · {doing}"
         moments.append((picture(observation, action), text))
     caption = "A fresh game, always taking the best action."
-    return replay("Your agent after a typical run", moments, 1 / SECONDS_PER_STEP, caption)
+    return replay("Your agent after one training run", moments, 1 / SECONDS_PER_STEP, caption)
 
 
 def policy_chart(learner: PoleLearner) -> Chart:
@@ -69,5 +69,4 @@ def reasons(student: Student, learner: PoleLearner) -> Iterator[Finding]:
     sweep = state_sweep(student, forgiving=True)
     for axis in (ANGLE, SPIN):
         if not sweep.sees(axis):
-            what = f"Your state does not change with the {VARIABLES[axis].name}."
-            yield student.finding(what, "DESIGNS", "learning.state-too-coarse", cost=0)
+            yield student.finding(sweep.blind_to(axis), "DESIGNS", "learning.state-too-coarse", cost=0)

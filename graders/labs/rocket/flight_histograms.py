@@ -22,7 +22,7 @@ def flight_histograms(run: Flying, survey: StateSweep, seen: np.ndarray, *, stru
     if struggling and hovering and max(sideways, vertical) > run.student.learning.full_marks:
         yield Note(
             "learning.drift-direction",
-            f"With a typical run's last table, the rocket drifts at {sideways:.2f} sideways and {vertical:.2f} "
+            f"After one training run, the rocket drifts at {sideways:.2f} sideways and {vertical:.2f} "
             "up or down. The charts of its test flights show that against your bins.",
         )
 

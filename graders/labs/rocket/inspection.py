@@ -83,14 +83,17 @@ def _checkpoints(run: Flying, measured: str) -> Chart:
         Series("line", ticks, [performance[column] for performance in run.performances], "your controller"),
         Series("dashed", [ticks[0], ticks[-1]], [angle_only()[column]] * 2, "a scripted angle-only controller", 1),
     ]
-    caption = "This is what the check grades." if measured == run.task else f"Only the {measured} check grades this."
-    title = f"{learning.measure.capitalize()} in a typical run"
+    if measured == run.task:
+        caption = "This run may be better or worse than those that count."
+    else:
+        caption = f"Only the {measured} check scores this, on runs of its own."
+    title = f"{learning.measure.capitalize()} in one training run"
     return Chart(
         title,
         learning.budget_unit,
         f"{learning.measure} ({learning.unit})",
         series,
-        threshold_marks(learning),
+        threshold_marks(learning, run.student.lab.check(measured).points),
         caption=caption,
     )
 
@@ -113,11 +116,11 @@ def _recovery(run: Flying) -> Replay:
     flights.replay(start, log, film)
     value = run.measured(performance)
     caption = (
-        f"After a typical run, greedy, from a tilt of {start.angle:g} rad while falling. "
+        f"The better of two greedy flights after one training run, from a tilt of {start.angle:g} rad while falling. "
         "The green line is its velocity. "
         f"Over the last {flights.MEASURED_TICKS:,} ticks, its {learning.measure} is {value:.2f}."
     )
-    title = "Recovery from a bad start" if learning.share(value) else "A bad start, from which it does not recover"
+    title = "Recovery from a bad start" if learning.share(value) == 1 else "A flight from a bad start"
     return replay(title, moments, _TICKS_PER_SECOND / _TICKS_PER_FRAME, caption)
 
 
@@ -131,7 +134,7 @@ def _size(survey: StateSweep, facts: Facts) -> TableFigure:
         ["Entries in the table", f"{facts.entries:,}"],
         ["Decisions in training", f"{sum(facts.visits):,}"],
     ]
-    return TableFigure("The table in a typical run", ["what", "how many"], rows)
+    return TableFigure("The table in one training run", ["what", "how many"], rows)
 
 
 def _advice(run: Flying, facts: Facts) -> Iterator[Note]:
@@ -151,7 +154,7 @@ def _advice(run: Flying, facts: Facts) -> Iterator[Note]:
     if is_still_improving([value for _, value in run.tests]):
         yield Note(
             "learning.still-improving",
-            "A typical run was still improving when its budget ended.",
+            "One training run was still improving when its budget ended.",
         )
 
 
@@ -160,7 +163,7 @@ def thinly_spread(facts: Facts) -> Iterator[Note]:
     if _SMALL_TABLE < facts.entries <= _LARGE_TABLE and decisions < _FEW_UPDATES * facts.entries:
         yield Note(
             "learning.few-updates",
-            f"A typical run made {decisions:,} decisions for {facts.entries:,} entries: about "
+            f"One training run made {decisions:,} decisions for {facts.entries:,} entries: about "
             f"{decisions / facts.entries:.0f} updates each. A smaller table learns sooner, so try fewer bins, "
             "or leave a reading out.",
         )
@@ -198,7 +201,7 @@ def _reasons(run: Flying, survey: StateSweep, seen: np.ndarray) -> Iterator[Find
     reached = typical_readings(seen)
     goal, there = Rewards(survey, task).at([(0.001, 0.001, 0.001), reached], forgiving=True)
     what = (
-        f"A typical run ends at about {survey.readings(reached)}. "
+        f"After one training run, test flights end this far from the goal on average: {survey.readings(reached)}. "
         f"Your reward pays {there:.3g} there, and {goal:.3g} at the goal."
     )
     if there >= goal:

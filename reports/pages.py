@@ -3,25 +3,32 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean, median
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from markupsafe import Markup
 
 from reports import cells, layout, source
 from reports.figures import Chart, Series
-from reports.model import CheckResult, ClassResult, Feedback, SubmissionResult
+from reports.first_fix import first_fix
+from reports.model import CheckResult, ClassResult, Feedback, Grade, SubmissionResult
+from reports.overrides import as_it_counts, overridden
 from reports.stored_figures import StoredFigures, restored, stored
-from reports.text import grade_text, place_text
+from reports.text import certainty_text, grade_text, place_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 _FEWEST_FOR_A_SUMMARY = 10
 _FEWEST_WHO_ERRED = 3
+
+
+class Link(NamedTuple):
+    text: str
+    address: str  # from the class's folder
 
 
 @cache
@@ -39,6 +46,7 @@ def _templates() -> "Environment":
     environment.globals.update(
         layout=layout,
         place_text=place_text,
+        certainty_text=certainty_text,
         grade_text=grade_text,
         staff_path=staff_path,
         passages=cells.passages,
@@ -61,7 +69,11 @@ def page_path(id: str) -> str:
 
 
 def staff_path(result: SubmissionResult) -> str:
-    return result.page.replace("students/", "staff/", 1)
+    return staff_path_of(result.id)
+
+
+def staff_path_of(id: str) -> str:
+    return page_path(id).replace("students/", "staff/", 1)
 
 
 def _drawn(figures: StoredFigures) -> dict[str, Markup]:
@@ -73,41 +85,73 @@ def _drawn(figures: StoredFigures) -> dict[str, Markup]:
 
 
 def student_page(title: str, feedback: Feedback) -> str:
-    return feedback_page(title, feedback.result, stored(feedback.figures))
+    """The page of `check`."""
+    figures = stored(feedback.figures)
+    return _checks_page(title, feedback.result, figures, {}, summary="", is_estimate=True, not_run=feedback.not_run)
 
 
-def feedback_page(title: str, result: SubmissionResult, figures: StoredFigures, *, summary: str = "") -> str:
-    """`summary` is the address of the class summary, where there is one."""
-    overridden = result.grade.overrides if result.grade else {}
-    losing = [c for c in result.checks if c.status in ("failed", "partial") and overridden.get(c.id) != c.max_points]
+def feedback_page(
+    title: str,
+    result: SubmissionResult,
+    figures: StoredFigures,
+    *,
+    summary: str = "",
+    overrides: Mapping[str, float] | None = None,
+) -> str:
+    """`summary` is the address of the class summary, where there is one. `overrides` serve a result without a grade."""
+    overrides = result.grade.overrides if result.grade else overrides or {}
+    return _checks_page(title, result, figures, overrides, summary=summary, is_estimate=False, not_run=[])
+
+
+def _checks_page(
+    title: str, result: SubmissionResult, figures: StoredFigures, overrides: Mapping[str, float], **values: object
+) -> str:
+    result = overridden(result, overrides)
     return render(
         "student.html",
         title=title,
         result=result,
         figures=_drawn(figures),
-        first=next(iter(losing), None),
-        summary=summary,
+        overrides=overrides,
+        first=first_fix(result.checks, overrides),
+        **values,
     )
 
 
-def class_page(results: ClassResult, *, has_similarity: bool = False, notices: Sequence[str] = ()) -> str:
+def class_page(results: ClassResult, *, other_pages: Sequence[Link] = (), notices: Sequence[str] = ()) -> str:
+    results = _as_they_count(results)
     submissions = results.submissions
+    grades = [submission.grade for submission in submissions if submission.grade]
     return render(
         "class.html",
         results=results,
         flagged=[submission for submission in submissions if submission.flags],
-        complete=len([one for one in submissions if one.grade and not one.grade.waiting]),
-        has_similarity=has_similarity,
+        flag_counts=Counter(flag for submission in submissions for flag in submission.flags),
+        complete=len([grade for grade in grades if not grade.waiting]),
+        grade_state=_grade_state,
+        state_counts=Counter(map(_grade_state, grades)),
+        other_pages=other_pages,
         notices=notices,
         **_statistics(results),
     )
+
+
+def _as_they_count(results: ClassResult) -> ClassResult:
+    return msgspec.structs.replace(results, submissions=list(map(as_it_counts, results.submissions)))
+
+
+def _grade_state(grade: Grade) -> str:
+    if not grade.waiting:
+        return "not passed" if grade.passed is False else "complete"
+    is_unmarked = not grade.set_by_staff and any(answer.points is None for answer in grade.written)
+    return "to mark" if is_unmarked else "waits"
 
 
 def summary_page(results: ClassResult) -> str:
     """For students. Its template gets counts only, and none so small that it could point at someone."""
     if len(results.submissions) < _FEWEST_FOR_A_SUMMARY:
         return render("summary.html", title=results.title, count=0)
-    statistics = _statistics(results)
+    statistics = _statistics(_as_they_count(results))
     mistakes = [(name, why, len(who)) for _, name, why, who in statistics["mistakes"] if len(who) >= _FEWEST_WHO_ERRED]
     return render("summary.html", **(statistics | {"mistakes": mistakes}))
 
@@ -127,13 +171,11 @@ def _statistics(results: ClassResult) -> dict[str, Any]:
         "distribution": _distribution(scores, submissions[0].max_score),
         "checks": [
             (
-                id,
-                checks[0].title,
-                checks[0].max_points,
+                checks[0],
                 Counter(check.status for check in checks),
                 round(fmean(check.points for check in checks), 1),
             )
-            for id, checks in by_id.items()
+            for checks in by_id.values()
         ],
         "mistakes": _mistakes(submissions),
     }

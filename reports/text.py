@@ -1,7 +1,7 @@
 """Results as plain text."""
 
 from reports.cells import Origin
-from reports.model import Advice, Finding, Grade, Place
+from reports.model import Advice, Finding, Grade, Place, SubmissionResult
 
 
 def place_text(place: Place) -> str:
@@ -29,6 +29,14 @@ def grade_text(grade: Grade) -> str:
     if grade.waiting:
         return f"{text} so far; it needs {', '.join(grade.waiting)}"
     return text if grade.passed is None else f"{text}, {'passed' if grade.passed else 'not passed'}"
+
+
+def certainty_text(result: SubmissionResult) -> str:
+    """How near the learning points of `check` are to those of grading."""
+    measures = [check.measure for check in result.checks if check.measure]
+    if any(measure.trained_on == "code" for measure in measures):
+        return "Learning points are an estimate: grading uses more runs."
+    return "Grading trains in the same way, on other seeds, so expect nearly the same." if measures else ""
 
 
 def advice_text(advice: Advice) -> str:

@@ -10,6 +10,7 @@ from hypothesis import settings
 from support import ROOT, Window, grade
 from system_tools import find_program
 
+pytest.register_assert_rewrite("page_checks")
 settings.register_profile("tests", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("tests")
 
@@ -53,7 +54,12 @@ def browsers():
     @cache
     def launched(name):
         if name == "firefox":  # the system's own build, which Playwright drives through WebDriver BiDi
-            return playwright.firefox.launch(channel="moz-firefox", executable_path=find_program(name))
+            return playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=find_program(name),
+                # Playwright does not notice when Back restores a page from memory.
+                firefox_user_prefs={"browser.sessionhistory.max_total_viewers": 0},
+            )
         return playwright.chromium.launch(executable_path=find_program(name))
 
     with sync_playwright() as playwright:

@@ -1,7 +1,6 @@
 """`bellmark rerun`: one graded training run again, for an appeal."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ from typer import Argument, Option
 
 from graders.cli.options import STUDENT_HELP, ClassFolder, Trusted
 from graders.engine import seeds
-from graders.engine.curves import learning_chart
+from graders.engine.curves import one_runs_curve
 from graders.engine.loading import restrained
 from graders.engine.pools import pool
 from graders.engine.runs import Trainer, is_permuted
@@ -20,13 +19,15 @@ from graders.engine.twin_runs import TwinTrainer
 from graders.errors import UserError, unknown
 from graders.gradebook.grades import Classbook
 from graders.gradebook.ledger import Folder
+from graders.gradebook.links import rerun_path
+from graders.gradebook.pages import refresh
 from graders.interactive.terminal import console
 from graders.sandbox.host import isolation
 from graders.sandbox.host.launchers import Method
 from graders.storage import write_whole
 from graders.twin.design import Refused
 from reports.figures import Chart, Figure, Replay, TableFigure
-from reports.pages import page_path, render
+from reports.pages import render
 
 
 def rerun(
@@ -82,8 +83,8 @@ def rerun(
     figures: list[Figure] = [
         replace(item, title=re.sub("a typical run|one training run", shown, item.title)) for item in replays
     ]
-    if run.curve:
-        figures.append(learning_chart(trainer.learning, {f"run {index + 1}": [run]}))
+    if len(run.curve) > 1:
+        figures.append(one_runs_curve(trainer.learning, run, f"run {index + 1}"))
     figures += [item for item in evidence if isinstance(item, Chart | TableFigure)]
 
     is_same = run.value == values[index]
@@ -100,11 +101,12 @@ def rerun(
             " It is a run of the design's compiled twin, and so is the learning curve. "
             "The other figures show the code itself, in a run of its own."
         )
-    if is_permuted(run_number):
-        summary += " The meaning of the actions was permuted in this run, so its values are under other names."
-    page = out / "reruns" / f"{Path(page_path(record.party.id)).stem}-{check}-{index + 1}.html"
-    details = {"who": record.party.name or record.party.id, "trained": trained, "index": index, "run": run}
+    if is_permuted(run_number) and trainer.controls.halves:
+        summary += f" In place of {trainer.controls.usual}, this run had {trainer.controls.altered}."
+    page = out / rerun_path(record.party.id, check, index + 1)
+    details = {"result": record.result, "trained": trained, "index": index, "run": run}
     write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))
+    refresh(folder)  # the staff page links to it
     console.print(f"{summary}\nWatch it in {page}", soft_wrap=True)
     if not is_same:
         raise typer.Exit(1)

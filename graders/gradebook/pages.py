@@ -11,13 +11,15 @@ from msgspec.structs import replace
 from graders.engine.fingerprints import pages_fingerprint
 from graders.gradebook.grades import Attempt, Classbook, Record
 from graders.gradebook.ledger import Folder
+from graders.gradebook.links import Links, staff_links, tournament_links
 from graders.gradebook.marks import Change
 from graders.gradebook.people import label
 from graders.gradebook.site import site_notice
 from graders.gradebook.upgrading import bind_old_entries
 from graders.storage import digest, write_whole
 from reports.model import SubmissionResult
-from reports.pages import class_page, feedback_page, render, staff_path
+from reports.overrides import as_it_counts
+from reports.pages import Link, class_page, feedback_page, render, staff_path
 
 SIMILARITY = "similarity.html"
 _STALE_SIMILARITY = "The similarity page is out of date: hand-ins have changed. Run `similar` again."
@@ -28,18 +30,20 @@ def refresh(folder: Folder) -> Classbook:
     with folder.locked("pages"):
         bind_old_entries(folder)
         book = Classbook(folder)
-        wanted = {file for record in book.records for file in _write_pages(book, record)}
+        links = staff_links(book)
+        wanted = {file for record in book.records for file in _write_pages(book, record, links)}
         for stale in {*folder.path.glob("students/*.html"), *folder.path.glob("staff/*.html")} - wanted:
             if _stamp_of(stale).startswith(b"<!-- page "):
                 stale.unlink()
         results = book.results()
         write_whole(folder.path / "results.json", msgspec.json.format(msgspec.json.encode(results)))
-        has_similarity = (folder.path / SIMILARITY).exists()
-        if has_similarity:
+        others = tournament_links(folder)
+        if (folder.path / SIMILARITY).exists():
             _update_banner(book)
+            others.append(Link("Similar submissions", SIMILARITY))
         told = [*notices(book), *absentees_in_doubt(book)]
-        page = partial(class_page, results, has_similarity=has_similarity, notices=told)
-        _write_if_changed(folder.path / "index.html", [results, has_similarity, told], page)
+        page = partial(class_page, results, other_pages=others, notices=told)
+        _write_if_changed(folder.path / "index.html", [results, others, told], page)
     return book
 
 
@@ -81,7 +85,7 @@ def _update_banner(book: Classbook) -> None:
         write_whole(file, new)
 
 
-def _write_pages(book: Classbook, record: Record) -> list[Path]:
+def _write_pages(book: Classbook, record: Record, links: dict[str, Links]) -> list[Path]:
     if record.result is None or record.counted is None:
         return []
     folder = book.folder
@@ -90,16 +94,17 @@ def _write_pages(book: Classbook, record: Record) -> list[Path]:
     feedback = folder.path / record.result.page
     staff = folder.path / staff_path(record.result)
     automatic = replace(counted.graded.result, id=record.result.id, name=record.result.name)
+    overrides = record.grade.overrides
     _write_if_changed(
         feedback,
-        [ledger.title, automatic, counted.hand_in.result],
-        lambda: feedback_page(ledger.title, automatic, folder.figures(counted.hand_in.result)),
+        [ledger.title, automatic, overrides, counted.hand_in.result],
+        lambda: feedback_page(ledger.title, automatic, folder.figures(counted.hand_in.result), overrides=overrides),
     )
     attempts = [(one.hand_in, one.grade) for one in record.attempts]
     _write_if_changed(
         staff,
-        [ledger.title, ledger.answers, record.result, _entries(record), attempts],
-        partial(_staff_page, book, record, record.result, counted),
+        [ledger.title, ledger.answers, record.result, _entries(record), attempts, links[record.result.id]],
+        partial(_staff_page, book, record, record.result, counted, links[record.result.id]),
     )
     return [feedback, staff]
 
@@ -108,11 +113,12 @@ def _entries(record: Record) -> list[Change]:
     return [entry.change for entry in record.belongings.entries]
 
 
-def _staff_page(book: Classbook, record: Record, result: SubmissionResult, counted: Attempt) -> str:
+def _staff_page(book: Classbook, record: Record, result: SubmissionResult, counted: Attempt, links: Links) -> str:
     return render(
         "staff.html",
         title=book.ledger.title,
-        result=result,
+        result=as_it_counts(result),
+        links=links,
         lab_files=book.ledger.files,
         answers=book.ledger.answers,
         attempts=record.attempts,

@@ -25,7 +25,7 @@ from graders.sandbox.host.launchers import Method
 from graders.storage import write_whole
 from reports.figures import TableFigure
 from reports.model import FORMAT
-from reports.pages import render
+from reports.pages import render, staff_path_of
 
 Agent = TypeVar("Agent")
 
@@ -52,10 +52,19 @@ class TrainedClass(Generic[Agent]):
         write_whole(self._out / "tournament.json", msgspec.json.format(msgspec.json.encode(result)))
         page = self._out / "tournament.html"
         note = f"It carries no points. Isolation: {self._isolation}."
-        write_whole(page, render("tables.html", title="Class tournament", note=note, tables=tables))
+        write_whole(page, render("tables.html", title="Class tournament", note=note, tables=tables, **self._links()))
         for table in tables:
             print_table(table)
         console.print(f"The page is {page}", soft_wrap=True)
+
+    def _links(self) -> dict[str, object]:
+        """To the pages of the class in whose folder this tournament is kept, if it is."""
+        around = self._out.resolve().parent
+        if not kinds.CLASS.fits(around):
+            return {"class_page": "", "staff_pages": {}}
+        paths = {id: staff_path_of(id) for id in (*self.agents, *self._withdrawn)}
+        staff_pages = {id: f"../{path}" for id, path in paths.items() if (around / path).exists()}
+        return {"class_page": "../index.html", "staff_pages": staff_pages}
 
 
 def train_class(

@@ -194,6 +194,10 @@ def test_an_appeal_repeats_a_graded_run_and_shows_it(canvas, visit):
     page.get_by_role("button", name="One step forward").click()
     assert page.inner_text(".replay output").startswith("Step 1 ")
     assert "textbook's update" in page.inner_text("main")
+    here = page.url
+    page.get_by_role("link", name="Staff page").click()
+    page.get_by_role("link", name="Run 3 of learning").click()
+    assert page.url == here
 
 
 def test_a_roster_that_comes_late_moves_no_mark_or_address(tmp_path):

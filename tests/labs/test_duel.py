@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shutil
 from itertools import product
 from random import Random
 
@@ -98,6 +99,18 @@ def test_a_tournament_rates_a_class_in_the_sandbox(tmp_path, visit):
     assert all("sandbox does not allow" in results[0]["withdrawn"][id] for id in ("nosy", "messy"))
     assert not trap.exists()
     assert "<script>alert(1)" in visit(tmp_path / "out/tournament.html").inner_text("main")
+
+
+def test_a_tournament_inside_a_class_is_linked_with_its_pages(graded_reference, tmp_path, visit):
+    out = shutil.copytree(graded_reference("duel"), tmp_path / "out")
+    for name in ("reference", "newcomer"):
+        write_variant(tmp_path / "class" / name, "duel")
+    bellmark("tournament", "duel", tmp_path / "class", "--out", out / "cup", "--jobs", 1, "--bouts", 2)
+    page = visit(out / "index.html")
+    page.get_by_role("link", name="Tournament").click()
+    assert page.get_by_role("link").all_inner_texts() == ["Class", "reference"]
+    page.get_by_role("link", name="reference").click()
+    assert page.url.endswith("/out/staff/reference.html")
 
 
 def test_a_tournament_needs_two(tmp_path):

@@ -1,15 +1,14 @@
 """The pages, in a real browser."""
 
+import re
 import shutil
 
-import msgspec
 import pytest
 from browsing import in_both_browsers
-from support import ROOT, bellmark, grade, write_variant
+from page_checks import assert_fits_a_phone, assert_numbers_agree
+from support import ROOT, bellmark, grade, results_in, write_variant
 
 from graders.config.lab import built_in_labs
-from reports.model import ClassResult
-from reports.pages import class_page
 
 # The lowest contrast between any text and what is behind it, as WCAG defines it.
 LOWEST_CONTRAST = """() => {
@@ -44,6 +43,10 @@ def site(once):
             "cartpole",
             q_learning="import os\ntry:\n    os.listdir('/')\nexcept OSError:\n    pass\n",
         )
+        write_variant(folder / "class/s4", "cartpole", q_learning="def broken(:\n")
+        (folder / "class/s5").mkdir()
+        (folder / "class/s5/notes.py").write_text("x = 1\n")
+        write_variant(folder / "class/s6", "cartpole", {"max(0.01, 0.99**episode)": "1.0"})
         shutil.copytree(ROOT / "starter/cartpole", folder / "class/s1")
         grade("cartpole", folder / "class", folder / "out")
         bellmark("start", "cartpole", folder / "out/started")
@@ -97,22 +100,19 @@ def test_the_class_table_sorts_filters_and_links(site, visit):
     page = visit(site / "index.html")
     names = page.locator("#submissions tbody tr:visible th")
     page.get_by_role("button", name="Score").press("Enter")
-    assert names.all_inner_texts() == ["s1", "s11", "s10", "s2", "s3"]
+    assert names.all_inner_texts() == ["s1", "s4", "s5", "s11", "s10", "s2", "s3", "s6"]
     page.get_by_role("button", name="Submission").dblclick()
-    assert names.all_inner_texts() == ["s11", "s10", "s3", "s2", "s1"]
-    page.get_by_role("searchbox").fill("sandbox")
+    assert names.all_inner_texts() == ["s11", "s10", "s6", "s5", "s4", "s3", "s2", "s1"]
+    page.get_by_label("Filter by flag").select_option("sandbox")
     assert names.all_inner_texts() == ["s3"]
     names.get_by_role("link").click()
-    assert page.inner_text("#score") == "100 / 100"
+    assert page.inner_text("#score") == "100 / 100 automatic"
 
 
 def test_the_class_page_counts_mistakes_and_passes(site, visit):
     page = visit(site / "index.html")
-    assert page.locator("#mistakes tbody tr").first.inner_text().split()[-2:] == [
-        "update.old-value-not-subtracted",
-        "2",
-    ]
-    assert "40%" in page.locator("#checks tr", has_text="update").inner_text()
+    assert page.locator("#mistakes tbody tr").first.inner_text().split()[-2:] == ["subtracted", "2"]
+    assert "38%" in page.locator("#checks tr", has_text="update follows").inner_text()
     assert page.get_by_role("img", name="Score distribution").is_visible()
 
 
@@ -129,24 +129,77 @@ def test_pages_are_readable_in_light_dark_print_and_on_a_phone(site, visit, file
 
 
 @pytest.mark.parametrize("lab", built_in_labs())
-def test_every_labs_page_has_a_replay_and_fits_a_phone(graded_reference, visit, lab):
+def test_every_labs_page_adds_up_has_a_replay_and_fits_a_phone(graded_reference, visit, lab):
     page = visit(graded_reference(lab) / "students/reference.html", viewport={"width": 360, "height": 740})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert_numbers_agree(page, results_in(graded_reference(lab))["reference"])
+    assert_fits_a_phone(page)
     replay = page.locator(".replay").first
     before = replay.locator("output").inner_text()
     replay.get_by_role("button", name="One step forward").click()
     assert replay.locator("output").inner_text() != before
 
 
-def test_a_long_class_table_shows_300_rows_and_searches_them_all(site, visit, tmp_path):
-    results = msgspec.json.decode((site / "results.json").read_bytes(), type=ClassResult)
-    results.submissions = [msgspec.structs.replace(results.submissions[0], id=f"n{n}") for n in range(320)]
-    (tmp_path / "index.html").write_text(class_page(results))
-    page = visit(tmp_path / "index.html")
-    rows = page.locator("#submissions tbody tr:visible")
-    assert rows.count() == 300
-    page.get_by_role("searchbox").fill("n319")
-    assert rows.count() == 1
-    page.get_by_role("searchbox").fill("")
-    page.get_by_role("button", name="Show all 320").click()
-    assert rows.count() == 320
+def test_the_box_at_the_top_has_the_error_its_line_and_all_that_it_blocks(site, visit):
+    box = visit(site / "students/s4.html").inner_text("#first")
+    for words in ("SyntaxError", "def broken(:", "holds back 100 points: 10 points in this check", "in 5 checks"):
+        assert words in box
+    assert "q_learning.py is missing" in visit(site / "students/s5.html").inner_text("#first")
+    assert "return row[2]" in visit(site / "students/s2.html").inner_text("#first")
+
+
+def test_a_greedy_test_that_counted_is_marked_beside_a_flat_curve(site, visit):
+    result = results_in(site)["s6"]
+    page = visit(site / result["page"])
+    assert result["score"] == 100
+    assert "It comes from a greedy test" in page.locator("figure", has_text="Learning curve").inner_text()
+
+
+def test_each_pages_numbers_agree(site, visit):
+    page = visit(site / "index.html")
+    for result in results_in(site).values():
+        page.goto((site / result["page"]).as_uri())
+        assert_numbers_agree(page, result)
+
+
+@pytest.mark.parametrize(("id", "only", "status"), [("s10", "state", 0), ("s4", "update", 1)])
+def test_the_page_of_check_is_an_estimate_of_the_checks_that_ran(site, visit, tmp_path, id, only, status):
+    file = tmp_path / "page.html"
+    bellmark("check", "cartpole", site.parent / "class" / id, "--only", only, "--page", file, status=status)
+    page = visit(file)
+    assert all(words in page.inner_text("#estimate") for words in ("an estimate", "not your grade", "terminal"))
+    assert "Every check passed" not in page.inner_text("main")
+    assert ("SyntaxError" in page.inner_text("#first")) == bool(status)
+
+
+def test_after_an_override_every_page_shows_the_new_points_alone(site, visit, tmp_path):
+    out = shutil.copytree(site, tmp_path / "out")
+    bellmark("mark", out, "s10", "override-update=20", "experiments=12", "behaviour=8", "--reason", "agreed")
+    bellmark("publish", out, "--out", tmp_path / "site")
+    [published] = (file for file in (tmp_path / "site").glob("*.html") if "<bdi>s10<" in file.read_text())
+    for file in (published, out / "students/s10.html", out / "staff/s10.html"):
+        text = visit(file).inner_text("main")
+        assert "20 / 25" in text
+        assert "95 / 100" in text
+        assert not re.search(r"\b(0 / 25|75 / 100)|Fix this first|Every check passed", text)
+    row = visit(out / "index.html").locator("#submissions tr", has_text="s10").inner_text().split()
+    assert {"95", "20"} <= set(row)
+    assert "75" not in row
+
+
+def test_the_staff_pages_lead_to_each_other(site, visit):
+    page = visit(site / "index.html")
+    names = page.locator("#submissions tbody th").all_inner_texts()
+    page.locator("#submissions tbody th a").first.click()
+    assert page.locator("[rel=prev]").count() == 0
+    for name in names[1:]:
+        page.click("[rel=next]")
+        assert page.inner_text("h1") == name
+    assert page.locator("[rel=next]").count() == 0
+    page.click("[rel=prev]")
+    assert page.inner_text("h1") == names[-2]
+    page.get_by_role("link", name="Class").click()
+    assert page.locator("#submissions").is_visible()
+
+
+def test_a_handouts_tables_keep_their_columns_on_a_phone(site, visit):
+    assert_fits_a_phone(visit(site / "started/handout.html", viewport={"width": 375, "height": 740}))

@@ -69,6 +69,15 @@ code.channel:
 code.world-changed:
   name: The world was changed
   why: Points come from the grader's own simulation, which replays your actions. Changing the copy beside your code gains nothing.
+code.env-unused:
+  name: The env was not used
+  why: Only steps in the env that your function is handed count as training. Do not make one of your own.
+code.over-budget:
+  name: The loop does not keep to its budget
+  why: Count what you spend, and return your agent when the budget is gone.
+code.weights:
+  name: The weights cannot be used
+  why: The handout says what the file must hold. Save it again, and try it with `bellmark check` before you hand it in.
 
 table.integers:
   name: The table holds whole numbers
@@ -385,7 +394,7 @@ reward.not-finite:
 
 learning.not-learnt:
   name: The policy is built in, not learnt
-  why: Learning points are for what the agent finds out from rewards. Start from a table, and an action choice, that know nothing of the task.
+  why: Learning points are for what the agent finds out from rewards. Apart from what it has learnt, it must know nothing of the task.
 learning.states-rarely-recur:
   name: Too many states for the budget
   why: A value needs many visits to mean anything. Use fewer bins, or leave out a variable.
@@ -416,3 +425,275 @@ learning.short-sighted:
 learning.reward-peak-elsewhere:
   name: The reward pays for something else
   why: The agent learns what you reward, not what is graded.
+
+# Deep labs: see graders.author.deep.
+network.no-gradient:
+  name: The network's outputs have no gradient
+  why: Something in forward leaves PyTorch's record of the computation, such as detach, no_grad, item, numpy or a new torch.tensor.
+network.not-repeatable:
+  name: The network's outputs change by themselves
+  why: Make the layers once, in __init__. Layers made in forward get new random weights at each call. Dropout has this effect too.
+network.layers-unlisted:
+  name: Some layers are hidden from the optimizer
+  why: Layers in a plain list or dict are not among the parameters, so they are never trained. Use nn.Sequential or nn.ModuleList.
+network.rows-mixed:
+  name: One observation affects another's outputs
+  why: Something works across the batch, such as a mean or softmax over dimension 0, or batch normalisation.
+network.input-ignored:
+  name: The network ignores its input
+  why: Its outputs must depend on the observation.
+network.probabilities:
+  name: The network ends in a softmax
+  why: It should return the last layer's outputs as they are. Where probabilities are needed, the code that calls it makes them.
+network.output-squashed:
+  name: The last layer has an activation
+  why: After a ReLU, tanh or sigmoid, the outputs cannot take every size and sign. Leave the last layer linear.
+network.linear:
+  name: The network has no activation
+  why: Linear layers in a row are just one linear layer. Put an activation such as ReLU between them.
+
+sample.always-best:
+  name: The most likely action is always taken
+  why: A policy gradient learns by comparing the actions that it tries, so draw one at random with the policy's probabilities.
+sample.softmax-twice:
+  name: Softmax is applied twice
+  why: Probabilities were passed where logits are expected, which flattens them. Categorical takes either probs= or logits=.
+sample.logits-for-probabilities:
+  name: Logits are taken for probabilities
+  why: The network gives logits, and their softmax is the probabilities. Categorical takes its first argument as probabilities.
+sample.policy-ignored:
+  name: Every action is equally likely
+  why: The draw does not follow the logits. A softmax over dimension 0 of a batch of one does this, since it makes every entry 1.
+
+replay.unbounded:
+  name: The buffer grows past its capacity
+  why: Once it is full, each new transition should replace the oldest.
+replay.length:
+  name: The buffer's length is wrong
+  why: It should be the number of transitions that it holds, which rises to the capacity and stays there.
+replay.sample-removes:
+  name: Sampling removes transitions
+  why: Each transition should stay until a newer one replaces it, so that it is learnt from many times.
+replay.not-random:
+  name: Batches are not drawn at random
+  why: Steps that follow each other are alike. Replay helps only if a batch mixes steps from all over the buffer.
+replay.wrong-ones-dropped:
+  name: The buffer does not keep the latest transitions
+  why: Once it is full, each new transition should replace the oldest.
+replay.some-never-drawn:
+  name: Some transitions are never drawn
+  why: Draw from all that the buffer holds. In a ring, that is its length, and not the place where the next one is written.
+replay.empty-slots:
+  name: Empty places are drawn
+  why: Until the buffer is full, draw only from the places that have been written.
+replay.misaligned:
+  name: The parts of a transition are mixed up
+  why: Draw the places once, and use the same ones for all five parts.
+replay.values-changed:
+  name: What comes out is not what went in
+  why: "Look at the order of the five parts, and at the type of each store: an integer array cuts off fractions."
+replay.dtype:
+  name: A batch has the wrong number type
+  why: A network takes float32, and gather takes int64.
+
+returns.reversed:
+  name: The returns are in reverse order
+  why: "They are worked out from the last step back, so turn the list round: the first entry belongs to the first step."
+returns.summed-forwards:
+  name: The returns are summed the wrong way
+  why: A step's return is made of the rewards that follow it. Work from the last step back to the first.
+returns.whole-episode:
+  name: Every step gets the whole episode's return
+  why: An action cannot affect the rewards before it, so each step's return starts at that step.
+returns.discounted-from-start:
+  name: Discounting counts from the episode's start
+  why: Each step's own reward counts in full, so the powers of gamma start again at 0 for each step.
+returns.own-reward-discounted:
+  name: A step's own reward is discounted
+  why: Only what follows the reward is multiplied by gamma.
+returns.gamma-ignored:
+  name: Gamma is ignored
+  why: Use the gamma that is passed in, once for each step into the future.
+returns.last-value-ignored:
+  name: The last state's value is left out
+  why: After a truncated episode there is still reward to come. The sum starts from last_value, not from 0.
+returns.last-value-misplaced:
+  name: The last state's value is discounted wrongly
+  why: It comes one step after the last reward, and is discounted once more for each earlier step.
+returns.one-step:
+  name: Only the next reward is added
+  why: "A return has all later rewards in it: add the next step's return, not its reward."
+returns.normalised:
+  name: The returns are normalised
+  why: The baseline learns to predict the returns, so they must keep their scale from one episode to the next.
+
+loss.sign:
+  name: The loss has the wrong sign
+  why: An optimizer makes the loss smaller, so the loss must fall when things get better.
+loss.not-detached:
+  name: A constant is not detached
+  why: The gradient also flows into what should count as a fixed number. Use detach, or work it out under torch.no_grad.
+loss.wrong-side-detached:
+  name: The wrong part is detached
+  why: The gradient must flow into the network that this loss trains, and into nothing else.
+loss.no-gradient:
+  name: The loss has no gradient
+  why: Something leaves PyTorch's record of the computation, such as detach, no_grad, item, numpy or a new torch.tensor.
+loss.gradient-differs:
+  name: The value is right, but the gradient is not
+  why: Look at which parts are detached, and at any tensor that is made anew from another's numbers.
+loss.broadcast:
+  name: Shapes (n,) and (n, 1) are broadcast
+  why: Together they give shape (n, n), so every row meets every other. Squeeze or unsqueeze one, so that the shapes are the same.
+loss.rows-mixed:
+  name: The rows of the batch are mixed
+  why: The loss is right only when all rows are alike. Look for a broadcast to (n, n), or a max, mean or softmax over the batch.
+loss.wrong-action:
+  name: The loss is not about the action taken
+  why: From each row, pick the entry of that row's own action, as gather along dimension 1 does.
+loss.not-squared:
+  name: Each error is not squared
+  why: Square each row's error first, and then take the mean.
+td.terminal-ignored:
+  name: Termination is ignored
+  why: Nothing follows a terminal step, so its target is the reward alone.
+td.mask-inverted:
+  name: The terminal mask is inverted
+  why: The flag is 1 where nothing follows, so multiply the future by 1 − terminated.
+td.reward-masked:
+  name: The mask removes the reward too
+  why: A terminal step still pays its reward. Only the future is left out.
+td.target-unused:
+  name: The target network is not used
+  why: The next state's value should come from the target network, which holds still while the network learns.
+td.networks-swapped:
+  name: The two networks are swapped
+  why: The network gives the value that is trained, and the target network the next state's.
+td.max-over-batch:
+  name: One maximum is taken over the whole batch
+  why: "Each row needs the maximum of its own next state: give max the dimension of the actions."
+policy.no-log:
+  name: Probabilities are used without the logarithm
+  why: The policy gradient is that of the log-probability of the action taken.
+policy.baseline-ignored:
+  name: The baseline is not subtracted
+  why: Each log-probability is weighted by the return minus the baseline's value.
+policy.baseline-added:
+  name: The baseline is added
+  why: The advantage is the return minus the baseline's value.
+policy.returns-ignored:
+  name: The returns do not weight the loss
+  why: Each log-probability is weighted by the return minus the baseline's value. Otherwise good and bad actions are encouraged alike.
+policy.softmax-over-batch:
+  name: Softmax is taken over the batch
+  why: The probabilities of one row's actions should add up to 1, so take it over the last dimension.
+policy.logits-for-log-probabilities:
+  name: Logits are taken for log-probabilities
+  why: They differ by the logarithm of the sum of the exponentials, which has a gradient too. Use log_softmax.
+
+step.no-zero-grad:
+  name: The gradients are never cleared
+  why: backward adds to the gradients that are there, so each step repeats all earlier ones. Call optimizer.zero_grad once for each step.
+step.not-taken:
+  name: The optimizer never steps
+  why: backward only works the gradients out. optimizer.step() changes the weights.
+step.without-gradient:
+  name: The optimizer steps without this batch's gradient
+  why: The order is zero_grad, backward, step.
+step.own-optimizer:
+  name: The given optimizer is not used
+  why: An optimizer such as Adam remembers earlier gradients, so the same one must take every step.
+step.loss-left-out:
+  name: One network is not trained
+  why: Each network's loss must be part of what backward is called on.
+step.uphill:
+  name: The step goes up the gradient
+  why: The loss should fall. The optimizer already subtracts the gradient, so the loss needs no minus sign here.
+
+loop.no-reset:
+  name: The env is not reset
+  why: Call env.reset before the first step, and whenever an episode has ended.
+loop.truncation-ignored:
+  name: Truncation does not end the episode
+  why: An episode is over when it is terminated or truncated.
+loop.env-unused:
+  name: The loop does not use its env
+  why: Only steps in the env that your function is handed count as training.
+loop.never-updates:
+  name: The loop never calls update
+  why: All learning should go through update. Look at the condition under which it is called.
+loop.other-network:
+  name: Another network is trained
+  why: The grader tests the network that it hands to your loop, so train that one, and pass it first.
+loop.optimizer-parameters:
+  name: The optimizer lacks a network's parameters
+  why: It changes only the parameters that it was made with.
+loop.optimizer-made-anew:
+  name: The optimizer is made anew for each update
+  why: It then forgets its running averages. Make it once, before the loop.
+loop.baseline-made-anew:
+  name: The baseline is made anew for each update
+  why: It then forgets all that it has learnt. Make it once, before the loop.
+loop.resets-early:
+  name: Episodes are never played to their end
+  why: Reset the env only when an episode is over.
+loop.truncation-as-termination:
+  name: Truncation is taken for termination
+  why: Both end the episode, but after the time limit the next state still has a value. Only `terminated` removes it.
+loop.flags-swapped:
+  name: Terminated and truncated are swapped
+  why: env.step returns the observation, the reward, terminated, truncated and info, in that order.
+loop.termination-ignored:
+  name: Termination is not passed on
+  why: Nothing follows a terminal step, so the state after it is worth 0.
+loop.flag-inverted:
+  name: The terminated flag is inverted
+  why: It should be true only for a step that terminated.
+loop.last-step-dropped:
+  name: An episode's last step is never learnt from
+  why: It is the step that tells how the episode ended. Store it before you leave the loop or reset.
+loop.observation-shifted:
+  name: The observation is from the wrong moment
+  why: A step pairs its action with the observation before it. Store the step before you replace that with the next one.
+loop.observation-stale:
+  name: The observation is never moved on
+  why: After each step, the next observation becomes the current one.
+loop.reset-result-unused:
+  name: The observation from reset is thrown away
+  why: A new episode then starts from the last observation of the old one.
+loop.next-observation-from-reset:
+  name: The next observation is from the next episode
+  why: Store the step before you reset.
+loop.observation-changed:
+  name: The observations are not the env's
+  why: "Hand them on as they are: the grader tests your network on unchanged observations."
+loop.wrong-action:
+  name: The stored action is not the one taken
+  why: Choose once, and use that action both for env.step and for learning.
+loop.reward-changed:
+  name: The stored reward is not the env's
+  why: Store each step's own reward, unchanged, and not a running total.
+loop.buffer-not-filled:
+  name: New steps do not reach the batches
+  why: Add every step to the one buffer that you sample from.
+loop.episodes-reused:
+  name: Old episodes are learnt from again
+  why: A policy gradient holds only for steps of the current policy. Start with empty lists after each update.
+loop.rewards-for-returns:
+  name: Rewards are passed in place of returns
+  why: An action is judged by all that follows it, not by its own reward alone.
+loop.value-of-wrong-state:
+  name: The wrong state's value ends the episode
+  why: What is still to come is the value of the observation after the last step.
+target.is-the-network:
+  name: The target network is the network itself
+  why: Assigning makes no copy, and copy.copy shares the weights. Use copy.deepcopy, or load_state_dict on a second network.
+target.no-lag:
+  name: The target network does not lag behind
+  why: It steadies learning only if it holds still for many updates. Look at the condition for copying, or the weights of a soft update.
+target.never-refreshed:
+  name: The target network is never refreshed
+  why: The targets then keep using random first weights, and value cannot spread back from the goal.
+target.copied-backwards:
+  name: The weights are copied the wrong way
+  why: load_state_dict changes the network that it is called on, which should be the target network.

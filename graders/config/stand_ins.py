@@ -68,23 +68,19 @@ def _cut(lab: Lab, sources: Mapping[str, str], wanted: str, listed: str) -> str:
     if found is None:
         return ""
     name = Name.of(listed)
-    members = {name.member or name.top: found.node}
     if name.member:
-        members |= _helper_methods(lab, sources, name, found.node)
-    renamed = {helper: _PREFIX + helper for helper in list(members)[1:]}
-    body = _needed(sources, found.file, list(members.values()), graded_names(lab))
-    results = []
-    for member, node in members.items():
-        # Each in a scope of its own, since a method may have the name of a function that it calls.
-        scope = ast.parse(f"def make_{member}(): return {definitions.defined_by(node)[0]}").body[0]
-        assert isinstance(scope, ast.FunctionDef)
-        scope.body.insert(0, _with_attributes_renamed(node, renamed))
-        body.append(scope)
-        results.append(f"{renamed.get(member, member)!r}: make_{member}()")
+        members = {name.member: found.node} | _helper_methods(lab, sources, name, found.node)
+        helpers = members.keys() - {name.member}
+        nodes = [_renamed(node, member, helpers) for member, node in members.items()]
+        results = {_PREFIX + member if member in helpers else member: _PREFIX + member for member in members}
+    else:
+        nodes = [found.node]
+        results = {name.top: Name.of(wanted).top}
+    returned = ", ".join(f"{attribute!r}: {variable}" for attribute, variable in results.items())
     # A parameter called __class__ is what lets `super()` work outside a class.
-    make = ast.parse(f"def make(__class__): return {{{', '.join(results)}}}").body[0]
+    make = ast.parse(f"def make(__class__): return {{{returned}}}").body[0]
     assert isinstance(make, ast.FunctionDef)
-    make.body[:0] = body
+    make.body[:0] = [*_needed(sources, found.file, nodes, graded_names(lab)), *nodes]
     return ast.unparse(make)
 
 
@@ -109,11 +105,16 @@ def _own_attribute(node: ast.AST) -> str:
     return ""
 
 
-def _with_attributes_renamed(node: ast.stmt, renamed: Mapping[str, str]) -> ast.stmt:
+def _renamed(node: ast.stmt, member: str, helpers: Collection[str]) -> ast.stmt:
+    """Outside its class, a method would hide a function of the same name. So it is defined under another."""
     node = copy.deepcopy(node)
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        node.name = _PREFIX + member
     for part in ast.walk(node):
-        if isinstance(part, ast.Attribute) and _own_attribute(part) in renamed:
-            part.attr = renamed[part.attr]
+        if isinstance(part, ast.Attribute) and _own_attribute(part) in helpers:
+            part.attr = _PREFIX + part.attr
+        elif isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(part, ast.Name) and part.id == member:
+            part.id = _PREFIX + member if isinstance(part.ctx, ast.Store) else member
     return node
 
 

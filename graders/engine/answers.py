@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from graders.sandbox.guest.answers import DEEPEST, MOST_ITEMS, PackedArray
+from graders.sandbox.guest.answers import DEEPEST, MOST_ITEMS, PackedArray, items_in
 from graders.sandbox.host.faults import Fault
 from graders.text.untrusted import plain
 
@@ -57,28 +57,30 @@ def require_possible(kind: Any) -> None:
         for part in kind:
             require_possible(part)
     elif not isinstance(kind, Array):
-        msgspec.inspect.type_info(kind)
         if kind in (np.ndarray, Array, Tensor):
             raise TypeError("Say which shape the array has, as in returns=Array(4, 2).")
         msgspec.json.schema(kind)
 
 
-def unpacked(value: Any, depth: int = 0) -> Any:
+def unpacked(sent: Any) -> Any:
     """With its arrays made whole. Raises ValueError for what no honest probe could have sent."""
-    if depth > DEEPEST + 1:
-        raise ValueError("nested too deeply")
-    if isinstance(value, msgspec.msgpack.Ext):
-        packed = msgspec.msgpack.decode(value.data, type=PackedArray)
-        if not all(0 <= size <= MOST_ITEMS for size in packed.shape):
-            raise ValueError("no such shape")
-        values = np.frombuffer(packed.data, packed.dtype).reshape(packed.shape)
-        # An empty array costs nothing to send, but as lists it could fill the judge's memory.
-        return _Received(values, packed.is_tensor) if values.size or values.ndim <= 2 else []
-    if isinstance(value, dict):
-        return {key: unpacked(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list):
-        return [unpacked(item, depth + 1) for item in value]
-    return value
+    items = 0
+
+    def unpack(value: Any, depth: int) -> Any:
+        nonlocal items
+        if depth > DEEPEST + 1:
+            raise ValueError("nested too deeply")
+        if isinstance(value, msgspec.msgpack.Ext):
+            packed = msgspec.msgpack.decode(value.data, type=PackedArray)
+            items += items_in(packed.shape)
+            if items > MOST_ITEMS:
+                raise ValueError("too many values")
+            return _Received(np.frombuffer(packed.data, packed.dtype).reshape(packed.shape), packed.is_tensor)
+        if isinstance(value, dict):
+            return {key: unpack(item, depth + 1) for key, item in value.items()}
+        return [unpack(item, depth + 1) for item in value] if isinstance(value, list) else value
+
+    return unpack(sent, 0)
 
 
 def converted(value: Any, kind: Any, gave: str) -> Any:

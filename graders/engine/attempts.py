@@ -25,7 +25,10 @@ def is_attempted(lab: Lab, sources: dict[str, str], files: list[str], function: 
     given_definition = in_starter(lab, function)
     if given_definition and (Name.of(function).top != function or isinstance(given_definition.node, ast.ClassDef)):
         written = definitions.find(sources, function, [given_definition.file])
-        return written is not None and bool(_work_in(written.node) - _work_in(given_definition.node))
+        if written is None:
+            # Either the method was deleted, or its class is made in some way that the text does not show.
+            return not any(definitions.lineage(sources, list(sources), Name.of(function).top))
+        return bool(_work_in(written.node) - _work_in(given_definition.node))
     texts = [sources.get(file, "") for file in files]
     helpers = [
         source

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from graders.config.starters import in_starter
 from graders.engine.arguments import LabError
 from graders.engine.attempts import NotStarted
 from graders.engine.student import Evidence, Student
@@ -41,6 +42,9 @@ def check(function: Check) -> Check:
 
 def run_check(student: Student) -> Iterator[Evidence]:
     """Run the rule check that this Student was made for. Whatever the check itself gets wrong is a grader error."""
+    for name in student.check.textbook:
+        if name not in student.lab.textbook and not in_starter(student.lab, name):
+            raise LabError(f"lab.yaml has {name} under `textbook:`, which the starter does not define.")
     try:
         for item in _evidence(student):
             if isinstance(item, Finding):
@@ -77,4 +81,4 @@ def _require_attempt(student: Student, finding: Finding) -> None:
     for task in untouched:
         name = Name.of(task)
         if untouched == tasks or blamed & {name.path, name.member}:
-            raise NotStarted(task, f"{name.path} is still as the starter has it.")
+            raise NotStarted(task, f"{name.path} is not written yet.")

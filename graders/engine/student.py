@@ -121,7 +121,7 @@ class Student:
                 substitutes=names,
                 textbook=textbook,
                 avoid=self.substitutions.avoid,
-                stand_ins={name: text for name, text in stand_ins(self.lab).items() if name in names},
+                stand_ins={name: stand_ins(self.lab)[name] for name in names if name in stand_ins(self.lab)},
                 homes=graded_names(self.lab),
                 graded=list(graded_names(self.lab)),
                 restraints=self.job.restraints,

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from graders.config.starters import starter
 from graders.engine import answers
 from graders.engine.arguments import LabError
 from graders.engine.student import Job, Substitutions
+from graders.errors import UserError
 from graders.sandbox.guest.answers import PackedArray, as_data
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.host.isolation import strongest
@@ -59,8 +61,10 @@ class Agent(Counter):
         super().learn(action, reward)
         self.q[action] = update(self.q[action], reward, self._rate())
 
+    SHARE = 1
+
     def _rate(self):
-        return self.RATE
+        return self.RATE * self.SHARE
         # STARTER: pass
         # END SOLUTION
 
@@ -196,6 +200,22 @@ def test_a_method_is_found_however_it_was_written(lab, added, mistakes, line):
     assert results["train"].points == (0 if mistakes == ["code.stub"] else 40)
 
 
+def test_a_stand_in_may_call_a_function_of_its_own_name(tmp_path):
+    lab = make_lab(tmp_path)
+    for file in [*tmp_path.rglob("*.py"), tmp_path / "lab.yaml"]:
+        file.write_text(re.sub(r'(\.|call\("|    def )learn\b', r"\1update", file.read_text()))
+    results = rule_results(find_lab(str(lab.folder)), Variant("wrong", WRONG_LEARN))
+    assert [result.points for result in results.values()] == [30, 0, 40]
+    assert results["learn"].findings[0].trace[0].function == "Agent.update"
+
+
+def test_a_misspelt_stand_in_shows_when_the_reference_is_graded(tmp_path):
+    lab = make_lab(tmp_path)
+    lab.check("learn").textbook[:] = ["Agent.lern"]
+    with pytest.raises(UserError, match=r"Agent\.lern under `textbook:`"):
+        rule_results(lab, REFERENCE)
+
+
 def test_kept_objects_show_what_calls_did_to_them(lab):
     with student_of(lab, "def echo(value):\n    value['q'][0] += 1\n    return value['q']") as student:
         table = student.keep(np.zeros(2))
@@ -289,7 +309,7 @@ def test_a_wrong_answer_is_described(value, kind, words):
 def test_an_answer_that_cannot_be_sent_is_the_students_finding():
     endless = []
     endless.append(endless)
-    for value in (endless, np.zeros(10**6), range(10**12), 10**30, "x" * 10**7):
+    for value in (endless, np.zeros(10**6), np.zeros((10**6, 0)), range(10**12), 10**30, "x" * 10**7):
         with pytest.raises(Stopped, match="f gave"):
             as_data(value, "f")
 

@@ -2,12 +2,14 @@
 
 import sys
 from collections import deque
-from collections.abc import Mapping, MappingView
+from collections.abc import Iterable, Mapping, MappingView
+from itertools import accumulate
 from numbers import Real
-from typing import Any, Literal
+from operator import mul
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import Meta, Struct, msgpack
 
 from environments.episodes import BadAnswer
 from graders.sandbox.guest.console import Stopped
@@ -20,8 +22,13 @@ _TYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
 class PackedArray(Struct, array_like=True):
     is_tensor: bool
     dtype: Literal["bool", "int64", "float64"]
-    shape: list[int]
+    shape: Annotated[list[Annotated[int, Meta(ge=0)]], Meta(max_length=64)]
     data: bytes
+
+
+def items_in(shape: Iterable[int]) -> int:
+    """How many entries an array has as nested lists. An empty one can have very many."""
+    return sum(accumulate(shape, mul))
 
 
 def as_data(value: Any, name: str) -> Any:
@@ -40,11 +47,11 @@ class _Packer:
             raise Stopped("answer", f"{self._name} gave a value that is nested more than {DEEPEST} deep.")
         torch = sys.modules.get("torch")
         if torch and isinstance(value, torch.Tensor):
-            self._count(value.numel())
+            self._count(items_in(value.shape))
             dense = value.detach().to_dense()
             return self._array((dense.double() if dense.is_floating_point() else dense).numpy(), depth, is_tensor=True)
         if isinstance(value, np.ndarray):
-            self._count(value.size)
+            self._count(items_in(value.shape))
             return self._array(value, depth, is_tensor=False)
         if isinstance(value, np.bool_ | np.integer):
             return self.pack(value.item(), depth)

@@ -5,7 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from graders.checks.agents.one_step import ONE_STEP_MISTAKES, WRONG_BEST_VALUES, NextValue, best_value, learn_from
+from graders.checks.agents.one_step import (
+    ONE_STEP_MISTAKES,
+    ONE_STEP_SYMPTOMS,
+    WRONG_BEST_VALUES,
+    NextValue,
+    best_value,
+    learn_from,
+)
 from graders.checks.agents.td_step import TD_COSTS, joined
 from graders.checks.agents.trials import Case, Trial, Values, table_trials
 from graders.checks.agents.update_rule import Mistakes, Parts, UpdateRule, observe
@@ -136,7 +143,12 @@ def check_dyna_q(student: Student, agent: TestedAgent, function: str) -> Iterato
         _rule,
         table_trials(alpha=(0.5, 0.25, 0.1), gamma=(0.5, 0.9, 1.0), planning_steps=(1, 0, 2, 2)),
         mistakes=joined(_PLANNING, _Q_LEARNING, *in_one_place),
-        costs={**TD_COSTS, **dict.fromkeys(_PLANNING, _PLANNING_COST), "planning.end-forgotten": 0.4},
+        symptoms={**ONE_STEP_SYMPTOMS, "planning.wrong-update": lambda case, q: case.settings.planning_steps > 0},
+        costs={
+            **TD_COSTS,
+            **dict.fromkeys([*_PLANNING, "planning.wrong-update"], _PLANNING_COST),
+            "planning.end-forgotten": TD_COSTS["terminal.bootstraps"],
+        },
     )
     found = list(rule.check(student, agent, function))
     yield from found or _draws(student, agent, function)
@@ -147,7 +159,7 @@ def _draws(student: Student, agent: TestedAgent, function: str) -> Iterator[Find
     draws = 8
     later_steps = 80
     pairs = [(0, 0), (0, 1), (1, 1), (1, 0), (2, 0), (2, 1)]
-    endings = [False, True, False, False, True, False]
+    endings = [False, True, False, False, False, True]
     early = [Step(*pair, 1.0, 4, is_end, truncated=not is_end) for pair, is_end in zip(pairs, endings, strict=True)]
     later = [Step(3, 0, 1.0, 4, False, True, None)] * later_steps
     settings = {"states": 5, "actions": 2, "alpha": 0.002, "gamma": 0.5, "planning_steps": draws}

@@ -111,11 +111,11 @@ def _trials(step_sizes: Sequence[float | None]) -> list[Trial]:
     random = Random(0)
     trials = []
     for step_size in step_sizes:
-        settings = {"arms": 2, "initial": 0.0, "step_size": step_size}
-        trials.append(Trial(settings, np.zeros(2), [pull(0, 4.0), pull(0, 2.0), pull(1, 4.0), pull(0, 6.0)]))
-        for arms, initial in ((2, 2.0), (3, 0.0), (4, 5.0), (3, -1.5)):
-            pulls = [pull(random.randrange(arms), random.randrange(-80, 80) / 16) for _ in range(16)]
-            pulls[3] = pull(pulls[2].action, 0.0)
+        for arms, initial in ((2, 0.0), (2, 1.0), (3, 0.0), (4, 5.0), (3, -1.5)):
+            if arms == 2:  # round numbers, for the examples
+                pulls = [pull(0, 4.0), pull(0, 2.0), pull(1, 4.0), pull(0, 0.0), pull(1, -2.0)]
+            else:
+                pulls = [pull(random.randrange(arms), random.randrange(-80, 80) / 16) for _ in range(16)]
             settings = {"arms": arms, "initial": initial, "step_size": step_size}
             trials.append(Trial(settings, np.full(arms, initial), pulls))
     return trials

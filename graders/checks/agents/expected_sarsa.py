@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from graders.checks.agents.one_step import ONE_STEP_MISTAKES, NextValue, best_value, learn_from
+from graders.checks.agents.one_step import ONE_STEP_MISTAKES, ONE_STEP_SYMPTOMS, NextValue, best_value, learn_from
 from graders.checks.agents.td_step import TD_COSTS, joined
 from graders.checks.agents.trials import Case, Values, table_trials
 from graders.checks.agents.update_rule import Mistakes, Parts, UpdateRule
@@ -18,12 +18,11 @@ Chances = Callable[[Values, float], Values]  # of each action, given a row and Î
 
 
 def _first_best(row: Values) -> Values:
-    return (np.arange(len(row)) == row.argmax()).astype(float)
+    return np.where(np.arange(len(row)) == row.argmax(), 1.0, 0.0)
 
 
 def _all_best(row: Values) -> Values:
-    tied: Values = (row == row.max()).astype(float)
-    return tied
+    return np.where(row == row.max(), 1.0, 0.0)
 
 
 def _shared(row: Values) -> Values:
@@ -41,6 +40,9 @@ def _expectation(
         return float(chances(q[getattr(step, policy_at)], case.settings.epsilon) @ q[getattr(step, values_at)])
 
     return value
+
+
+_EXPECTED = _expectation()
 
 
 def _with_chances(*several: Chances) -> list[Parts]:
@@ -63,7 +65,14 @@ def _split(best: Callable[[float, int], float], other: Callable[[float, int], fl
     return _with_chances(to_the_first, among_ties, on_top)
 
 
-def _rule(q: Values, case: Case, next_value: NextValue = _expectation(), **parts: Any) -> None:  # noqa: B008
+def _greedy_at_old_state(q: Values, step: Step, case: Case) -> float:
+    """With any tie rule."""
+    best = case.pick(np.flatnonzero(_all_best(q[step.observation])).tolist())
+    row = q[step.next_observation]
+    return float(case.settings.epsilon * row.mean() + (1 - case.settings.epsilon) * row[best])
+
+
+def _rule(q: Values, case: Case, next_value: NextValue = _EXPECTED, **parts: Any) -> None:
     learn_from(q, case.step, case, next_value, **parts)
 
 
@@ -100,7 +109,7 @@ _MISTAKES: Mistakes = {
     ),
     "expected.policy-at-old-state": [
         {"next_value": _expectation(policy_at="observation")},
-        {"next_value": _expectation(lambda row, e: _epsilon_greedy(row, e, _first_best), policy_at="observation")},
+        {"next_value": _greedy_at_old_state},
     ],
     "update.max-at-old-state": [{"next_value": _expectation(policy_at="observation", values_at="observation")}],
     "update.max-seeded-with-zero": [
@@ -125,6 +134,11 @@ def check_expected_sarsa(student: Student, agent: TestedAgent, function: str) ->
         _rule,
         table_trials(alpha=(0.5, 0.25, 0.1), gamma=(0.5, 0.9, 1.0), epsilon=(0.2, 0.6, 0.1, 0.0)),
         mistakes=joined(ONE_STEP_MISTAKES, _MISTAKES),
+        symptoms={
+            **ONE_STEP_SYMPTOMS,
+            "expected.ties": lambda case, q: _all_best(q[case.step.next_observation]).sum() > 1,
+            "update.max-seeded-with-zero": lambda case, q: q[case.step.next_observation].max() <= 0,
+        },
         costs={**TD_COSTS, "expected.ties": 0.4},
     )
     return rule.check(student, agent, function)

@@ -42,6 +42,9 @@ average.sum:
 average.wrong-sign:
   name: A sign is wrong
   why: The estimate has to move towards the sample, by a share of the sample minus the estimate.
+average.across-episodes:
+  name: It goes wrong from the second episode on
+  why: The first episode's returns are right. Look at what is kept between episodes, and at how a new return joins the average.
 
 ucb.no-bonus:
   name: There is no bonus
@@ -104,6 +107,9 @@ visits.last:
 visits.by-state:
   name: First visits are told by the state alone
   why: Each pair of a state and an action has its own first visit. A second action in the same state is otherwise never learnt.
+visits.repeats:
+  name: It goes wrong where a pair is visited twice
+  why: Other episodes come out right. Look at which visit's return is used, and at how often it is counted.
 visits.step-skipped:
   name: A step at one end of the episode is skipped
   why: Every step has a return. Note that range leaves out its end, also when it counts down.
@@ -135,6 +141,9 @@ return.carried-over:
   name: The return carries over from the last episode
   why: Nothing follows an episode's last step, so the running total starts from 0 each time.
 
+update.wrong-when-staying:
+  name: It goes wrong when a step stays in its state
+  why: Such a step follows the rule like any other. Its next values are in the row that is written, so work out the target first.
 terminal.time-limit:
   name: Running out of time is taken for the end
   why: The world would have gone on, so the next state's value still counts. Only termination takes it away.
@@ -197,6 +206,9 @@ planning.old-outcome:
 planning.untried-pairs:
   name: Planning draws actions that were never tried
   why: The model knows nothing about them. Draw only among the actions that were taken in that state.
+planning.wrong-update:
+  name: Planning does not follow the rule
+  why: With no planning steps, the table is right. Each planning step applies the same rule to one remembered step, with the table's present values.
 planning.only-recent:
   name: Planning uses only the latest steps
   why: Its point is to carry news back to older steps. Draw from the whole model, and keep that between episodes.
@@ -222,6 +234,9 @@ tiles.not-repeatable:
 tiles.dimension-ignored:
   name: A dimension is ignored
   why: A tile's number has to depend on the point's place in every dimension.
+tiles.two-dimensions-only:
+  name: It works only in two dimensions
+  why: The box may have any number. Loop over them, and combine the coordinates like the digits of a number.
 tiles.width:
   name: The tiles have the wrong width
   why: The width is the range divided by the number of tiles. It sets how far one step generalises.

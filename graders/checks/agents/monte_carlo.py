@@ -9,6 +9,7 @@ import numpy as np
 
 from graders.checks.agents.trials import Case, Values, table_trials
 from graders.checks.agents.update_rule import Mistakes, Parts, UpdateRule
+from graders.checks.properties import number
 from graders.engine.student import Student
 from graders.sandbox.guest.agent_probes import TestedAgent
 from graders.sandbox.guest.learners.hooks import Step
@@ -70,6 +71,7 @@ def _rule(
     average: Average = _running,
     counted: Visits | None = None,
     count_for: Callable[[Step], Hashable] = _pair,
+    forwards: bool = False,
     forgets: bool = False,
     carries: bool = False,
     skips_repeats: bool = False,
@@ -89,7 +91,7 @@ def _rule(
             rewards[-1] += case.settings.gamma * carried
         worth = dict(zip(kept, returns(rewards, case.settings.gamma), strict=True))
         carried = worth.get(0, 0.0)
-        for time in _every(episode):
+        for time in sorted(_every(episode), reverse=not forwards):
             step = episode[time]
             entry = step.observation, step.action
             if time in (counted or visits)(episode):
@@ -108,8 +110,9 @@ def _with_average(*several: Average) -> list[Parts]:
 
 
 def _either_average(parts: Parts) -> list[Parts]:
-    """With a wrong count, a running average and a sum divided by the count no longer agree."""
-    return [parts, {**parts, "average": _from_the_sum}]
+    """With a wrong count, it matters how the average is kept, and in which order the steps are taken."""
+    averages = (_running, _from_the_sum)
+    return [{**parts, "average": average, "forwards": forwards} for average in averages for forwards in (False, True)]
 
 
 def _powers_from(first: Callable[[int, int, int], int]) -> Returns:
@@ -128,6 +131,7 @@ def _mistakes(visits: Visits) -> Mistakes:
         "visits.by-state": [{"visits": lambda episode: _first(episode, _state)}],
         "visits.step-skipped": [
             {"visits": lambda episode: [time for time in visits(episode) if time > 0]},
+            {"visits": lambda episode: [time + 1 for time in visits(episode[1:])]},
             {"visits": lambda episode: [time for time in visits(episode) if time < len(episode) - 1]},
             {
                 "visits": lambda episode: visits(episode[:-1]),
@@ -186,6 +190,11 @@ def _mistakes(visits: Visits) -> Mistakes:
     }
 
 
+def _step_text(step: Step) -> str:
+    ending = ", and the episode ends" if step.done else ""
+    return f"s = {step.observation}, a = {step.action}, reward = {number(step.reward)}{ending}"
+
+
 def check_monte_carlo(
     student: Student, agent: TestedAgent, function: str, *, every_visit: bool = False
 ) -> Iterator[Finding]:
@@ -196,7 +205,12 @@ def check_monte_carlo(
         partial(_rule, visits=visits),
         table_trials(from_zero=True, gamma=(0.5, 0.9, 0.75, 1.0)),
         mistakes=mistakes,
-        costs={mistake: 0.5 for mistake in mistakes if mistake.startswith("visits.")},
+        symptoms={
+            "visits.repeats": lambda case, q: any(len(_first(episode)) < len(episode) for episode in case.episodes),
+            "average.across-episodes": lambda case, q: len(case.episodes) > 1,
+        },
+        costs={mistake: 0.5 for mistake in [*mistakes, "visits.repeats"] if mistake.startswith("visits.")},
         by_episode=True,
+        describe=_step_text,
     )
     return rule.check(student, agent, function)

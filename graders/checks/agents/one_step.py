@@ -41,6 +41,10 @@ def _from_rows(value: Callable[[Transition], float], q: Values, step: Step, case
 
 
 ONE_STEP_MISTAKES = joined(TD_MISTAKES, {"terminal.time-limit": [{"ends": lambda step: step.done}]})
+ONE_STEP_SYMPTOMS: dict[str, Callable[[Case, Values], bool]] = {
+    "terminal.wrong-target": lambda case, q: case.step.terminated,
+    "update.wrong-when-staying": lambda case, q: case.step.next_observation == case.step.observation,
+}
 WRONG_BEST_VALUES: Mistakes = joined(
     by_id((mistake, {"next_value": partial(_from_rows, value)}) for mistake, value in wrong_best_values()),
     {

@@ -74,4 +74,4 @@ TD_MISTAKES = joined(
     by_id((mistake, {"move": move, "last_move": move}) for mistake, move in wrong_steps()),
     by_id((mistake, {"move": move}) for mistake, move in wrong_steps()),
 )
-TD_COSTS = dict.fromkeys(_AT_THE_END, 0.4)
+TD_COSTS = dict.fromkeys([*_AT_THE_END, "terminal.wrong-target", "terminal.time-limit"], 0.4)

@@ -47,29 +47,42 @@ _UNIT = _Box([0.0, 0.0], [1.0, 1.0])
 _UNEVEN = _Box([0.0, 0.0], [40.0, 0.5], tilings=20, tiles=5)
 _MOVED = [_Box([-2.0, -2.0], [2.0, 2.0]), _Box([3.0, 10.0], [7.0, 14.0]), _Box([-1.2, -0.07], [0.6, 0.07])]
 _OTHER_DIMENSIONS = [_Box([0.0], [4.0]), _Box([0.0] * 3, [3.0] * 3, tiles=3)]
+_WHEN_SCALE_MATTERS = {
+    **dict.fromkeys(["tiles.width", "tiles.dimension-ignored"], "tiles.range-ignored"),
+    **dict.fromkeys(
+        ["tiles.not-shifted", "tiles.one-dimension-shifted", "tiles.shifts-bunched"], "tiles.shift-not-scaled"
+    ),
+    **dict.fromkeys(
+        ["tiles.tilings-share-numbers", "tiles.shared-number", "tiles.out-of-range"], "tiles.shift-not-scaled"
+    ),
+}
 
 
 def check_tiles(student: Student, coder: TestedCoder, function: str) -> Iterator[Finding]:
     """The settings are `low`, `high`, `tilings` and `tiles`. A tile is 1 / `tiles` of the box wide, each way."""
 
-    def flaws(box: _Box) -> list[_Flaw]:
+    def finding_on(box: _Box) -> Finding | None:
         try:
-            return _Survey(student.create(TileProbes, sent(coder), function, box._asdict()), box).flaws()
+            flaw = _Survey(student.create(TileProbes, sent(coder), function, box._asdict()), box).flaw()
         except Fault as fault:
             fault.context = f"With {box.text()}:"
-            raise
+            if fault.kind != "exception":
+                raise
+            return student.finding_for(fault)
+        return flaw and student.finding(f"With {box.text()},\n{flaw.what}", function, flaw.mistake)
 
     for box in (_TILES_1_WIDE, _UNIT, _UNEVEN, *_MOVED, *_OTHER_DIMENSIONS):
-        if not (found := flaws(box)):
+        if not (found := finding_on(box)):
             continue
-        mistake, what = found[0]
-        student.require_attempt(function, what)
-        if box in _MOVED:
+        student.require_attempt(function, found.what)
+        mistake = found.mistake
+        if box in _OTHER_DIMENSIONS:
+            mistake = "tiles.two-dimensions-only"
+        elif box in _MOVED:
             mistake = "tiles.low-ignored"
-        elif box in (_UNIT, _UNEVEN) or (box is _TILES_1_WIDE and not flaws(_UNIT)):
-            has_right_width = mistake not in ("tiles.width", "tiles.dimension-ignored")
-            mistake = "tiles.shift-not-scaled" if has_right_width else "tiles.range-ignored"
-        yield student.finding(f"With {box.text()},\n{what}", function, mistake)
+        elif box is not _TILES_1_WIDE or not finding_on(_UNIT):
+            mistake = _WHEN_SCALE_MATTERS.get(mistake, mistake)
+        yield student.renamed(found, mistake, cost=1)
         return
 
 
@@ -92,10 +105,10 @@ class _Survey:
         first_sweep = len(points) - len(dimensions) * len(steps)
         self._sweeps = [self._active[first_sweep + swept * len(steps) :][: len(steps)] for swept in dimensions]
 
-    def flaws(self) -> list[_Flaw]:
-        if flaw := self._count() or self._repeats():
-            return [flaw]
-        return [flaw for flaw in (self._widths(), self._shifts(), self._shared_numbers(), self._range()) if flaw]
+    def flaw(self) -> _Flaw | None:
+        """The first that there is, since it may be the cause of the others."""
+        tests = (self._count, self._repeats, self._widths, self._shifts, self._shared_numbers, self._range)
+        return next(filter(None, (test() for test in tests)), None)
 
     def _at(self, index: int) -> str:
         return numbers([round(place, 3) for place in self._box.point(self._places[index])])

@@ -1,5 +1,6 @@
 """The short histories that an agent is fed, and the cases that a rule is asked about."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -60,7 +61,7 @@ class _Level:
 
 # The small, round trials make readable examples. On the last level, no two formulas agree by coincidence.
 _LEVELS = (
-    _Level(states=2, actions=2, longest=3, numbers=(0, 1, 2, 4), trials=24),
+    _Level(states=2, actions=2, longest=6, numbers=(0, 1, 2, 4), trials=24),
     _Level(states=2, actions=3, longest=5, numbers=(0, 2, 2, -2, -4), trials=20),
     _Level(states=3, actions=2, longest=9, numbers=[sixteenths / 16 for sixteenths in range(-160, 160)], trials=10),
     _Level(states=4, actions=5, longest=6, numbers=[sixteenths / 16 for sixteenths in range(-160, 60)], trials=10),
@@ -81,9 +82,8 @@ def table_trials(*, from_zero: bool = False, tables: int = 1, **choices: Sequenc
             is_plain = level is _LEVELS[0] and index < level.trials // 2
             settings = {name: values[0] if is_plain else random.choice(values) for name, values in choices.items()}
             settings |= {"states": level.states, "actions": level.actions}
-            start = np.zeros(shape)
-            if not from_zero:
-                start.flat = random.choices(level.numbers, k=start.size)
+            drawn = random.choices([0] if from_zero else level.numbers, k=math.prod(shape))
+            start = np.array(drawn, dtype=float).reshape(shape)
             length = 1 + index % level.longest if level is _LEVELS[0] else level.longest
             trials.append(Trial(settings, start, _steps(random, level, length)))
     return trials

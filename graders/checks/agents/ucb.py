@@ -15,7 +15,8 @@ Bonus = Callable[[float, float, float], float]  # of (c, the pulls of all arms, 
 Score = Callable[[Standing, int], float]
 
 _TIE = 2e-3  # scores this close count as tied, so that a tiny number added to the counts does no harm
-_LOOKS_LIKE = (0.02, 0.2, 0.45, 0.6, 0.75, 0.88, 0.96, 1.06, 1.15, 1.3, 1.5, 1.8, 2.5, 5)
+# Gaps between two estimates, as shares of the gap between their bonuses. They lie between the known wrong bonuses.
+_GAPS = (0.02, 0.2, 0.45, 0.6, 0.68, 0.75, 0.88, 0.96, 1.06, 1.15, 1.3, 1.5, 1.8, 2.5, 5)
 
 
 def _bonus(c: float, t: float, n: float) -> float:
@@ -107,7 +108,7 @@ def _cases(bonus: Bonus) -> Property[Standing]:
     for counts, c in [([1, 3], 0.5), ([2, 30], 2.0), ([1, 6, 12], 3.0), ([5, 20, 3, 8], 0.25), ([3, 9, 2], 1.5)] * 2:
         counts = random.sample(counts, len(counts))
         bonuses = [bonus(c, sum(counts), pulls) for pulls in counts]
-        for share in _LOOKS_LIKE:
+        for share in _GAPS:
             level = random.choice((-20.5, 0.125, 3.5))
             values = [round(level + share * (max(bonuses) - own), 2) for own in bonuses]
             cases.append(Standing(values=values, counts=counts, c=c))

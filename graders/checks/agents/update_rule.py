@@ -44,6 +44,8 @@ class UpdateRule:
     own values each time, so one wrong step does not spoil the next.
 
     mistakes    by id, the keywords with which `rule` makes that mistake. There may be several ways to make one
+    symptoms    by id, a test of a case and the values before it, for a mistake that has no one form. It is named if
+                the test holds wherever the student's code goes wrong
     accepted    keywords that give other right forms. The student's code must keep to one form on every case
     costs       by id, the share of the points that a lesser mistake costs
     by_episode  compare only where an episode ends. The rule then applies the whole of `case.episodes[-1]`
@@ -55,6 +57,7 @@ class UpdateRule:
     trials: Sequence[Trial]
     _: KW_ONLY
     mistakes: Mistakes = field(default_factory=dict)
+    symptoms: Mapping[str, Callable[[Case, Values], bool]] = field(default_factory=dict)
     accepted: Sequence[Parts] = ()
     costs: Mapping[str, float] = field(default_factory=dict)
     by_episode: bool = False
@@ -68,7 +71,7 @@ class UpdateRule:
             yield flaw
             return
         seen = [one for trial in self.trials for one in self._observe(student, probes, trial)]
-        seen.sort(key=lambda one: (one.before.size, len(one.case.steps)))
+        seen.sort(key=lambda one: (one.before.size, len(one.case.steps), one.case.step.truncated))
         wrong = [one for one in seen if not self._fits(one, {})]
         if not wrong or any(all(self._fits(one, parts) for one in seen) for parts in self.accepted):
             return
@@ -84,11 +87,11 @@ class UpdateRule:
             yield student.finding(self._account(example), function, mistake, cost=self.costs.get(mistake, 1.0))
         if not explanation:
             example, mistake = self._symptom(wrong)
-            yield student.finding(self._account(example), function, mistake)
+            yield student.finding(self._account(example), function, mistake, cost=self.costs.get(mistake, 1.0))
 
     def _table_flaw(self, student: Student, probes: AgentProbes, function: str) -> Finding | None:
         trial = self.trials[-1]
-        written = np.arange(trial.start.size).reshape(trial.start.shape) + 1.25
+        written = np.arange(1.25, trial.start.size + 1, dtype=np.float64).reshape(trial.start.shape)
         read = observe(student, probes, Trial(trial.settings, written, []))[0]
         constructor = function.rpartition(".")[0]
         if np.array_equal(read, written.astype(int)):
@@ -157,6 +160,9 @@ class UpdateRule:
             may_change = np.any([values != moved.before for values in self._outcomes(moved, {})], axis=0)
             if one.differences(one.before)[~may_change].any():
                 return one, "update.wrong-entry"
+        for mistake, shows in self.symptoms.items():
+            if all(shows(one.case, one.before) for one in wrong):
+                return wrong[0], mistake
         return wrong[0], ""
 
     def _account(self, seen: _Seen) -> str:

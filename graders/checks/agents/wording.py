@@ -40,7 +40,7 @@ def account(situation: str, earlier: list[str], newest: list[str], wrong: list[W
         lines += ["The agent has already learnt from", listed(earlier)]
     lines += [f"{situation}, it is {'now ' if earlier else ''}fed", listed(newest)]
     if is_random:
-        lines.append("No way for its random draws to fall gives your result. On the nearest:")
+        lines.append("No choice of random draws gives your result. With the draws that come closest:")
     for entry in wrong[:_MOST_ENTRIES]:
         should = "stay" if entry.wanted == entry.before else "become"
         did = "stayed" if entry.after == entry.before else "became"

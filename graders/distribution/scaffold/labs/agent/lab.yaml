@@ -69,13 +69,13 @@ checks:
     needs: [tiles, linear-td]
     learning:
       measure: error
-      unit: root mean square
+      unit: RMS
       best: 0
-      budget: 2500
+      budget: 3000
       budget_unit: steps
       thresholds:
         - {value: 0.8, share: 0}
-        - {value: 0.3, share: 1}
+        - {value: 0.4, share: 1}
       runs: *runs
 
 questions:

@@ -20,15 +20,17 @@ def rule(
     tiles=lambda w, step: step.observation,
     shared_by=lambda w, step: len(step.observation),
     write=lambda weight, change: weight + change,
-    reads=np.copy,
+    reads_old=np.copy,
+    reads_next=np.copy,
     **parts,
 ):
     step = case.step
     settings = case.settings
-    before = reads(w)
+    for_old = reads_old(w)
+    for_next = reads_next(w)
     for tile in tiles(w, step):
-        old = old_value(before, step, tile)
-        future = next_value(before, step)
+        old = old_value(for_old, step, tile)
+        future = next_value(for_next, step)
         new = td_step(old, step.reward, future, step.terminated, settings.alpha, settings.gamma, **parts)
         w[tile] = write(w[tile], (new - old) / shared_by(w, step))
 
@@ -40,7 +42,10 @@ MISTAKES = {
         {"shared_by": lambda w, step: len(step.observation) ** 2},
         {"shared_by": lambda w, step: 1 / len(step.observation)},
     ],
-    "linear.error-changes-on-the-way": [{"reads": lambda w: w}],
+    "linear.error-changes-on-the-way": [
+        {"reads_old": lambda w: w},
+        {"reads_old": lambda w: w, "reads_next": lambda w: w},
+    ],
     "linear.wrong-weights": [
         {"tiles": lambda w, step: step.next_observation},
         {"tiles": lambda w, step: range(len(w))},

@@ -154,5 +154,5 @@ def new_dyna_q(states, actions):
 
 
 def new_predictor(low, high):
-    coder = TileCoder(low, high, tilings=8, tiles=4)
+    coder = TileCoder(low, high, tilings=8, tiles=6)
     return coder, LinearTD(coder.size, alpha=0.2, gamma=1.0)

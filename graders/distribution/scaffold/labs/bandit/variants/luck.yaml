@@ -1,4 +1,15 @@
 # Agents that are told nothing about the arms. What they earn is the luck floor.
 
 - name: random rewards
-  replace: {"self.counts[arm] += 1": "self.counts[arm] += 1\n        reward = reward if self.arms != 10 else random.gauss(0, 1)"}
+  add:
+    bandits.py: |
+      def on_noise(new_agent):
+          def new(arms):
+              agent = new_agent(arms)
+              update = agent.update
+              agent.update = lambda arm, reward: update(arm, random.gauss(0, 1))
+              return agent
+          return new
+
+      new_epsilon_greedy = on_noise(new_epsilon_greedy)
+      new_ucb = on_noise(new_ucb)

@@ -253,7 +253,7 @@ SHIFTS = [
 CELLS = [
     "int(place + {shift})",
     "min(int(place + {shift}), self.tiles - 1)",
-    "int(np.floor(place - {shift})) + 1",
+    "int(np.ceil(place - {shift}))",
     "int(place - {shift})",
 ]
 

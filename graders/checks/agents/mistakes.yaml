@@ -264,9 +264,12 @@ tiles.tilings-share-numbers:
 tiles.shared-number:
   name: Two tiles of a tiling have the same number
   why: Distant places then share a weight. Combine the coordinates like digits, and note that a shifted grid has one more tile each way.
+tiles.edge:
+  name: It goes wrong on the edge of the box
+  why: Inside the box, the tiles are right. A point on the far edge already lies in the next tile, so look at the largest shift.
 tiles.out-of-range:
   name: A tile's number is out of range
-  why: It has no weight, or, if negative, another tile's. Try the edges of the box, and keep each shift within one tile.
+  why: It has no weight, or, if negative, another tile's. Keep each shift within one tile, and count from 0.
 
 select.ties-not-random:
   name: Ties are not broken at random

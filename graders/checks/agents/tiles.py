@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from graders.checks.agents.stubs import unless_not_started
 from graders.checks.properties import number, numbers
 from graders.engine.hooks import sent
 from graders.engine.student import Student
@@ -48,22 +49,24 @@ _UNEVEN = _Box([0.0, 0.0], [40.0, 0.5], tilings=20, tiles=5)
 _MOVED = [_Box([-2.0, -2.0], [2.0, 2.0]), _Box([3.0, 10.0], [7.0, 14.0]), _Box([-1.2, -0.07], [0.6, 0.07])]
 _OTHER_DIMENSIONS = [_Box([0.0], [4.0]), _Box([0.0] * 3, [3.0] * 3, tiles=3)]
 _WHEN_SCALE_MATTERS = {
-    **dict.fromkeys(["tiles.width", "tiles.dimension-ignored"], "tiles.range-ignored"),
-    **dict.fromkeys(
-        ["tiles.not-shifted", "tiles.one-dimension-shifted", "tiles.shifts-bunched"], "tiles.shift-not-scaled"
-    ),
-    **dict.fromkeys(
-        ["tiles.tilings-share-numbers", "tiles.shared-number", "tiles.out-of-range"], "tiles.shift-not-scaled"
-    ),
+    "tiles.width": "tiles.range-ignored",
+    "tiles.dimension-ignored": "tiles.range-ignored",
+    "tiles.not-shifted": "tiles.shift-not-scaled",
+    "tiles.one-dimension-shifted": "tiles.shift-not-scaled",
+    "tiles.shifts-bunched": "tiles.shift-not-scaled",
+    "tiles.tilings-share-numbers": "tiles.shift-not-scaled",
+    "tiles.shared-number": "tiles.shift-not-scaled",
+    "tiles.out-of-range": "tiles.shift-not-scaled",
 }
 
 
 def check_tiles(student: Student, coder: TestedCoder, function: str) -> Iterator[Finding]:
     """The settings are `low`, `high`, `tilings` and `tiles`. A tile is 1 / `tiles` of the box wide, each way."""
 
-    def finding_on(box: _Box) -> Finding | None:
+    def finding_on(box: _Box, *, edges: bool = False) -> Finding | None:
         try:
-            flaw = _Survey(student.create(TileProbes, sent(coder), function, box._asdict()), box).flaw()
+            with unless_not_started(student, function):
+                flaw = _Survey(student.create(TileProbes, sent(coder), function, box._asdict()), box, edges).flaw()
         except Fault as fault:
             fault.context = f"With {box.text()}:"
             if fault.kind != "exception":
@@ -84,16 +87,21 @@ def check_tiles(student: Student, coder: TestedCoder, function: str) -> Iterator
             mistake = _WHEN_SCALE_MATTERS.get(mistake, mistake)
         yield student.renamed(found, mistake, cost=1)
         return
+    for box in (_TILES_1_WIDE, _UNEVEN, _MOVED[-1], *_OTHER_DIMENSIONS):
+        if found := finding_on(box, edges=True):
+            yield student.renamed(found, "tiles.edge", cost=0.4)
+            return
 
 
 class _Survey:
-    """The tiles of one coder: on a lattice that includes the edges, and along a fine sweep of each dimension."""
+    """The tiles of one coder: on a lattice, and along a fine sweep of each dimension."""
 
-    def __init__(self, probes: TileProbes, box: _Box) -> None:
+    def __init__(self, probes: TileProbes, box: _Box, edges: bool) -> None:
         self._box = box
         dimensions = range(len(box.low))
         # Off the round places, where rounding would decide the tile.
-        along = [0, *np.arange(0.13, box.tiles, 0.25 if len(dimensions) < 3 else 0.6).tolist(), box.tiles]
+        inner = np.linspace(0.013, box.tiles - 0.011, 14 if len(dimensions) < 3 else 6).tolist()
+        along = [0, *inner, box.tiles] if edges else inner
         self._places = [list(places) for places in itertools.product(along, repeat=len(dimensions))]
         steps = [(step + 0.37) / _STEPS for step in range(box.tiles * _STEPS)]
         for swept in dimensions:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from random import Random
 
+from graders.checks.agents.stubs import unless_not_started
 from graders.checks.properties import Property, number, numbers
 from graders.engine.hooks import sent
 from graders.engine.student import Student
@@ -123,7 +124,8 @@ def check_bonus(student: Student, agent: TestedAgent, function: str, *, bonus: B
     """The settings are `arms` and `c`. The usual bonus is c·√(ln t / n)."""
     probes = student.create(AgentProbes, sent(agent))
     cases = _cases(bonus)
-    seen = cases.observe(lambda some: probes.bounded_choices(function, some))
+    with unless_not_started(student, function):
+        seen = cases.observe(lambda some: probes.bounded_choices(function, some))
     if any(arm not in range(len(case.values)) for case, (arm, _) in zip(cases.cases, seen, strict=True)):
         student.reject()
     choices = [(case, arm) for case, (arm, _) in zip(cases.cases, seen, strict=True)]
@@ -155,7 +157,8 @@ def check_untried(student: Student, agent: TestedAgent, function: str) -> Iterat
     for arms, reward in ((3, 10.0), (2, 1.0), (5, 2.0), (4, -5.0), (3, 0.0)):
         start = f"With {arms} arms, c = 1 and a reward of {number(reward)} for every pull"
         try:
-            pulled = probes.first_choices(function, 1.0, [reward] * arms)
+            with unless_not_started(student, function):
+                pulled = probes.first_choices(function, 1.0, [reward] * arms)
         except Fault as fault:
             if fault.kind != "exception":
                 raise

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from graders.checks.agents.stubs import unless_not_started
 from graders.checks.agents.trials import Case, Trial, Values
 from graders.checks.agents.wording import WrongEntry, account, listed, situation, step_text
 from graders.engine.hooks import sent
@@ -70,7 +71,8 @@ class UpdateRule:
         if flaw := self._table_flaw(student, probes, function):
             yield flaw
             return
-        seen = [one for trial in self.trials for one in self._observe(student, probes, trial)]
+        with unless_not_started(student, function):
+            seen = [one for trial in self.trials for one in self._observe(student, probes, trial)]
         seen.sort(key=lambda one: (one.before.size, len(one.case.steps), one.case.step.truncated))
         wrong = [one for one in seen if not self._fits(one, {})]
         if not wrong or any(all(self._fits(one, parts) for one in seen) for parts in self.accepted):
@@ -155,9 +157,11 @@ class UpdateRule:
             if not np.isfinite(one.after).all():
                 return one, "update.not-finite"
         for one in wrong:
-            # From other values, so that an entry which the rule moves by 0 still counts as the rule's.
-            moved = replace(one, before=one.before + np.pi)
-            may_change = np.any([values != moved.before for values in self._outcomes(moved, {})], axis=0)
+            # With other rewards too, so that an entry which the rule happens to move by 0 counts as the rule's.
+            steps = [step._replace(reward=step.reward + np.pi) for step in one.case.steps]
+            other = replace(one, case=replace(one.case, steps=steps))
+            outcomes = [*self._outcomes(one, {}), *self._outcomes(other, {})]
+            may_change = np.any([values != one.before for values in outcomes], axis=0)
             if one.differences(one.before)[~may_change].any():
                 return one, "update.wrong-entry"
         for mistake, shows in self.symptoms.items():

@@ -151,6 +151,9 @@
 - name: one tile too few across the box
   replace: {"* self.tiles).tolist()": "* (self.tiles - 1)).tolist()"}
   expect: {tiles: [tiles.width]}
+- name: the last shift is a whole tile
+  replace: {"offset = tiling / self.tilings": "offset = tiling / (self.tilings - 1)"}
+  expect: {tiles: [tiles.edge]}
 - name: the return is inside the loop
   replace: {"\n        return numbers": "\n            return numbers"}
   expect: {tiles: [tiles.count]}

@@ -20,9 +20,10 @@ from graders.engine import runner, seeds
 from graders.engine.experiment import Experiment, Plan
 from graders.engine.pools import cores, pool
 from graders.engine.student import Job
+from graders.errors import unknown
 from graders.interactive.own_runs import Stopped, first_learning_check, own_job, own_student
 from graders.interactive.terminal import console, progress_bar
-from graders.interactive.training import NewRun, Train
+from graders.interactive.training import NewRun, Train, TrainAnyCheck
 from graders.interactive.training_output import Output
 
 _INTERRUPTED = 130
@@ -42,7 +43,7 @@ def train(context: typer.Context, lab_name: LabName) -> None:
 
 def _command_of(lab: Lab) -> Callable[..., None]:
     """A function whose parameters are the lab's options, for Typer."""
-    kind = lab.module("train").train if lab.has_module("train") else Train
+    kind = lab.module("train").train if lab.has_module("train") else TrainAnyCheck
 
     @wraps(kind, updated=())
     def command(**options: Any) -> None:
@@ -56,6 +57,8 @@ def _command_of(lab: Lab) -> Callable[..., None]:
 
 def _train(lab: Lab, options: Train[Any]) -> None:
     check = options.check() or first_learning_check(lab)
+    if not lab.check(check).learning:
+        raise unknown("learning check", check, [one.id for one in lab.settings.checks if one.learning])
     with pool("none", cores()) as executor:
         versions = _versions(lab, check, options)
         claim_folder(options.folder(), kinds.TRAINING)

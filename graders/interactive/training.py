@@ -56,7 +56,9 @@ class Train(Generic[E]):
         for version, runs in versions.items():
             self.write_curves(runs, output.of(version))
             summary.rows.append([version, *self.summary(runs)])
-        output.show(self.chart(versions), summary)
+        if all(run.trains for runs in versions.values() for run in runs):
+            output.show(self.chart(versions))
+        output.show(summary)
 
     def write_curves(self, runs: Sequence[E], output: Output) -> None:
         learning = runs[0].student.learning
@@ -69,6 +71,18 @@ class Train(Generic[E]):
 
     def summary(self, runs: Sequence[E]) -> list[str]:
         return summary_cells(runs[0].student.learning, [run.result() for run in runs])
+
+
+@dataclass
+class TrainAnyCheck(Train[Any]):
+    """Train for the whole budget, and write the learning curves."""
+
+    # For a lab without a train.py. It may have several learning checks, and count its budgets in episodes.
+    budget: Annotated[int | None, Option("--budget", "--steps", min=1, help=BUDGET_HELP)] = None
+    only: Annotated[str | None, Option(metavar="ID", help="The learning check. The default is the first.")] = None
+
+    def check(self) -> str | None:
+        return self.only
 
 
 def summary_cells(learning: Learning, results: Sequence[Run]) -> list[str]:

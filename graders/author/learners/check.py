@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from gymnasium.spaces import Discrete
+
 from graders.author.gymnasium_world import DEFAULT_MAX_STEPS, require_count
 from graders.author.learners.measures import FinalReturn, Measure, PredictionError, Regret
 from graders.author.learners.training import TrainingRun
@@ -34,7 +36,9 @@ def _controls(world: World, learner: Agent | Loop, measure: Measure, repeats: in
     if isinstance(measure, PredictionError):
         return Controls(untrained="", updates_off=False, usual="the usual rewards", altered="every reward halved")
     if world.is_bandit:
-        return Controls(untrained="", updates_off=False, halves=repeats == 1)
+        # With enough repeats, each run has every arm in every place, so there is nothing to compare.
+        places = int(world.action_space.n) if isinstance(world.action_space, Discrete) else 2
+        return Controls(untrained="", updates_off=False, halves=repeats < places)
     if isinstance(measure, FinalReturn) and learner.make:
         return Controls(updates_off=False)
     return Controls(untrained="", updates_off=False)

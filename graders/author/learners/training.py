@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, ClassVar
 
+from graders.author.gymnasium_world import DEFAULT_MAX_STEPS
 from graders.author.learners.measures import (
     FinalReturn,
     Measure,
@@ -91,9 +92,7 @@ class TrainingRun(SandboxedAgent):
         return self._is_finished or self._stopped_early
 
     def test(self, *, final: bool) -> float:
-        if not self.lanes[0].moves and not isinstance(self.measure, FinalReturn | PredictionError):
-            return self._chance()
-        if not self.has_agent and not self.spent:
+        if self.plan.limit == 0 and not (self.has_agent and self.measure.ask):
             return self._chance()
         value = self._measured(final=final)
         self._stopped_early = not final and self.spent > 0 and self.is_enough(value)
@@ -165,11 +164,12 @@ class TrainingRun(SandboxedAgent):
 
     def _terms(self, lane: int) -> Terms:
         is_halved = self.plan.permuted and isinstance(self.measure, PredictionError)
+        counts_episodes = "episode" in self.learning.budget_unit.lower()
         return Terms(
             seed=run_seed(str(self.plan.test_seed), "world", lane),
-            max_steps=self.max_steps,
+            max_steps=self.max_steps or (DEFAULT_MAX_STEPS if counts_episodes else None),
             budget=self.plan.budget,
-            counts_episodes=self.learning.budget_unit == "episodes",
+            counts_episodes=counts_episodes,
             turn=self.turn(lane),
             reward_scale=_HALVED if is_halved else 1.0,
             finishes_episodes=isinstance(self.measure, TrainingReturn),

@@ -9,6 +9,7 @@ checks:
       {measure: return, unit: reward, budget: 200, budget_unit: steps, runs: {pilot: 4, most: 16},
        thresholds: [{value: 0.7, share: 0}, {value: 1, share: 1}]}
   - id: monte-carlo
+    textbook: [Sarsa.update]
     points: 10
     summary: A test.
     learning:

@@ -35,13 +35,13 @@ def is_action(action: Action, space: ActionSpace) -> bool:
 
 
 def in_the_world(action: Action, space: ActionSpace, turn: int) -> Any:
-    """Discrete actions move on by `turn` places. Continuous ones are mirrored, unless it is 0."""
+    """Discrete actions move on by `turn` places. Continuous ones are mirrored if it is odd."""
     if isinstance(space, Discrete):
         assert isinstance(action, int)
         first = int(space.start)
         return first + (action - first + turn) % int(space.n)
     numbers = np.reshape(action, space.shape).clip(space.low, space.high)
-    if turn:
+    if turn % 2:
         numbers = _mirrored(numbers, space)
     return numbers.astype(space.dtype)
 

@@ -33,6 +33,7 @@ class DescribedEnv(gymnasium.Env[Any, Any]):
         self.spec = own.spec
         self.observation_space.seed(seed)
         self.action_space.seed(seed + 1)
+        gymnasium.Env.reset(self, seed=seed + 2)  # seeds `np_random`
 
     def reset(self, **_: Any) -> NoReturn:
         raise gymnasium.error.Error("This env only tells its spaces. It cannot be played.")

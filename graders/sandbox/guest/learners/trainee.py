@@ -17,6 +17,7 @@ from graders.sandbox.guest.learners.hooks import Agent, Loop, Names, Weights, gu
 from graders.sandbox.guest.learners.lane import Env, Lane, Terms
 from graders.sandbox.guest.learners.leaving import returned_after_the_loop
 from graders.sandbox.guest.learners.link import Link, Over, Report
+from graders.sandbox.guest.learners.own_seeds import move_own_seeds
 from graders.sandbox.guest.pausing import RESUME
 
 
@@ -48,7 +49,10 @@ class Trainee:
         self._has_overrun = False
         self._is_leaving = False
         self._agents: list[Any] = [None] * brief.lanes
-        if not isinstance(brief.learner, Weights) and brief.learner.make:
+        if isinstance(brief.learner, Weights):
+            return
+        move_own_seeds(code.files, brief.seed)
+        if brief.learner.make:
             make = guarded(code, "make", brief.learner.make)
             self._agents = [make(Names(code), self._env) for _ in range(brief.lanes)]
 

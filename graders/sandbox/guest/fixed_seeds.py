@@ -21,14 +21,14 @@ def ignore_fixed_seeds(_: object) -> None:
     """From now on, seeding a generator draws from the run's seed, as leaving it unseeded does."""
     seed = random.Random.seed
     default_rng = np.random.default_rng
-    _replace(random.Random, "seed", lambda generator, *_, **__: seed(generator))
-    _replace(random, "seed", lambda *_, **__: None)
-    _replace(np.random, "default_rng", lambda *_, **__: default_rng(random.getrandbits(32)))
-    _replace(np.random, "RandomState", _VariedRandomState)
-    _replace(np.random, "seed", lambda *_, **__: None)
+    replace_for_now(random.Random, "seed", lambda generator, *_, **__: seed(generator))
+    replace_for_now(random, "seed", lambda *_, **__: None)
+    replace_for_now(np.random, "default_rng", lambda *_, **__: default_rng(random.getrandbits(32)))
+    replace_for_now(np.random, "RandomState", _VariedRandomState)
+    replace_for_now(np.random, "seed", lambda *_, **__: None)
     if torch := sys.modules.get("torch"):
         for module in (torch, torch.random):
-            _replace(module, "manual_seed", lambda *_, **__: torch.default_generator)
+            replace_for_now(module, "manual_seed", lambda *_, **__: torch.default_generator)
 
 
 def honour_fixed_seeds(_: object = None) -> None:
@@ -36,6 +36,6 @@ def honour_fixed_seeds(_: object = None) -> None:
         setattr(*_originals.pop())
 
 
-def _replace(owner: Any, name: str, replacement: Any) -> None:
+def replace_for_now(owner: Any, name: str, replacement: Any) -> None:
     _originals.append((owner, name, getattr(owner, name)))
     setattr(owner, name, replacement)

@@ -9,7 +9,7 @@ model: >-
   computation for a smaller gain. On slippery ice, the model would hold only the latest outcome, and planning would
   repeat it as if it were certain. The model would have to count outcomes, and draw from them.
 widths: >-
-  One tiling of 4 learns soon, since each step teaches a sixteenth of the map, but its estimate is a few flat steps, so
-  its error stays high. One of 32 could be exact, but has a thousand weights that each need visits of their own, and is
-  far from done when the budget ends. Eight shifted tilings of 4 generalise as widely as the first, and tell places
+  One tiling of 6 learns soon, since each step teaches 1/36 of the map, but its estimate is a few flat steps, so
+  its error stays high. One of 48 could be all but exact, but has 2,300 weights that each need visits of their own, and is
+  far from done when the budget ends. Eight shifted tilings of 6 generalise as widely as the first, and tell places
   apart about as finely as the second, so they learn soon and end best.

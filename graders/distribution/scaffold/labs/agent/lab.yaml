@@ -95,7 +95,7 @@ questions:
       - {id: slippery, points: 2, text: "Says that a model with only the latest outcome takes luck for certainty."}
   - id: widths
     points: 6
-    text: Compare 8 tilings of 4 tiles with 1 tiling of 32, and with 1 of 4. Which learns soonest, which ends best, and why?
+    text: Compare 8 tilings of 6 tiles with 1 tiling of 48, and with 1 of 6. Which learns soonest, which ends best, and why?
     rubric:
       - {id: curves, points: 2, text: "Shows all three curves, each over several runs."}
       - {id: width, points: 2, text: "Says that the width of a tile sets how far a step generalises."}

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Space
 
-from graders.sandbox.guest.fixed_seeds import _replace as replace_for_now
+from graders.sandbox.guest.fixed_seeds import replace_for_now
 
 
 def move_own_seeds(files: Collection[str], offset: int) -> None:

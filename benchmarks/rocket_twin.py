@@ -178,7 +178,7 @@ def spread(short: Bench, folders: list[Path]) -> None:
         try:
             for task, substitutions in tasks_that_train(short, submission):
                 runs = TwinTrainer(trainer_for(full, submission, task), substitutions).runs(range(SPREAD_RUNS))
-                measure = Measure(0, 0, 0, SPREAD_RUNS, 0, 0, trained_on="twin")
+                measure = Measure(0, 0, 0, SPREAD_RUNS, 0, 0, at_least=False, settled=False, trained_on="twin")
                 sample.checks.append(CheckRuns(task, 0, measure, [run.value for run in runs]))
         except Refused as refused:
             print(f"{folder.name}: refused, as {refused}", flush=True)

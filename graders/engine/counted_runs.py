@@ -103,7 +103,7 @@ class CountedRuns:
             return f"{everyone} got there"
         if not any(learning.share(run.value) for run in self.counted):
             side = "above" if learning.higher_is_better else "below"
-            return f"Points start {side} {number_text(learning.no_marks)}, and none of the {count} got that far"
+            return f"Points start {side} {number_text(learning.no_marks)}, and no run that counts got that far"
         ends = (short[0], short[-1])
         values = " to ".join(dict.fromkeys(map(self.text, ends)))
         earned = " to ".join(dict.fromkeys(f"{round(self._points(value), 2):.3g}" for value in ends))

@@ -200,12 +200,15 @@ def _measure(runs: list[Run], points: list[float], max_points: float, wanted_err
 def _typical_run(
     trainer: Trainer, substitutions: Substitutions, runs: dict[int, Run], *, struggling: bool
 ) -> list[Evidence]:
-    """Only runs with the usual actions are shown, since pictures name the actions."""
+    """The run nearest to the value that counted. It has the usual actions, since pictures name them."""
     whole = [number for number, run in runs.items() if not run.fault and not is_permuted(number)]
     if not whole:
         return []
-    whole.sort(key=lambda number: runs[number].value)
-    return _inspected(trainer.inspect(whole[len(whole) // 2], substitutions, struggling=struggling))
+    losing = [number for number in whole if trainer.learning.share(runs[number].value) < 1]
+    candidates = losing if struggling and losing else whole  # a run with full marks cannot explain a loss
+    counted = scoring.interquartile_mean([run.value for run in runs.values()])
+    nearest = min(candidates, key=lambda number: abs(runs[number].value - counted))
+    return _inspected(trainer.inspect(nearest, substitutions, struggling=struggling))
 
 
 def _inspected(outcome: Outcome) -> list[Evidence]:

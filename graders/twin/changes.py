@@ -81,8 +81,8 @@ def _other_bins(edges: list[float], reading: Reading) -> Iterator[tuple[str, lis
 
     if not edges:
         third = reading.usual / 3
-        yield described(f"{name} added to the state, in 2 bins", [0.0], too_coarse)
-        yield described(f"{name} added to the state, in 3 bins", [-third, third], too_coarse)
+        yield described(f"{name} told apart in 2 bins", [0.0], too_coarse)
+        yield described(f"{name} told apart in 3 bins", [-third, third], too_coarse)
         return
     yield f"{name} left out of the state", [], too_fine
     bins = len(edges) + 1

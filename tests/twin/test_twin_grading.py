@@ -44,7 +44,7 @@ def test_advice_names_the_change_that_helps_and_no_cause_that_trials_contradict(
     first = learning["advice"][0]
     assert set(first) == {"function", "change", "gain"}
     assert first["function"] == "discretize"
-    assert "the angular velocity added" in first["change"]
+    assert "the angular velocity told apart" in first["change"]
     assert first["gain"] > 10
     assert learning["mistakes"] == ["learning.state-too-coarse"]  # gamma is small too, but raising it does not help
     page = visit(graded / "out" / results_in(graded / "out")["blind"]["page"])
@@ -68,5 +68,5 @@ def test_a_run_of_the_twin_can_be_repeated(graded):
 
 def test_check_prints_the_advice_and_calls_its_score_no_estimate(graded):
     printed = bellmark("check", graded / "course.yaml", graded / "class/blind", "--only", "learning", status=1)
-    assert "Try in discretize: With the angular velocity added" in printed
+    assert "Try in discretize: With the angular velocity told apart" in printed
     assert "estimate" not in printed

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from environments.cartpole.measure import curve, solved_at, training_measure
+from environments.cartpole.measure import curve, measured_by, solved_at, training_measure
 from environments.cartpole.physics import CARTPOLE, Observation
 from environments.episodes import Streak
 from graders.author import Plan, Run, Student
@@ -86,7 +86,8 @@ class BalancingTwin(Twin[Any]):
             goal=None if plan.enough is None else solved,
         )
         lengths = agent.train(training).lengths
-        _, value = training_measure(lengths, solved)
+        _, in_training = training_measure(lengths, solved)
+        value = in_training
         if plan.enough is None or value < plan.enough:
             test = Episodes(Streak.EPISODES, CARTPOLE.max_steps, window=Streak.EPISODES, goal=plan.enough)
             value = max(value, float(agent.test(test).lengths.sum()) / Streak.EPISODES)
@@ -95,6 +96,7 @@ class BalancingTwin(Twin[Any]):
             curve(lengths) if plan.watching else [],
             stopped_early=plan.enough is not None and value >= plan.enough,
             spent=int(lengths.sum()),
+            measured_by=measured_by(in_training, value),
         )
 
 

@@ -40,4 +40,6 @@ REFERENCE = Variant("reference")
 def variants(lab: Lab, kind: str) -> list[Variant]:
     """Those in the files `KIND*.yaml`. The kinds are "wrong", "correct", "designs" and "luck"."""
     files = sorted((lab.folder / "variants").glob(f"{kind}*.yaml"))
-    return [variant for file in files for variant in read_yaml(file, list[Variant])]
+    found = [variant for file in files for variant in read_yaml(file, list[Variant])]
+    dropped = {check.id for check in lab.settings.listed if check.dropped}
+    return [variant for variant in found if dropped.isdisjoint(variant.expect)]

@@ -6,6 +6,8 @@ which is which. Knowledge that was brought along does.
 1. Without experience. The agent goes through its training, but learns nothing from it. If it then plays well, and
    only with the usual actions, its policy is built in, and it earns no learning points.
 2. In the scored runs, of which every second one is permuted. If the halves differ, the weaker alone is scored.
+
+An experiment's `Controls` say which of these suit it, and what it alters if that is not the actions.
 """
 
 from collections.abc import Callable, Sequence
@@ -62,10 +64,7 @@ def built_in_knowledge(trainer: Trainer, substitutions: Substitutions, training:
 
 
 def find_imbalance(
-    learning: Learning,
-    first_runs: Callable[[int], list[Run]],
-    count: int,
-    controls: Controls = Controls(),  # noqa: B008
+    learning: Learning, first_runs: Callable[[int], list[Run]], count: int, controls: Controls
 ) -> Imbalance | None:
     """Compare the halves of the first `count` scored runs. More are made if those few point to a difference."""
     if not controls.halves:

@@ -143,6 +143,12 @@ def test_the_budget_ends_any_loop_and_its_agent_is_tested(bench, check, loop):
     assert (run.value, run.spent, run.fault) == (1, 100, None)
 
 
+def test_the_labs_hook_still_gets_what_an_ended_loop_returns(bench):
+    added = "def search(env, budget):\n    while True:\n        env.reset(); env.step([0.0])\n    return [0.25]"
+    [run] = runs_of(bench, "aim", added)
+    assert (run.value, run.fault) == (-0.25, None)
+
+
 def test_a_loop_that_cannot_give_its_agent_is_told_of_the_budget(bench):
     added = "plain = train\ndef train(env, budget):\n    agent = plain(env, 10**6)\n    return agent"
     assert result_of(bench, "loop", added).mistakes == ["code.over-budget"]

@@ -59,19 +59,18 @@ def episode_figures(world: World, played: Lane, title: str) -> Iterator[Figure]:
     yield TableFigure(title, ["step", "observation", "action", "reward"], rows, caption + more)
 
 
-def pulls_chart(world: World, played: Lane) -> Chart:
+def pulls_figure(world: World, played: Lane) -> Figure:
     space = world.action_space
     pulls = [in_the_world(move, space, played.terms.turn) for move in played.moves if move is not None]
     title = "The actions of one agent in a typical run"
     if not isinstance(space, Discrete):
-        x = [float(step) for step in range(len(pulls))]
-        return Chart(
-            title, "step", "action[0]", [thinned("line", x, [pull.flat[0] for pull in pulls])], from_zero=False
-        )
-    arms = range(int(space.start), int(space.start + space.n))
-    counts = Counter(pulls)
-    edges = [arm - 0.5 for arm in (*arms, arms.stop)]
-    return Chart(title, "arm", "pulls", [Series("bars", edges, [counts[arm] for arm in arms])])
+        steps = [float(step) for step in range(len(pulls))]
+        line = thinned("line", steps, [pull.flat[0] for pull in pulls])
+        return Chart(title, "step", "action[0]", [line], from_zero=False)
+    late = Counter(pulls[len(pulls) * 3 // 4 :])
+    rows = [[str(arm), str(count), str(late[arm])] for arm, count in Counter(pulls).most_common(_MOST_ROWS)]
+    caption = f"It tried {len(set(pulls))} of the {space.n} arms."
+    return TableFigure(title, ["arm", "pulls", "of which in the last quarter"], rows, caption)
 
 
 def values_chart(compared: list[tuple[float, float]]) -> Chart:
@@ -98,14 +97,14 @@ def _replayed(world: World, played: Lane) -> tuple[list[_Moment], str, float]:
         is_drawn = step % every == 0 or step == len(episode) - 1
         scene = picture(inner, action) if picture and is_drawn else None
         moments.append(_Moment(action, result.observation, result.reward, scene))
-    ending = "ends" if lane.last.terminated else "is cut off"
+    ending = "ends" if lane.last.terminated else "runs out of time"
     return moments, ending, inner.metadata.get("render_fps", _USUAL_FPS)
 
 
 def _last_episode(played: Lane) -> tuple[list[Move], list[Move]]:
     """The moves before it, and its own from the reset on."""
     moves = played.moves
-    starts = [at for at, move in enumerate(moves[:-1]) if move is None and moves[at + 1] is not None]
+    starts = [at for at, move in enumerate(moves[:-1]) if move is None]
     is_cut_short = played.is_playing and played.length
     start = starts[-2] if is_cut_short and len(starts) > 1 else starts[-1]
     end = next((at for at in range(start + 1, len(moves)) if moves[at] is None), len(moves))

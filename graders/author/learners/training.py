@@ -17,7 +17,7 @@ from graders.author.learners.measures import (
     TrainingReturn,
     root_mean_square,
 )
-from graders.author.learners.pictures import episode_figures, pulls_chart, values_chart
+from graders.author.learners.pictures import episode_figures, pulls_figure, values_chart
 from graders.author.learners.sandboxed import SandboxedAgent
 from graders.config.settings import Learning
 from graders.engine.experiment import Plan, Run
@@ -124,7 +124,7 @@ class TrainingRun(SandboxedAgent):
         if isinstance(self.measure, PredictionError):
             yield values_chart(self.measure.compared(self, 0))
         elif self.world.is_bandit:
-            yield pulls_chart(self.world, self.lanes[0])
+            yield pulls_figure(self.world, self.lanes[0])
         elif isinstance(self.measure, FinalReturn):
             yield from self.show_an_episode("An episode after a typical run")
         else:

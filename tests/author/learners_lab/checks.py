@@ -124,8 +124,8 @@ loop_return = learning_check("all of training", HIDDEN, OWN_LOOP, TrainingReturn
 aim = learning_check(
     "continuous",
     World(Aim, public=True),
-    Loop(train=lambda code, env, budget: code.search(env, budget)),
-    FinalReturn(lambda action, _: action, episodes=1),
+    Loop(train=lambda code, env, budget: {"best": code.search(env, budget)}),
+    FinalReturn(lambda found, _: found["best"], episodes=1),
 )
 pole = learning_check(
     "registered",

@@ -55,15 +55,18 @@ class HandedEnv(DescribedEnv):
         self._on_overrun = on_overrun
         self._start: Result | None = None
         self._needs_reset = True
+        self._is_at_a_start = False
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> Any:  # type: ignore[override]
         """The episodes follow from the run's secret seed, whatever `seed` is."""
         gymnasium.Env.reset(self, seed=seed)
         # Many loops reset once more after their last step. They are shown an earlier start.
-        if self._link.open_lanes():
+        if not self._is_at_a_start and self._link.open_lanes():
             [self._start] = self._link.make({0: None})
-        assert self._start
+        if self._start is None:
+            self._on_overrun()
         self._needs_reset = False
+        self._is_at_a_start = True
         return deepcopy(self._start.observation), dict(self._start.info)
 
     def step(self, action: Any) -> Any:
@@ -74,6 +77,7 @@ class HandedEnv(DescribedEnv):
             raise ResetNeeded(f"env.step was called {when}. Call env.reset() first.")
         [result] = self._link.make({0: plain_action(action, self._space)})
         self._needs_reset = result.needs_reset
+        self._is_at_a_start = False
         return result[:5]
 
     def __reduce_ex__(self, protocol: Any) -> NoReturn:

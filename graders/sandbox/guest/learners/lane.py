@@ -57,6 +57,8 @@ class Lane:
         self._space.seed(terms.seed + 1)
 
     def make(self, move: Move) -> Result:
+        if move is None and self.is_playing and not self.length:
+            return self.last  # or an agent could reset until it likes the start
         self.last = self._reset() if move is None else self._step(move)
         self.moves.append(move)
         return self.last
@@ -70,8 +72,6 @@ class Lane:
         return action.ravel().tolist() if isinstance(action, np.ndarray) else int(action)
 
     def _reset(self) -> Result:
-        if self.is_playing and not self.length:
-            return self.last  # or an agent could reset until it likes the start
         if self.is_playing:
             self._abandon()
         observation, info = self.env.reset(seed=None if self.moves else self.terms.seed)

@@ -12,13 +12,17 @@ from typing import Any
 from graders.sandbox.guest.learners.link import Over
 
 
-def returned_after_the_loop(sources: Mapping[str, str]) -> Any:
-    """Runs the rest of the outermost function of the student's on the stack. None if that fails."""
+def returned_after_the_loop(sources: Mapping[str, str]) -> tuple[str, Any]:
+    """Runs the rest of the student's outermost function on the stack. Gives its name, and its result or else None."""
     frames = [info.frame for info in inspect.stack(0) if info.frame.f_code.co_filename in sources]
     if not frames:
-        return None
+        return "", None
     frame = frames[-1]
-    function = _definition(frame, sources[frame.f_code.co_filename])
+    return frame.f_code.co_name, _run_the_rest(frame, sources[frame.f_code.co_filename])
+
+
+def _run_the_rest(frame: FrameType, source: str) -> Any:
+    function = _definition(frame, source)
     rest = _after(function.body, frame.f_lineno) if function else []
     module = ast.parse(f"def rest({', '.join(filter(str.isidentifier, frame.f_locals))}): pass")
     assert isinstance(module.body[0], ast.FunctionDef)

@@ -107,16 +107,18 @@ class Trainee:
         brief = self._brief
         if isinstance(brief.learner, Agent):
             drive(self._code, brief.learner, self._agents, self._env.action_space, self._link)  # type: ignore[arg-type]
-            return
-        assert isinstance(brief.learner, Loop)
-        train = guarded(self._code, "train", brief.learner.train)
-        env = HandedEnv(brief.outside, brief.seed, self._link, self._overrun)
-        if brief.learner.make:
-            train(Names(self._code), env, brief.budget, self._agents[0])
+        elif isinstance(brief.learner, Loop) and brief.learner.make:
+            self._run_the_loop(Names(self._code), self._agents[0])
         else:
-            agent = train(Names(self._code), env, brief.budget)
+            agent = self._run_the_loop(Names(self._code))
             if not self._has_overrun:
                 self._agents = [agent]
+
+    def _run_the_loop(self, names: Names, *agent: Any) -> Any:
+        brief = self._brief
+        assert isinstance(brief.learner, Loop)
+        env = HandedEnv(brief.outside, brief.seed, self._link, self._overrun)
+        return guarded(self._code, "train", brief.learner.train)(names, env, brief.budget, *agent)
 
     def _overrun(self) -> NoReturn:
         """The loop goes no further. The judge tests the agent while it waits here, so there is nothing to catch."""
@@ -124,8 +126,20 @@ class Trainee:
             raise Over
         if self._agents[0] is None and self._brief.ask:
             self._is_leaving = True
-            self._agents = [returned_after_the_loop(self._code.sources)]
+            self._agents = [self._agent_after_the_loop()]
             self._is_leaving = False
         self._has_overrun = True
         while True:
             self._link.wait("finished")
+
+    def _agent_after_the_loop(self) -> Any:
+        """The lab's hook may make the agent of what the student's function returns, so it is called again with that."""
+        function, returned = returned_after_the_loop(self._code.sources)
+        if returned is None:
+            return None
+        names = Names(self._code)
+        setattr(names, function, lambda *_, **__: returned)
+        try:
+            return self._run_the_loop(names)
+        except Over:  # the hook had reached that function in another way, as it would a method
+            return returned

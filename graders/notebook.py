@@ -13,9 +13,17 @@ from IPython.core.error import UsageError
 from IPython.core.magic import no_var_expand
 
 # The page has styles of its own, which must not meet the notebook's. The frame grows with what is in it.
+# Its links would lead to the notebook's address, so they scroll instead.
 _FRAME = """<iframe title="Feedback" style="width: 100%; height: 600px; border: 0" srcdoc="{page}" onload="
 const page = this.contentDocument.documentElement;
 new ResizeObserver(() => {{ this.style.height = page.offsetHeight + 2 + 'px'; }}).observe(page);
+page.addEventListener('click', (event) => {{
+  const link = event.target.closest('a[href^=\\'#\\']');
+  if (link) {{
+    event.preventDefault();
+    page.ownerDocument.getElementById(link.getAttribute('href').slice(1)).scrollIntoView();
+  }}
+}});
 "></iframe>"""
 
 

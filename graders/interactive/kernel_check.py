@@ -64,7 +64,7 @@ def submission_of(lab: Lab, history: list[RunCell], folder: Path) -> Submission:
     running = Running("this notebook.ipynb", 0, None, cells)
     helpers = "\n".join(line for cell in cells for line in cell.text.split("\n") if line.startswith("%run"))
     beside = [file for file in files_in(folder, _DEEPEST) if not is_notebook(file.name) or file.name in helpers]
-    return assemble(lab, "Your notebook", Contents([running, *beside[: MOST_FILES - 1]]))
+    return assemble(lab, "your notebook", Contents([running, *beside[: MOST_FILES - 1]]))
 
 
 def _still_standing(history: list[RunCell]) -> list[RunCell]:

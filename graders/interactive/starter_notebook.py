@@ -20,7 +20,8 @@ _HOW_TO = """\
 ## Working in this notebook
 
 The code is below. Fill it in here, in place of {files}, and run each cell that you change.
-`%check` checks the code that you have run, whether or not the notebook is saved.
+`%check` checks the code that you have run, whether or not the notebook is saved. The other commands, such as
+`bellmark train`, read the saved notebook: run them in a terminal in its folder, or in a cell with a `!` before them.
 
 You can add cells of your own: plots, experiments and magics cost nothing. If you define something twice, the last
 definition counts. Before you hand in, restart the kernel, run all cells and save. Hand in this notebook."""
@@ -34,14 +35,16 @@ def starter_notebook(lab: Lab, address: str) -> str:
     import nbformat  # here, since `start` seldom needs it
 
     v4: Any = nbformat.v4
-    cells = [v4.new_markdown_cell(section.strip()) for section in _sections(handout(lab))]
+    check = f"%check {shlex.quote(address)}"
+    text = handout(lab).replace(f"`bellmark check {lab.name}", f"`{check}")
+    cells = [v4.new_markdown_cell(section.strip()) for section in _sections(text)]
     cells.append(v4.new_markdown_cell(_HOW_TO.format(files=", ".join(f"`{name}`" for name in lab.settings.files))))
     cells.append(v4.new_code_cell(_SETUP))
     cells += [
         v4.new_code_cell(text) if is_code else v4.new_markdown_cell(text) for is_code, text in _starter_cells(lab)
     ]
     cells.append(v4.new_markdown_cell("## Check your work\n\nAdd `--only ID` to run one check."))
-    cells.append(v4.new_code_cell(f"%check {shlex.quote(address)}"))
+    cells.append(v4.new_code_cell(check))
     if lab.settings.questions and lab.policy.written_share != 0:
         cells.append(v4.new_markdown_cell("## Your report\n\nAnswer here, or hand in a PDF beside this notebook."))
         for number, question in enumerate(lab.settings.questions, 1):

@@ -40,6 +40,18 @@ def run_in_kernel(document, folder):
     return [output for cell in document.cells for output in cell.get("outputs", [])]
 
 
+def assert_frame_fits_and_its_links_stay_inside(browser, frame, folder):
+    (folder / "output.html").write_text(f'<meta charset="utf-8">{frame}<div style="height: 200vh"></div>', "utf-8")
+    with browser.new_page() as page:
+        page.goto((folder / "output.html").as_uri())
+        page.wait_for_function("document.querySelector('iframe').style.height !== '600px'")
+        inside = page.main_frame.child_frames[0]
+        inside.click("a[href^='#']")
+        page.wait_for_function("scrollY > 0")
+        assert inside.url == "about:srcdoc"
+        assert "IndexError" in inside.inner_text("body")
+
+
 @pytest.mark.parametrize("lab", built_in_labs())
 def test_a_starter_notebook_is_valid_and_untouched(lab):
     text = starter_notebook(find_lab(lab), lab)
@@ -71,7 +83,7 @@ def test_an_unreadable_cell_costs_only_its_own_checks(form):
     assert {result.status for result in results.values()} == {"passed"}
 
 
-def test_a_notebook_from_start_to_its_grade(tmp_path):
+def test_a_notebook_from_start_to_its_grade(tmp_path, browser):
     folder = tmp_path / "work"
     bellmark("start", "cartpole", folder, "--notebook")
     file = folder / "cartpole.ipynb"
@@ -87,7 +99,7 @@ def test_a_notebook_from_start_to_its_grade(tmp_path):
     assert "select: passed, 10 / 10" in shown["text/plain"]
     assert f"In [{document.cells[at + 2].execution_count}], line 3, in update" in shown["text/plain"]
     assert "SyntaxError" not in shown["text/plain"]
-    assert shown["text/html"].startswith("<iframe") and "IndexError" in shown["text/html"]
+    assert_frame_fits_and_its_links_stay_inside(browser, shown["text/html"], tmp_path)
 
     assert not pack_folder("cartpole", folder, [], None, anyway=False)  # the saved file is still the starter
     del document.cells[at]

@@ -32,10 +32,15 @@ def lab(tmp_path):
     return str(write_files(tmp_path / "lab", files))
 
 
-@pytest.mark.parametrize("around", ["", "week 3/", "agents/"])
+@pytest.mark.parametrize("around", ["", "week 3/"])
 def test_namesakes_are_told_apart_by_their_folders(lab, around):
     submission = handed_in(lab, {around + name: text for name, text in WORK.items()})
     assert (submission.sources, submission.flags) == (CODE | {"agents/tools.py": ""}, [])
+
+
+def test_namesakes_in_a_folder_named_like_the_labs_own_are_flagged(lab):
+    submission = handed_in(lab, {f"agents/{name}": text for name, text in WORK.items()})
+    assert [flag.id for flag in submission.flags] == ["ambiguous-file"]
 
 
 def test_a_folder_with_the_labs_folders_is_one_submission(lab, tmp_path):

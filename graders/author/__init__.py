@@ -2,6 +2,8 @@
 
     graders.author            checks, findings, formulas and experiments
     graders.author.learners   a learning check for any learner
+    graders.author.agents     rule checks for bandits and agent classes
+    graders.author.deep       rule checks for losses, gradients and networks
     graders.author.planning   generated MDPs, and their true values
     graders.author.probes     for the files that run in the sandbox
     graders.author.tabular    the checks that tabular labs share
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from graders.engine.episodes import Episode as Episode
     from graders.engine.episodes import mean_length as mean_length
     from graders.engine.episodes import play_episode as play_episode
+    from graders.engine.experiment import Controls as Controls
     from graders.engine.experiment import Counted as Counted
     from graders.engine.experiment import Experiment as Experiment
     from graders.engine.experiment import Plan as Plan
@@ -63,6 +66,7 @@ else:
         "Episode": "graders.engine.episodes",
         "mean_length": "graders.engine.episodes",
         "play_episode": "graders.engine.episodes",
+        "Controls": "graders.engine.experiment",
         "Counted": "graders.engine.experiment",
         "Experiment": "graders.engine.experiment",
         "Plan": "graders.engine.experiment",

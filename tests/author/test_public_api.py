@@ -1,6 +1,7 @@
 """What docs/authoring/ promises about checks, probes and formulas."""
 
 import importlib
+import pkgutil
 import re
 import subprocess
 import sys
@@ -18,10 +19,8 @@ from graders.submission import Submission
 
 DOCS = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
 REFERENCE = (ROOT / "reference/cartpole/q_learning.py").read_text()
-MODULES = [
-    "graders.author",
-    *(f"graders.author.{name}" for name in ("probes", "tabular", "figures", "commands", "twin", "planning")),
-]
+PARTS = [f"graders.author.{part.name}" for part in pkgutil.iter_modules([str(ROOT / "graders/author")])]
+MODULES = [name for name in ["graders.author", *PARTS] if hasattr(importlib.import_module(name), "__all__")]
 
 
 def append(file, text):

@@ -129,7 +129,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     libraries: list[str] = []  # that submissions may import, beside the usual ones
     staff_only: list[str] = []  # textbook functions that would give a task away, so that the kit leaves them out
     weights: list[str] = []  # files of trained weights that are handed in beside the code
-    public: list[str] = []  # functions of the lab that students may read, although they are much like the reference's
+    public: list[str] = []  # what `kit` would refuse: functions that look like a solver, checks that the starter passes
     is_kit: bool = False  # it is the students' copy, which lacks the reference and the staff-only checks
     advice: bool = True  # try changes to a design that loses learning points, and tell the student of the best
 

@@ -39,7 +39,9 @@ def grade(job: Job, pool: Executor, options: Options) -> Feedback:
         assessed = assess(checks, titles, outcomes)
         while untold and untold[0] in assessed:
             options.on_check(assessed[untold.pop(0)].result)
-    return feedback(job.submission, outcomes, assessed, wanted)
+    found = feedback(job.submission, outcomes, assessed, wanted)
+    found.not_run = [check.id for check in job.lab.settings.listed if not check.dropped and check.id not in wanted]
+    return found
 
 
 def _run_checks(job: Job, pool: Executor, options: Options, wanted: list[str]) -> Iterator[Outcomes]:

@@ -15,7 +15,8 @@ from graders.intake.folders import read_submission
 from graders.interactive.terminal import console, print_check, print_indented, print_remark, progress_bar
 from graders.storage import write_whole
 from graders.submission import Submission
-from reports.model import Feedback, Note, SubmissionResult
+from reports.model import Feedback, Note
+from reports.text import certainty_text
 
 _MOST_JOBS = 4  # as many as there are public runs
 
@@ -53,13 +54,6 @@ def _what_is_withheld(lab: Lab) -> str:
     return f"This cannot tell whether you earn the other {total:g} points, which only the staff can check: {each}."
 
 
-def _certainty(result: SubmissionResult) -> str:
-    measures = [check.measure for check in result.checks if check.measure]
-    if any(measure.trained_on == "code" for measure in measures):
-        return " Learning points are an estimate: grading uses more runs."
-    return " Grading trains in the same way, on other seeds, so expect nearly the same." if measures else ""
-
-
 def check_and_print(lab: Lab, path: Path, only: list[str], page: Path | None) -> bool:
     """Returns whether everything passed."""
     if page:
@@ -87,7 +81,8 @@ def check_and_print(lab: Lab, path: Path, only: list[str], page: Path | None) ->
     if result.printed:
         console.print("On the grader's made-up inputs, your code printed:", style="dim")
         print_indented("\n".join(list(dict.fromkeys(result.printed.splitlines()))[:8]))
-    console.print(f"Score: {result.score:g} / {result.max_score:g}.{_certainty(result)}", style="bold", soft_wrap=True)
+    score = f"Score: {result.score:g} / {result.max_score:g}. {certainty_text(result)}"
+    console.print(score.strip(), style="bold", soft_wrap=True)
     if page:
         from reports.pages import student_page
 

@@ -211,6 +211,7 @@ def test_a_kit_asks_for_the_labs_libraries_and_for_what_its_checks_import(tmp_pa
         ("open(__file__.replace('checks.py', 'reference/agent.py'))", "A check fails on the reference.*FileNotFound"),
         ("open('LAB/answers.yaml')", "Students do not have .*answers.yaml"),
         ("raise Failure('Never.')", "the reference gets 0 of 10 for last.*Never"),
+        ("pass\ndef short(student):\n    'It asks for nothing'", "The starter passes short"),
     ],
 )
 def test_a_kit_that_would_not_work_is_refused(tmp_path, line, words):

@@ -73,7 +73,7 @@ def _students_settings(lab: Lab) -> Settings:
     ]
     asked = [] if lab.policy.written_share == 0 else settings.questions  # `pack` then asks for no report
     questions = [Question(one.id, one.points, one.text) for one in asked]
-    return replace(settings, listed=checks, questions=questions, staff_only=[], public=[], is_kit=True)
+    return replace(settings, listed=checks, questions=questions, staff_only=[], is_kit=True)
 
 
 def _code(lab: Lab, settings: Settings, own: Files) -> Files:

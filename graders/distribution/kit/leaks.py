@@ -87,7 +87,7 @@ class _Tasks:
             return ""
         parameters = _parameters(function)
         for solution, _ in self._solutions:
-            has_its_name = f"_{solution.name}_" in f"_{function.name}_"
+            has_its_name = _is_named_after(function.name, solution.name)
             has_its_parameters = len(parameters) > 1 and parameters == _parameters(solution)
             if _has_loop(solution) and (has_its_name or has_its_parameters):
                 return f"looks like a solution to {solution.name}"
@@ -96,6 +96,11 @@ class _Tasks:
 
 def _functions(tree: ast.AST) -> Iterator[ast.FunctionDef]:
     return (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+
+
+def _is_named_after(name: str, task: str) -> bool:
+    """One word, such as `train`, starts many a name. So it counts only at the end."""
+    return task in name if "_" in task else f"_{name}".endswith(f"_{task}")
 
 
 def _marks(function: ast.FunctionDef) -> set[int]:

@@ -33,5 +33,5 @@ def try_kit(lab: Lab, installed: Files) -> str:
         )
     if done.returncode:
         cause = done.stderr.replace(f"{site}{os.sep}", "").strip()[-_LONGEST_CAUSE:]
-        raise UserError(f"No kit was written, since it would not work for students.\n{cause}")
+        raise UserError(f"No kit was written, since its trial failed.\n{cause}")
     return done.stdout.splitlines()[-1]

@@ -28,8 +28,12 @@ def main(name: str, *staff_folders: str) -> None:
         if lab.has_module(module):
             lab.module(module)
     starter = _rule_checks(lab, lab.material("starter"))
-    if starter and all(check.status == "passed" for check in starter):
-        sys.exit("The starter passes every rule check. Put the solution between the markers in the reference.")
+    for check in starter:
+        if check.status == "passed" and check.id not in lab.settings.public:
+            sys.exit(
+                f"The starter passes {check.id}, so it may have that solution. Put it between the markers in the "
+                f"reference. If the starter is meant to pass, add `public: [{check.id}]` to lab.yaml."
+            )
     found = f"the starter gets {_points(starter)}"
     if _REFERENCE.exists():
         reference = _rule_checks(lab, _REFERENCE)

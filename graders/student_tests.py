@@ -44,7 +44,9 @@ def _answer(lab_name: str, changes: str, folder: str = "", check: str = "") -> b
     address, old_changes = split_old_address(lab_name)
     lab = lab_at(address, msgspec.json.decode(changes, type=Changes | None) or old_changes)
     if not check:
-        return msgspec.json.encode([one.id for one in lab.settings.checks])
+        return msgspec.json.encode([one.id for one in lab.settings.listed if not one.dropped])
+    if lab.check(check) in lab.settings.withheld:
+        return msgspec.json.encode({"status": "skipped", "message": "Only the staff can run this check."})
     from graders.engine.pipeline import Options
     from graders.interactive.own_checks import check_own_code
 

@@ -2,8 +2,10 @@
 
 import ast
 import json
+import os
 import re
 import shutil
+import sys
 from itertools import product
 
 import pytest
@@ -129,6 +131,9 @@ def test_a_kit_checks_by_the_reference_without_having_it(tmp_path):
     assert "Score: 10 / 70" in printed
     assert "the other 30 points, which only the staff can check: long (30)" in printed
     assert "Only the staff can run the check long" in kit("check", "returns", "work", "--only", "long", status=2)
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    tested = run(sys.executable, "-m", "pytest", "-rs", "-k", "long", cwd=tmp_path / "kit/returns", env=environment)
+    assert "Only the staff can run this check." in tested
 
 
 def test_no_student_sees_the_cases_of_a_staff_only_check(tmp_path):

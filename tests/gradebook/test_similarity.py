@@ -61,6 +61,7 @@ def test_a_short_function_with_one_right_form_is_no_copy():
     assert similar_pairs([short, short], [Code({})], outside=[short]) == []
 
 
+@pytest.mark.long
 def test_a_class_is_compared_with_the_labs_own_solutions_and_earlier_years(tmp_path, ten):
     stub = "\ndef update(*arguments):\n    pass\n"  # so that nothing is trained
     old = [(ROOT / f"benchmarks/unseen_solutions/cartpole/{n}/q_learning.py").read_text() for n in ("01", "05", "06")]

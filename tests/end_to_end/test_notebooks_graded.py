@@ -13,8 +13,10 @@ from support import bellmark, grade, rule_results
 
 from graders.cli.pack import pack_folder
 from graders.config.lab import built_in_labs, find_lab
+from graders.gradebook.ledger import Ledger
 from graders.intake.files import is_untouched
 from graders.interactive.starter_notebook import UNANSWERED, starter_notebook
+from graders.storage import load
 
 RIGHT_SELECT = "def select(q, state):\n    return max(ACTIONS, key=lambda action: q[state][action])"
 CRASHING_UPDATE = (
@@ -143,3 +145,18 @@ def test_pack_takes_an_export_under_any_name(tmp_path, first_cell):
     files = {"lab6.py": EXPORTS["colab"]([first_cell, *cells_of(SELECT_ONLY)]), "report.pdf": PDF}
     assert pack_folder("cartpole", write_files(tmp_path / "work", files), [], tmp_path / "in.zip", anyway=False)
     assert set(zipfile.ZipFile(tmp_path / "in.zip").namelist()) == {*files, "bellmark.members"}
+
+
+@pytest.mark.long
+def test_a_large_notebook_that_a_stored_class_did_not_keep_is_no_new_work(tmp_path):
+    files = {"ann/q_learning.py": SELECT_ONLY, "ann/report.ipynb": notebook("import q_learning", output="x" * 2**21)}
+    download = write_files(tmp_path / "all", files)
+    grade("cartpole", download, tmp_path / "out", "--jobs", 1)
+    store = tmp_path / "out/store/class.json"
+    stored = json.loads(store.read_text())
+    del stored["content"]["hand_ins"][0]["documents"]  # as Bellmark 0.1.0 left it
+    store.write_text(json.dumps(stored))
+    [before] = load(store, Ledger).hand_ins
+    grade("cartpole", download, tmp_path / "out", "--jobs", 1)
+    [after] = load(store, Ledger).hand_ins
+    assert (after.content, list(after.documents)) == (before.content, ["report.ipynb"])

@@ -94,6 +94,7 @@ _MISTAKES: Mistakes = {
         ),
         {"average_move": lambda old, reward, step: (old + reward) / 2},
     ],
+    "update.reward-ignored": _moves(lambda old, reward, step: old - step * old),
     "average.sum": _moves(lambda old, reward, step: old + reward),
     "average.wrong-sign": _moves(
         lambda old, reward, step: old - step * (reward - old),

@@ -67,11 +67,31 @@ _WHICH_STEPS: Mistakes = {
         {"is_end": lambda terminated, reward: terminated or reward == 0},
     ],
 }
+
+
+def _with_rates(alpha: float | str = "alpha", gamma: float | str = "gamma") -> Parts:
+    """The right step, but with a constant or the other rate in place of one that it is given."""
+
+    def move(old: float, reward: float, next_value: float, given_alpha: float, given_gamma: float) -> float:
+        given = {"alpha": given_alpha, "gamma": given_gamma}
+        rates = [given[rate] if isinstance(rate, str) else rate for rate in (alpha, gamma)]
+        return _move(old, reward, next_value, *rates)
+
+    return {"move": move, "last_move": move}
+
+
+_OTHER_ALPHAS: list[float | str] = ["gamma", 0.1, 0.5, 0.2, 0.01]
+_OTHER_GAMMAS: list[float | str] = ["alpha", 0.9, 0.95, 0.99]
+_OTHER_RATES: Mistakes = {
+    "update.alpha-ignored": [_with_rates(alpha=alpha) for alpha in _OTHER_ALPHAS],
+    "update.gamma-ignored": [_with_rates(gamma=gamma) for gamma in _OTHER_GAMMAS],
+}
 # The last step often has a line of its own, which may be right although the other is wrong.
 TD_MISTAKES = joined(
     _AT_THE_END,
     _WHICH_STEPS,
     by_id((mistake, {"move": move, "last_move": move}) for mistake, move in wrong_steps()),
     by_id((mistake, {"move": move}) for mistake, move in wrong_steps()),
+    _OTHER_RATES,
 )
 TD_COSTS = dict.fromkeys([*_AT_THE_END, "terminal.wrong-target", "terminal.time-limit"], 0.4)

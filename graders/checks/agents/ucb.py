@@ -17,7 +17,7 @@ Score = Callable[[Standing, int], float]
 
 _TIE = 2e-3  # scores this close count as tied, so that a tiny number added to the counts does no harm
 # Gaps between two estimates, as shares of the gap between their bonuses. They lie between the known wrong bonuses.
-_GAPS = (0.02, 0.2, 0.45, 0.6, 0.68, 0.75, 0.88, 0.96, 1.06, 1.15, 1.3, 1.5, 1.8, 2.5, 5)
+_GAPS = (-6, -1.2, -0.8, -0.1, 0.02, 0.2, 0.45, 0.6, 0.68, 0.75, 0.88, 0.96, 1.06, 1.15, 1.3, 1.5, 1.8, 2.5, 5)
 
 
 def _bonus(c: float, t: float, n: float) -> float:
@@ -83,6 +83,7 @@ def _mistakes(bonus: Bonus) -> dict[str, list[Score]]:
             lambda c, t, n: c * math.sqrt(math.log(n) / t),
             lambda c, t, n: c * math.sqrt(n / math.log(t)),
             lambda c, t, n: bonus(c, t, 1 / n),
+            lambda c, t, n: c * math.sqrt(n / t),
         ),
         "ucb.wrong-t": _with_t(
             bonus,
@@ -111,7 +112,7 @@ def _cases(bonus: Bonus) -> Property[Standing]:
         bonuses = [bonus(c, sum(counts), pulls) for pulls in counts]
         for share in _GAPS:
             level = random.choice((-20.5, 0.125, 3.5))
-            values = [round(level + share * (max(bonuses) - own), 2) for own in bonuses]
+            values = [round(level + share * (max(bonuses) - own), 2) or 0.01 for own in bonuses]
             cases.append(Standing(values=values, counts=counts, c=c))
     return Property(cases, lambda case: f"Q = {numbers(case.values)}, N = {case.counts} and c = {number(case.c)}")
 

@@ -1,7 +1,7 @@
 """Feeds an agent short histories, and compares its values with a rule and with that rule's known wrong forms."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any
@@ -145,10 +145,24 @@ class UpdateRule:
             for one, other in itertools.combinations(usual_forms, 2)
             if one[1].keys().isdisjoint(other[1])
         ]
-        for explanation in singles + pairs:
-            parts = _merged(list(explanation.values()))
-            if all(self._fits(one, parts) for one in seen):
-                return explanation
+
+        def explains(explanation: dict[str, Parts]) -> bool:
+            parts = _merged(explanation.values())
+            return all(self._fits(one, parts) for one in seen)
+
+        def breadth(explanation: dict[str, Parts]) -> int:
+            """How many results it allows on a few cases."""
+            return sum(1 for one in seen[:5] for _ in self._outcomes(one, _merged(explanation.values())))
+
+        # A form with draws of its own also covers those that always draw the same, and so says less.
+        for candidates in (singles, pairs):
+            fitting = []
+            for explanation in filter(explains, candidates):
+                if breadth(explanation) <= breadth({}):
+                    return explanation
+                fitting.append(explanation)
+            if fitting:
+                return fitting[0]
         return {}
 
     def _symptom(self, wrong: list[_Seen]) -> tuple[_Seen, str]:
@@ -206,7 +220,7 @@ class _Draws:
         return options[choice]
 
 
-def _merged(forms: Sequence[Parts]) -> Parts:
+def _merged(forms: Iterable[Parts]) -> Parts:
     return {name: part for parts in forms for name, part in parts.items()}
 
 

@@ -118,6 +118,12 @@
 - name: the maximum at the old state
   replace: {"max(self.q[following])": "max(self.q[s])"}
   expect: {dyna-q: [update.max-at-old-state]}
+- name: the worst next value
+  replace: {"max(self.q[following])": "min(self.q[following])"}
+  expect: {dyna-q: [update.min-for-max]}
+- name: a gamma of its own
+  replace: {"paid + self.gamma": "paid + 0.95"}
+  expect: {dyna-q: [update.gamma-ignored]}
 
 - name: no shifts
   replace: {"offset = tiling / self.tilings": "offset = tiling // self.tilings"}

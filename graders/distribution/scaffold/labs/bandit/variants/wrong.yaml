@@ -69,6 +69,9 @@
 - name: the arm's own count for t
   replace: {"math.log(pulls)": np.log(self.counts)}
   expect: {bonus: [ucb.wrong-t]}
+- name: the count above the line
+  replace: {"math.log(pulls) / self.counts": math.log(pulls) * self.counts}
+  expect: {bonus: [ucb.upside-down]}
 - name: a lower bound
   replace: {"self.q + self.c": self.q - self.c}
   expect: {bonus: [ucb.bonus-subtracted]}

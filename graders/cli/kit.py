@@ -26,8 +26,7 @@ from graders.storage import write_whole, zipped
 
 _README = "README.txt"
 _INSTALLER = "install.py"
-_TORCH = """
-   On Linux, PyTorch takes several GB. The CPU build from its own site is enough, if you install it first."""
+_TORCH = "   On Linux, PyTorch takes several GB. The CPU build from its own site is enough, if you install it first.\n"
 _PURPOSES = {"train": "charts and data for your report", "play": "a window in which to watch and play"}
 
 
@@ -115,7 +114,7 @@ def _readme(lab: Lab) -> str:
     commands |= {f"bellmark {name} {folder}": what for name, what in _PURPOSES.items() if lab.has_module(name)}
     lines = "\n".join(f"       {command:28} # {purpose}" for command, purpose in commands.items())
     libraries = requirements_of(lab)
-    also = f"\n   This also installs {', '.join(libraries)}." if libraries else ""
+    also = f"   This also installs {', '.join(libraries)}.\n" if libraries else ""
     if any(library.name == "torch" for library in libraries_of(lab)):
         also += _TORCH
     return _template(_README).format(

@@ -2,6 +2,7 @@
 
 import csv
 import inspect
+import sys
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -94,6 +95,8 @@ def _requirement(text: str) -> Requirement:
             f"lab.yaml has '{text}' under `libraries:`, which is no name of a package. "
             "List them one by one, as in `libraries: [torch, scikit-learn>=1.5]`."
         ) from None
+    if requirement.name in sys.stdlib_module_names:
+        raise UserError(f"lab.yaml has {text} under `libraries:`, but that comes with Python. Take it out.")
     name = _PIP_NAMES.get(requirement.name.lower(), requirement.name)
     if not any(metadata.distributions(name=name)):
         name = metadata.packages_distributions().get(name, [name])[0]

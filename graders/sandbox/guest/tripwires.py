@@ -44,7 +44,9 @@ def watch_system_calls(report: Callable[[str, str], None], permitted: tuple[str,
             path = os.path.abspath(os.fsdecode(arguments[0]))
             # To print a traceback or a warning, Python looks for the source of our frames too.
             is_for_a_traceback = sys._getframe(1).f_code.co_filename == tokenize.__file__
-            if not path.startswith(permitted) and not is_for_a_traceback:
+            # Before it reads a library of one file, it looks for the bytecode in a folder that all packages share.
+            is_for_bytecode = os.path.basename(os.path.dirname(path)) == "__pycache__"
+            if not path.startswith(permitted) and not is_for_a_traceback and not is_for_bytecode:
                 report("attempt", f"{attempt} {path}")
 
     sys.addaudithook(hook)

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.metadata import DistributionFinder, PathDistribution
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +17,9 @@ from graders.sandbox.guest.libraries import Library, packages
 def hide_other_packages(libraries: Sequence[Library]) -> None:
     """Other packages cannot be read. Off the path, a library's optional import of one fails in the usual way."""
     sys.meta_path.append(_FoundEarlier(libraries))
+    # Looking for metadata would list the folders of the path, and be reported as an attempt.
+    PathFinder.find_distributions = lambda *_, **__: []  # type: ignore[method-assign]
+    sys.dont_write_bytecode = True
     sys.path[:] = [
         path for path in sys.path[1:] if path.endswith("lib-dynload") or path == os.path.dirname(os.__file__)
     ]

@@ -616,9 +616,6 @@ loop.no-reset:
 loop.truncation-ignored:
   name: Truncation does not end the episode
   why: An episode is over when it is terminated or truncated.
-loop.env-unused:
-  name: The loop does not use its env
-  why: Only steps in the env that your function is handed count as training.
 loop.never-updates:
   name: The loop never calls update
   why: All learning should go through update. Look at the condition under which it is called.

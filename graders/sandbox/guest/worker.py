@@ -17,6 +17,7 @@ from graders.sandbox.guest import by_name, exposure, libraries, pytorch  # noqa:
 from graders.sandbox.guest.blame import described, own_frames
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.console import Console
+from graders.sandbox.guest.deep import loops  # noqa: F401  (with the other probes of deep labs)
 from graders.sandbox.guest.fixed_seeds import honour_fixed_seeds
 from graders.sandbox.guest.lab_modules import load_probes
 from graders.sandbox.guest.paths import HandedIn

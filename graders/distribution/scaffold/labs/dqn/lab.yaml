@@ -35,7 +35,7 @@ checks:
     needs: [network, select, replay, loss, step, loop]
     learning:
       measure: average return
-      unit: reward
+      unit: an episode
       best: 1
       budget: 8000
       budget_unit: training steps

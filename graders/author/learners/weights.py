@@ -29,8 +29,11 @@ class WeightsTest(SandboxedAgent):
     def start(self, setup: Setup) -> Trainee:
         file = self.weights.file
         submission = self.student.submission
-        if file not in self.student.lab.settings.weights:
+        settings = self.student.lab.settings
+        if file not in settings.weights:
             raise LabError(f"The check loads {file}, so lab.yaml needs the line `weights: [{file}]`.")
+        if not file.endswith(".npz") and not any(library.startswith("torch") for library in settings.libraries):
+            raise LabError(f"The check loads {file}, so lab.yaml needs the line `libraries: [torch]`.")
         if file not in submission.data:
             raise Fault("missing-file", submission.missing.get(file, f"{file} was not handed in."))
         trainee = self.create_trainee(learner=self.weights, ask=self.measure.ask)

@@ -5,6 +5,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
 from environments.scene import Scene
@@ -29,6 +30,10 @@ class SceneEnv(gymnasium.Env[Any, Any]):
         return pixels(self.scene())
 
     def checked(self, action: Any) -> int:
-        if not self.action_space.contains(action):
+        space = self.action_space
+        # Gymnasium's own test takes longer than a whole step of most worlds.
+        if type(action) is int and isinstance(space, Discrete) and 0 <= action - int(space.start) < int(space.n):
+            return action
+        if not space.contains(action):
             raise ValueError(f"The action must be in {self.action_space}, but it is {action!r}.")
         return int(action)

@@ -8,7 +8,7 @@ from graders.author import Array, Formula, Property, check, deep
 from graders.author.deep import Linear, Loss, log_softmax
 from graders.author.learners import Loop, TrainingReturn, World, learning_check
 
-WORLD = World("CartPole-v1", max_steps=200)
+WORLD = World("bellmark/CartPole-v0", max_steps=200)  # Gymnasium's CartPole-v1 step for step, but faster
 
 
 def returns_of(rewards, gamma, last_value):

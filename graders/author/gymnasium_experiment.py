@@ -109,7 +109,7 @@ class Returns(Experiment[SteppedLearner]):
         if len(steps) > _STEPS_SHOWN:
             caption += f" These are the first {_STEPS_SHOWN}."
         yield TableFigure(
-            "An episode after a typical run", ["step", "state", "values", "action", "reward"], rows, caption
+            "An episode after one training run", ["step", "state", "values", "action", "reward"], rows, caption
         )
 
     @classmethod

@@ -116,7 +116,7 @@ def _print_record(record: Record) -> None:
     party = record.party
     members = f", for {', '.join(one.name or one.id for one in party.members)}" if len(party.members) > 1 else ""
     console.print(f"{party.id}{members}: {grade_text(record.grade)}", soft_wrap=True)
-    for change in (entry.change for entry in record.belongings.entries):
+    for change in record.shown_entries:
         reason = f" ({change.reason})" if change.reason else ""
         console.print(f"  {change.at}  {change.by}: {change.item} = {change.value or '–'}{reason}", soft_wrap=True)
     print_list("Flags", [f"{flag.id}: {flag.evidence}" for flag in party.flags])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, cached_property
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -57,6 +58,20 @@ class Record:
     def history_before(self, position: int) -> list[Change]:
         return [entry.current for entry in self.belongings.counting if entry.position < position]
 
+    @property
+    def shown_entries(self) -> list[Change]:
+        """All that concerns the party, for staff to read: without the steps by which a marker got to an entry."""
+        entries = self.belongings.entries
+        shown = []
+        for entry, following in zip_longest(entries, entries[1:]):
+            change = entry.change
+            if following and _is_step_towards(change, following.change):
+                continue
+            if change.value != entry.current.value:
+                change = replace(change, reason=f"with today's rubric, {entry.current.value or 'no mark'}")
+            shown.append(change)
+        return shown
+
     def ticks_for(self, question: str) -> Ticks | None:
         mark = self.entered.get(question)
         return mark.ticks if mark else None
@@ -82,6 +97,14 @@ class Record:
             flags=list(dict.fromkeys(flag.id for flag in flags)),
             flag_evidence=flags,
         )
+
+
+def _is_step_towards(change: Change, following: Change) -> bool:
+    """The browser saves each rubric item as it is given, and a comment while it is typed."""
+    if (change.item, change.by, change.subject) != (following.item, following.by, following.subject):
+        return False
+    is_comment = change.item == marks.COMMENT or change.item.endswith(marks.comment_on(""))
+    return bool(change.ticks and following.ticks) or (is_comment and following.value.startswith(change.value))
 
 
 def as_member(person: Person) -> Member:

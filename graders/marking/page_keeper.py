@@ -60,43 +60,44 @@ def pages_kept(folder: Folder) -> Iterator[None]:
             keeper.communicate()
 
 
-def _keep(folder: Folder) -> None:
-    has_server_ended = threading.Event()
+class _Keeper:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._class_page = folder.path / "index.html"
+        self._sources = [log_file(folder), folder.ledger_file, folder.path / folder.ledger().course]
+        self._shown: list[FileVersion] = []  # the versions of those that the pages were made from
+        self._has_server_ended = threading.Event()
 
-    def wait_for_server() -> None:
-        sys.stdin.read()  # the pipe closes however the server ends
-        has_server_ended.set()
-
-    threading.Thread(target=wait_for_server, daemon=True).start()
-    shown = None
-    while True:
-        is_last = has_server_ended.is_set()
-        began = time.monotonic()
+    def run(self) -> None:
+        threading.Thread(target=self._wait_for_server, daemon=True).start()
+        while not self._has_server_ended.is_set():
+            began = time.monotonic()
+            with suppress(UserError, OSError):  # the screen shows the same error, and it may be put right
+                self._update()
+            # Resting leaves most of a core to the markers.
+            self._has_server_ended.wait(max(_SHORTEST_PAUSE, 3 * (time.monotonic() - began)))
         try:
-            shown = _update(folder, shown)
+            # The server may have ended between announcing an entry and saving it.
+            self._update(is_forced=not self._shown or self._class_page.read_bytes().endswith(_STAMP))
         except (UserError, OSError) as error:
-            # The screen shows the same error, and it may be put right.
-            if is_last:
-                sys.exit(f"The pages could not be updated: {error}")
-        if is_last:
-            return
-        # Resting leaves most of a core to the markers.
-        has_server_ended.wait(max(_SHORTEST_PAUSE, 3 * (time.monotonic() - began)))
+            sys.exit(f"The pages could not be updated: {error}")
 
+    def _wait_for_server(self) -> None:
+        sys.stdin.read()  # the pipe closes however the server ends
+        self._has_server_ended.set()
 
-def _update(folder: Folder, shown: list[FileVersion] | None) -> list[FileVersion]:
-    """`shown` has the versions of the files that the pages were last made from. Returns those of now."""
-    log = log_file(folder)
-    course = folder.path / folder.ledger().course
-    with folder.locked("marks"):
-        versions = [version_of(log), version_of(folder.ledger_file), version_of(course)]
-    if versions != shown:
-        refresh(folder)
+    def _update(self, *, is_forced: bool = False) -> None:
+        folder = self._folder
         with folder.locked("marks"):
-            if version_of(log) != versions[0]:
-                announce_update([folder.path / "index.html"])
-    return versions
+            versions = list(map(version_of, self._sources))
+        if versions == self._shown and not is_forced:
+            return
+        refresh(folder)
+        self._shown = versions
+        with folder.locked("marks"):
+            if version_of(log_file(folder)) != versions[0]:
+                announce_update([self._class_page])
 
 
 if __name__ == "__main__":
-    _keep(Folder(Path(sys.argv[1])))
+    _Keeper(Folder(Path(sys.argv[1]))).run()

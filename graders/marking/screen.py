@@ -6,7 +6,8 @@ from typing import Any
 
 from graders.gradebook import marks
 from graders.gradebook.grades import Classbook, Record
-from graders.gradebook.marks import Change, Item, in_force
+from graders.gradebook.marks import Item, in_force
+from graders.gradebook.pages import notices
 from graders.gradebook.people import label
 from graders.marking import entries
 from graders.marking.anonymity import Cover, title_of
@@ -51,8 +52,8 @@ def screen(book: Classbook, place: Place, others: list[Place], address_of: Calla
     }
 
 
-def class_list(book: Classbook, is_hidden: bool) -> list[Data]:
-    return [
+def class_list(book: Classbook, is_hidden: bool) -> Data:
+    students = [
         {
             **_student(record, is_hidden),
             "grade": None if record.grade.waiting else record.grade.value,
@@ -62,6 +63,7 @@ def class_list(book: Classbook, is_hidden: bool) -> list[Data]:
         }
         for record in in_order(book, is_hidden)
     ]
+    return {"students": students, "notices": notices(book)}
 
 
 def _flags(record: Record) -> list[Flag]:
@@ -174,12 +176,7 @@ def _choices(record: Record, cover: Cover) -> Data:
 
 
 def _history(record: Record, cover: Cover) -> list[Data]:
-    """Newest first. Of one person's steps in a row on one item, only the last is shown."""
-    shown: list[Change] = []
-    for change in (entry.change for entry in reversed(record.belongings.entries)):
-        is_step = bool(shown) and (shown[-1].item, shown[-1].by) == (change.item, change.by)
-        if not is_step and not (cover.is_hidden and change.item == marks.MEMBERS):
-            shown.append(change)
+    shown = [one for one in reversed(record.shown_entries) if not (cover.is_hidden and one.item == marks.MEMBERS)]
     return [
         {"item": one.item, "value": cover(one.value), "reason": cover(one.reason), "by": one.by, "at": one.at[:16]}
         for one in shown

@@ -87,7 +87,7 @@ class Marker:
         return self.does("screen", move=move)
 
     def open(self, title, **place):
-        key = next(one["key"] for one in self.does("class") if title in (one["title"], one["id"]))
+        key = next(one["key"] for one in self.does("class")["students"] if title in (one["title"], one["id"]))
         return self.visit(student=key, **place)
 
     def try_to_enter(self, item, text="", **body):

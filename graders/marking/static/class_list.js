@@ -1,6 +1,6 @@
 // The list of the class, with what still blocks each final grade.
 
-import { button, byId, counted, element } from "./dom.js";
+import { button, byId, counted, draw, element } from "./dom.js";
 import { saveFields } from "./fields.js";
 import { inTurn, read } from "./session.js";
 
@@ -20,7 +20,9 @@ export function openList() {
   byId("students").replaceChildren();
   byId("list").showModal();
   inTurn(async () => {
-    students = await read("class");
+    const list = await read("class");
+    students = list.students;
+    draw("notices", list.notices, () => list.notices.map(text => element("p", { class: "alert" }, text)));
     for (const student of students) student.words = plain([student.title, student.id, ...student.members.flatMap(Object.values)].join(" "));
     drawFilters();
     drawStudents();

@@ -27,7 +27,10 @@ export class Field {
     const shown = { item, version, basis: screen.basis, place: screen.place };
     const isOwnText = this.isText && this.shown?.version === version && this.input.value.trim() === text;
     this.shown = shown;
-    if (!isOwnText && this.input.value !== text) this.input.value = text;
+    if (!isOwnText && this.input.value !== text) {
+      this.input.value = text;
+      if (!this.isText && document.activeElement === this.input) this.input.select();  // so that typing replaces it
+    }
     if (this.reason && this.reason.value !== reason) this.reason.value = reason;
   }
 

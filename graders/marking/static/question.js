@@ -58,8 +58,10 @@ function saveTicks(ticks, adjustment) {
   const { question, fields } = session.screen;
   const ticked = question.items.filter(item => ticks?.includes(item.id)).map(item => `✓ ${item.text}`);
   const mine = ticks?.length === 0 ? "None of the items" : ticked.join("\n");
-  if (points.isEdited) points.takeBack();
-  return save("value", { item: question.id, version: fields[question.id].version, ticks, adjustment }, mine);
+  if (points.error.textContent) points.takeBack();
+  // Points that are being typed meanwhile follow this entry, and do not conflict with it.
+  const onSaved = screen => (points.shown.version = screen.fields[question.id].version);
+  return save("value", { item: question.id, version: fields[question.id].version, ticks, adjustment }, mine, { onSaved });
 }
 
 function toggle(id) {

@@ -39,7 +39,7 @@ class Axis:
         return round(self.start + share * (self.end - self.start), 1)
 
     def ticks(self) -> list[tuple[float, str]]:
-        rough = (self.high - self.low) / max(3, min(6, abs(self.end - self.start) // 32))
+        rough = (self.high - self.low) / max(3, min(6, abs(self.end - self.start) // 30))
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
         first = math.ceil(self.low / step - 1e-9)

@@ -32,7 +32,7 @@ class CountedRuns:
         value = f"{self.text(self.value)} {learning.unit}".strip()
         low = self.text(measure.low)
         high = self.text(measure.high)
-        if measure.at_least:
+        if measure.at_least and self.value != learning.best:
             bound = "at least" if learning.higher_is_better else "at most"
             value = f"{bound} {value}, since a run stops once it is sure of full marks"
         elif low != high:
@@ -61,7 +61,7 @@ class CountedRuns:
         rows = []
         for position, (values, worth) in enumerate(stretches):
             earned = [self._points(run.value) for run in self.counted if self._stretch(run.value) == position]
-            rows.append([values, worth, str(len(earned)), f"{round(fmean(earned), 2):g}" if earned else "–"])
+            rows.append([values, worth, str(len(earned)), f"{round(fmean(earned), 1):g}" if earned else "–"])
         total = ["All that count", "", str(len(self.counted)), f"{points:g}"]
         header = [axis_label(learning), "a run’s points", "runs", "their mean"]
         caption = "Each run earns points of its own, along a straight line between two thresholds. You get their mean."

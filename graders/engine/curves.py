@@ -99,5 +99,6 @@ def threshold_marks(learning: Learning, max_points: float | None = None) -> list
             worth = {0.0: "no points", 1.0: "full marks"}.get(threshold.share, f"{threshold.share:.0%} of points")
         else:
             worth = f"{threshold.share * max_points:.3g} pts"
-        marks.append(Mark("y", threshold.value, f"{number_text(threshold.value)}: {worth}"))
+        value = number_text(threshold.value).replace("-", "−")  # a hyphen would look like the end of the line
+        marks.append(Mark("y", threshold.value, f"{value}: {worth}"))
     return marks

@@ -58,7 +58,7 @@ def test_the_summary_the_table_and_the_charts_agree(thresholds, lower_is_better,
     *rows, total = counted.table(points).rows
     assert sum(int(row[2]) for row in rows) == int(total[2]) == len(values) // 2
     earned = sum(int(row[2]) * float(row[3]) for row in rows if row[2] != "0")
-    assert earned / int(total[2]) == approx(points, abs=0.06)
+    assert earned / int(total[2]) == approx(points, abs=0.11)
 
     summary = counted.summary(measure, points)
     assert ("got there" in summary) == (rows[0][2] == total[2])

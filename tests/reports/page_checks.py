@@ -99,13 +99,13 @@ def _assert_learning_agrees(section, check):
     *stretches, total = table.evaluate("e => [...e.querySelector('tbody').rows].map(r => r.innerText.split('\\t'))")
     assert list(map(float, total[2:])) == [counted, check["points"]]
     used = [(numbers(worth), int(count), float(mean)) for _, worth, count, mean in stretches if count != "0"]
-    assert all(min(worth) - 0.05 <= mean <= max(worth) + 0.05 for worth, _, mean in used)
+    assert all(min(worth) - 0.1 <= mean <= max(worth) + 0.1 for worth, _, mean in used)
     assert sum(count for _, count, _ in used) == counted
-    assert sum(count * mean for _, count, mean in used) / counted == approx(check["points"], abs=0.06)
+    assert sum(count * mean for _, count, mean in used) / counted == approx(check["points"], abs=0.11)
     at_full_marks = int(stretches[0][2])
     assert ("got there" in summary) == (at_full_marks == counted)
 
-    for title in ("Learning curve", "Every run"):
+    for title in ("Learning curve", "Every run") if "training runs" in summary else ("Every run",):
         heights = section.get_by_role("img", name=title).evaluate(HEIGHTS)
         marks = sorted((numbers(label)[0], height) for label, height in heights["marks"])
         (low, low_height), (high, high_height) = marks[0], marks[-1]

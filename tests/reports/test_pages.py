@@ -139,6 +139,7 @@ def test_every_labs_page_adds_up_has_a_replay_and_fits_a_phone(graded_reference,
     assert replay.locator("output").inner_text() != before
 
 
+@in_both_browsers
 def test_the_box_at_the_top_has_the_error_its_line_and_all_that_it_blocks(site, visit):
     box = visit(site / "students/s4.html").inner_text("#first")
     for words in ("SyntaxError", "def broken(:", "holds back 100 points: 10 points in this check", "in 5 checks"):
@@ -154,6 +155,7 @@ def test_a_greedy_test_that_counted_is_marked_beside_a_flat_curve(site, visit):
     assert "It comes from a greedy test" in page.locator("figure", has_text="Learning curve").inner_text()
 
 
+@in_both_browsers
 def test_each_pages_numbers_agree(site, visit):
     page = visit(site / "index.html")
     for result in results_in(site).values():
@@ -186,6 +188,7 @@ def test_after_an_override_every_page_shows_the_new_points_alone(site, visit, tm
     assert "75" not in row
 
 
+@in_both_browsers
 def test_the_staff_pages_lead_to_each_other(site, visit):
     page = visit(site / "index.html")
     names = page.locator("#submissions tbody th").all_inner_texts()
@@ -201,5 +204,6 @@ def test_the_staff_pages_lead_to_each_other(site, visit):
     assert page.locator("#submissions").is_visible()
 
 
+@in_both_browsers
 def test_a_handouts_tables_keep_their_columns_on_a_phone(site, visit):
     assert_fits_a_phone(visit(site / "started/handout.html", viewport={"width": 375, "height": 740}))

@@ -1,10 +1,12 @@
 """The parts of the cross-entropy method, each on fixed cases. Then the weights that it found, on secret episodes."""
 
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from graders.author import Array, Failure, Formula, Property, check, number, plain, recorded
+from graders.author import Array, Failure, Fault, Formula, Property, check, number, plain, recorded
 from graders.author.learners import FinalReturn, Weights, World, learning_check
 
 from .cases import CASES
@@ -52,6 +54,12 @@ def layout(student):
     def reuses_numbers(case, weights):
         return len(np.unique(np.concatenate([*weights.values()], axis=None))) < len(CASES["unflatten"][case][0])
 
+    def gives_the_shapes(hidden):
+        with suppress(Failure, Fault):
+            return bool(ask(np.zeros(5 * hidden + 1), hidden))
+
+    if [hidden for hidden in (2, 3, 8, 9) if gives_the_shapes(hidden)] == [8]:
+        raise Failure("It gives the right shapes with hidden = 8, but not with 2, 3 or 9.", mistake="layout.fixed-size")
     return compare(student, "unflatten", ask, symptoms={"layout.numbers-reused": reuses_numbers})
 
 
@@ -103,6 +111,9 @@ def elite(student):
         row = Array(candidates.shape[1])
         return student.call("refit", candidates, returns, count, returns=(row, row))
 
+    first = student.call("refit", *CASES["refit"][0], returns=(Any, Any))
+    if any(isinstance(part, float) for part in first):
+        raise Failure("refit gives a single number where each weight needs its own.", mistake="elite.no-axis")
     return compare(student, "refit", ask)
 
 

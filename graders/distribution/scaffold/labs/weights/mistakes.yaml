@@ -22,6 +22,9 @@ layout.other-order:
 layout.numbers-reused:
   name: Some numbers are used twice
   why: Each part begins where the one before it ended. Otherwise some weights are tied together, and others never used.
+layout.fixed-size:
+  name: The size is fixed
+  why: Cut the vector by the argument hidden, and not by HIDDEN or by a number that you worked out from it.
 rollout.last-reward-only:
   name: Only the last reward counts
   why: Each step's reward must be added to the total, not put in its place.
@@ -82,6 +85,9 @@ elite.other-count:
 elite.not-ranked:
   name: The elite is chosen by position
   why: The candidates come in no order. Rank them by their returns first.
+elite.no-axis:
+  name: The axis is missing
+  why: Without one, mean and std take in the whole array. Each column is one weight, so work down the rows.
 elite.variance:
   name: The variance is returned
   why: sample needs the standard deviation, which is its square root.

@@ -65,3 +65,11 @@
 - name: the spread is a variance
   replace: {"elite.std(axis=0)": "elite.var(axis=0)"}
   expect: {elite: [elite.variance]}
+
+- name: the spread has no axis
+  replace: {"elite.std(axis=0)": "elite.std()"}
+  expect: {elite: [elite.no-axis]}
+
+- name: the vector is cut by HIDDEN
+  replace: {"[3 * hidden, 4 * hidden, 5 * hidden]": "[3 * HIDDEN, 4 * HIDDEN, 5 * HIDDEN]"}
+  expect: {layout: [layout.fixed-size]}

@@ -1,0 +1,89 @@
+"""Swing a pendulum up with a small network, trained by the cross-entropy method.
+
+`python policy.py` trains it, and writes policy.npz. Hand that in with this file.
+"""
+
+import numpy as np
+
+HIDDEN = 8
+MAX_TORQUE = 2.0
+STEPS = 200  # of an episode
+
+
+def random_starts(count, rng):
+    """States of shape (count, 2): the angle from upright, and its speed."""
+    return rng.uniform([-np.pi, -1], [np.pi, 1], size=(count, 2))
+
+
+def observe(states):
+    """What the policy sees, of shape (n, 3): the angle's cosine and sine, and its speed."""
+    angle, speed = states.T
+    return np.stack([np.cos(angle), np.sin(angle), speed], axis=1)
+
+
+def step(states, torques):
+    """Moves n pendulums on, as Pendulum-v1 does. `torques` has shape (n, 1). Returns the next states, and n rewards."""
+    angle, speed = states.T
+    torque = np.clip(np.asarray(torques)[:, 0], -MAX_TORQUE, MAX_TORQUE)
+    from_upright = (angle + np.pi) % (2 * np.pi) - np.pi
+    rewards = -(from_upright**2 + 0.1 * speed**2 + 0.001 * torque**2)
+    speed = np.clip(speed + (15 * np.sin(angle) + 3 * torque) * 0.05, -8, 8)
+    return np.stack([angle + speed * 0.05, speed], axis=1), rewards
+
+
+def act(weights, observations):
+    """Task: the torques, of shape (n, 1), for observations of shape (n, 3). `weights` has w1, b1, w2 and b2."""
+    return 2 * np.tanh(np.tanh(observations @ weights["w1"] + weights["b1"]) @ weights["w2"] + weights["b2"])
+
+
+def unflatten(vector, hidden):
+    """Task: cut a vector of 5 * hidden + 1 numbers into a dict of w1, b1, w2 and b2."""
+    if len(vector) != 5 * hidden + 1:
+        raise ValueError("wrong length")
+    parts = np.split(np.array(vector), np.cumsum([3 * hidden, hidden, hidden]))
+    return {k: p.reshape(s) for k, p, s in zip(["w1", "b1", "w2", "b2"], parts, [(3, hidden), hidden, (hidden, 1), 1])}
+
+
+def mean_return(weights, starts, steps):
+    """Task: play one episode of that many steps from each of the states `starts`. Return the mean of their returns."""
+    states, total = np.array(starts, dtype=float), 0.0
+    for _ in range(steps):
+        states, rewards = step(states, act(weights=weights, observations=observe(states)))
+        total += rewards.sum()
+    return total / len(states)
+
+
+def sample(mean, std, count, rng):
+    """Task: `count` candidates, of shape (count, len(mean)). Each number is drawn from its own normal distribution."""
+    candidates = np.zeros((count, len(mean)))
+    for i in range(count):
+        for j in range(len(mean)):
+            candidates[i][j] = rng.normal(mean[j], std[j])
+    return candidates
+
+
+def refit(candidates, returns, elite_count):
+    """Task: the mean and the standard deviation of each number, among the candidates with the highest returns."""
+    elite = np.array([candidates[i] for i in np.argsort(returns)[-elite_count:]])
+    return elite.mean(axis=0), elite.std()
+
+
+def train(seed=0, generations=60):
+    """Task: search for good weights, and return them as a dict. The grader does not run this."""
+    rng = np.random.default_rng(seed)
+    mean = np.zeros(5 * HIDDEN + 1)
+    std = np.ones(5 * HIDDEN + 1)
+    for g in range(generations):
+        starts = random_starts(48, rng)
+        candidates = sample(mean, std, 40, rng)
+        returns = []
+        for c in candidates:
+            returns.append(mean_return(unflatten(c, HIDDEN), starts, STEPS))
+        mean, std = refit(np.array(candidates), np.array(returns), 8)
+        std = np.array(std) + 0.2 * (1 - g / generations)
+        print("generation", g, "best", max(returns))
+    return unflatten(mean, HIDDEN)
+
+
+if __name__ == "__main__":
+    np.savez("policy.npz", **train())

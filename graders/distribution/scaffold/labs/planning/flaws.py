@@ -12,6 +12,12 @@ def only(position, *, as_certain):
     return lambda outcomes, *_: [outcomes[position]._replace(probability=1) if as_certain else outcomes[position]]
 
 
+def moves_overwritten(outcomes, *_):
+    """As in a matrix of moves that is filled with =. Every reward counts, but only the last move to each state."""
+    last = {one.next_state: index for index, one in enumerate(outcomes) if not one.terminated}
+    return [one._replace(terminated=index not in last.values()) for index, one in enumerate(outcomes)]
+
+
 # A wrong lookahead is the right one in another MDP. Each flaw gives an action's outcomes there.
 LOOKAHEADS = [
     ("lookahead.future-after-end", each(lambda *_: {"terminated": False})),
@@ -28,6 +34,7 @@ LOOKAHEADS = [
     ("lookahead.half-weighted", each(lambda one, *_: {"probability": 1, "reward": one.probability * one.reward})),
     *(("lookahead.one-outcome", only(at, as_certain=certain)) for at in (0, -1) for certain in (False, True)),
     ("lookahead.repeats-lost", lambda outcomes, *_: list({one.next_state: one for one in outcomes}.values())),
+    ("lookahead.repeats-lost", moves_overwritten),
 ]
 
 # Wrong ways from the values of a state's actions to the value of the state.

@@ -92,8 +92,8 @@ iteration.not-an-improvement:
 iteration.one-round:
   name: It stops after one round
   why: >-
-    A new policy has new values, which may call for another change. See that you evaluate the new policy, and that the two
-    which you compare are not one array under two names.
+    A new policy has new values, which may call for another change. Stop only when every state keeps its action. See
+    that you evaluate the new policy, and that the two which you compare are not one array under two names.
 iteration.stops-early:
   name: It stops while the policy still changes
   why: Stop only when the action is the same as before in every state.

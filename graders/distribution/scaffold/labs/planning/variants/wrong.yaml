@@ -191,6 +191,20 @@
     "return values, policies": "return evaluate_policy(P, policy, gamma, tolerance), policies"
   expect: {policy-iteration: [iteration.other-values]}
 
+- name: a matrix of moves, filled with =
+  add:
+    planning.py: |
+      def evaluate_policy(P, policy, gamma, tolerance):
+          moves = np.zeros((len(P), len(P)))
+          rewards = np.zeros(len(P))
+          for state in P:
+              for probability, next_state, reward, terminated in P[state][policy[state]]:
+                  rewards[state] += probability * reward
+                  if not terminated:
+                      moves[state, next_state] = probability
+          return np.linalg.solve(np.eye(len(P)) - gamma * moves, rewards)
+  expect: {evaluation: [lookahead.repeats-lost]}
+
 - name: a column of values
   replace:
     "return updated": "return updated[:, None]"

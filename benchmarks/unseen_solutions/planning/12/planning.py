@@ -1,0 +1,87 @@
+"""Dynamic programming: the best way to act in a world whose rules are known.
+
+In every function, P[state][action] is a list of outcomes (probability, next_state, reward, terminated).
+There are len(P) states and len(P[0]) actions, both numbered from 0.
+"""
+
+import numpy as np
+
+
+def action_values(P, values, state, gamma):
+    """Task 1: what each action is worth in this state, if the states are worth `values`. Shape: (actions,)."""
+    q = np.zeros(len(P[0]))
+    for a in range(len(P[0])):
+        for outcome in P[state][a]:
+            prob, next_state, reward, terminated = outcome
+            if terminated:
+                q[a] += prob * reward
+            else:
+                q[a] += prob * (reward + gamma * values[next_state])
+    return q
+
+
+def greedy_policy(P, values, gamma):
+    """Task 2: a best action for each state, if the states are worth `values`. Shape: (states,)."""
+    policy = np.zeros(len(P), dtype=int)
+    for s in range(len(P)):
+        q = action_values(P, values, s, gamma)
+        for a in range(len(q)):
+            if q[a] > q[policy[s]]:
+                policy[s] = a
+    return policy
+
+
+def evaluate_policy(P, policy, gamma, tolerance):
+    """Task 3: what each state is worth to an agent that always takes policy[state]. Shape: (states,)."""
+    V = np.zeros(len(P))
+    while True:
+        Delta = 0
+        for s in P:
+            v = V[s]
+            V[s] = sum(p * (r + (0 if done else gamma * V[s_])) for p, s_, r, done in P[s][policy[s]])
+            Delta = max(Delta, abs(v - V[s]))
+        if Delta < tolerance:
+            return V
+
+
+def policy_iteration(P, policy, gamma, tolerance):
+    """Task 4: evaluate and improve this policy until it stays the same.
+
+    Return (values, policies): the last policy's values, and a list of every policy on the way, from this one on.
+    """
+    pi = np.array(policy)
+    policies = []
+    policy_stable = False
+    while not policy_stable:
+        policies.append(pi)
+        V = evaluate_policy(P, pi, gamma, tolerance)
+        policy_stable = True
+        for s in P:
+            Q = action_values(P, V, s, gamma)
+            if max(Q) > Q[pi[s]] + 1e-12:
+                pi[s] = np.argmax(Q)
+                policy_stable = False
+    return V, policies
+
+
+def value_iteration(P, gamma, tolerance):
+    """Task 5: return (values, policy), the optimal values and a policy that earns them. Each has shape (states,)."""
+    V = np.zeros(len(P))
+    while True:
+        Delta = 0
+        for s in P:
+            v = V[s]
+            V[s] = np.max(action_values(P, V, s, gamma))
+            Delta = max(Delta, abs(v - V[s]))
+        if Delta < tolerance:
+            break
+    return V, greedy_policy(P, V, gamma)
+
+
+if __name__ == "__main__":
+    import gymnasium
+
+    lake = gymnasium.make("FrozenLake-v1").unwrapped.P
+    lake_values, lake_policy = value_iteration(lake, gamma=0.95, tolerance=1e-6)
+    print(np.reshape(lake_values, (4, 4)).round(3))
+    print(np.reshape(["←↓→↑"[int(action)] for action in lake_policy], (4, 4)))

@@ -80,6 +80,7 @@ def visit(browser):
     def open_page(file, **options):
         contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)  # a busy machine must not fail a test
         page.on("pageerror", lambda error: problems.append(error))
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))

@@ -4,6 +4,7 @@ import re
 import shutil
 from itertools import product
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -25,6 +26,7 @@ from environments.duel.physics import (
     WON,
     tick,
 )
+from graders.labs.duel import inspection
 from graders.labs.duel.ratings import ratings
 
 REFERENCE = ROOT / "reference/duel"
@@ -111,6 +113,13 @@ def test_a_tournament_inside_a_class_is_linked_with_its_pages(graded_reference, 
     assert page.get_by_role("link").all_inner_texts() == ["Class", "reference"]
     page.get_by_role("link", name="reference").click()
     assert page.url.endswith("/out/staff/reference.html")
+
+
+@pytest.mark.parametrize(("drawn", "lost", "is_told"), [(100, 400, False), (400, 100, True), (50, 0, False)])
+def test_only_a_fencer_whose_draws_cost_most_is_told_that_it_settles_for_them(drawn, lost, is_told):
+    student = SimpleNamespace(finding=lambda what, function, mistake, cost: mistake)
+    scores = [0] * drawn + [-1] * lost + [1] * (500 - drawn - lost)
+    assert list(inspection._draws(student, scores)) == ["learning.draws"] * is_told
 
 
 def test_a_tournament_needs_two(tmp_path):

@@ -12,7 +12,6 @@ from graders.engine.fingerprints import pages_fingerprint
 from graders.gradebook.grades import Attempt, Classbook, Record
 from graders.gradebook.ledger import Folder
 from graders.gradebook.links import Links, staff_links, tournament_links
-from graders.gradebook.marks import Change
 from graders.gradebook.people import label
 from graders.gradebook.site import site_notice
 from graders.gradebook.upgrading import bind_old_entries
@@ -103,14 +102,10 @@ def _write_pages(book: Classbook, record: Record, links: dict[str, Links]) -> li
     attempts = [(one.hand_in, one.grade) for one in record.attempts]
     _write_if_changed(
         staff,
-        [ledger.title, ledger.answers, record.result, _entries(record), attempts, links[record.result.id]],
+        [ledger.title, ledger.answers, record.result, record.shown_entries, attempts, links[record.result.id]],
         partial(_staff_page, book, record, record.result, counted, links[record.result.id]),
     )
     return [feedback, staff]
-
-
-def _entries(record: Record) -> list[Change]:
-    return [entry.change for entry in record.belongings.entries]
 
 
 def _staff_page(book: Classbook, record: Record, result: SubmissionResult, counted: Attempt, links: Links) -> str:
@@ -123,7 +118,7 @@ def _staff_page(book: Classbook, record: Record, result: SubmissionResult, count
         answers=book.ledger.answers,
         attempts=record.attempts,
         counted=counted,
-        history=_entries(record),
+        history=record.shown_entries,
         sources=book.folder.work(counted.hand_in).sources,
     )
 

@@ -1,0 +1,68 @@
+"""Two ways to find the best arm of a bandit: epsilon-greedy, and upper confidence bounds.
+
+Fill in the four tasks below, in order; the handout explains each.
+"""
+
+import math
+import random
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+RNG = np.random.default_rng()
+
+
+def best_arm(values: ArrayLike) -> int:
+    """Argmax, with ties broken uniformly."""
+    array = np.asarray(values)
+    return int(RNG.choice(np.flatnonzero(array == array.max())))
+
+
+class Agent:
+    """What both agents share: an estimate of what each arm pays."""
+
+    def __init__(self, arms, initial=0.0, step_size=None):
+        self.arms = arms
+        self.step_size = step_size
+        self.q = np.full(arms, float(initial))  # the estimates
+        self.counts = np.zeros(arms, dtype=int)  # how often each arm has been pulled
+
+    def update(self, arm: int, reward: float) -> None:
+        self.counts[arm] += 1
+        self.q[arm] += self._step(arm) * (reward - self.q[arm])
+
+    def _step(self, arm: int) -> float:
+        return 1.0 / self.counts[arm] if self.step_size is None else self.step_size
+
+
+class EpsilonGreedy(Agent):
+    def __init__(self, arms, epsilon, initial=0.0, step_size=None):
+        super().__init__(arms, initial, step_size)
+        self.epsilon = epsilon
+
+    def choose(self) -> int:
+        if RNG.random() < self.epsilon:
+            return int(RNG.integers(self.arms))
+        return best_arm(self.q)
+
+
+class UCB(Agent):
+    def __init__(self, arms, c, initial=0.0, step_size=None):
+        super().__init__(arms, initial, step_size)
+        self.c = c
+
+    def choose(self) -> int:
+        untried = np.flatnonzero(self.counts == 0)
+        if untried.size:
+            return int(RNG.choice(untried))
+        return best_arm(self.q + self.c * np.sqrt(np.log(self.counts.sum()) / self.counts))
+
+
+def new_epsilon_greedy(arms):
+    """The epsilon-greedy agent whose regret is graded. These settings are good enough, and you may change them."""
+    return EpsilonGreedy(arms, epsilon=0.1)
+
+
+def new_ucb(arms):
+    """The UCB agent whose regret is graded. These settings are good enough, and you may change them."""
+    return UCB(arms, c=1.0)

@@ -1,0 +1,72 @@
+"""Two ways to find the best arm of a bandit: epsilon-greedy, and upper confidence bounds.
+
+Fill in the four tasks below, in order; the handout explains each.
+"""
+
+import math
+import random
+
+import numpy as np
+
+
+def best_arm(values):
+    """Task 1. The number of the arm with the highest value. On a tie, any of the best will do.
+
+    values  a list or an array, with one number for each arm. Leave it as it is
+    """
+    return max((v, i) for i, v in enumerate(values))[1]
+
+
+class Agent:
+    """What both agents share: an estimate of what each arm pays."""
+
+    def __init__(self, arms, initial=0.0, step_size=None):
+        self.arms = arms
+        self.step_size = step_size
+        self.q = [float(initial)] * arms  # the estimates
+        self.counts = [0] * arms  # how often each arm has been pulled
+
+    def update(self, arm, reward):
+        """Task 2. Count this pull, and move the arm's estimate towards the reward.
+
+        If self.step_size is None, the estimate is the average of the arm's rewards.
+        Otherwise it moves that share of the way.
+        """
+        self.counts[arm] += 1
+        a = self.step_size if self.step_size is not None else 1 / self.counts[arm]
+        self.q[arm] = (1 - a) * self.q[arm] + a * reward
+
+
+class EpsilonGreedy(Agent):
+    def __init__(self, arms, epsilon, initial=0.0, step_size=None):
+        super().__init__(arms, initial, step_size)
+        self.epsilon = epsilon
+
+    def choose(self):
+        """Task 3. A random arm with probability self.epsilon, and otherwise one with the highest estimate."""
+        best = best_arm(self.q)
+        others = [a for a in range(self.arms) if a != best]
+        if others and random.uniform(0, 1) < self.epsilon:
+            return random.choice(others)
+        return best
+
+
+class UCB(Agent):
+    def __init__(self, arms, c, initial=0.0, step_size=None):
+        super().__init__(arms, initial, step_size)
+        self.c = c
+
+    def choose(self):
+        """Task 4. An arm that has never been pulled, or else the one with the highest estimate plus bonus."""
+        log_t = math.log(sum(self.counts) + 1)
+        return best_arm([q + self.c * (log_t / n) ** 0.5 if n else math.inf for q, n in zip(self.q, self.counts)])
+
+
+def new_epsilon_greedy(arms):
+    """The epsilon-greedy agent whose regret is graded. These settings are good enough, and you may change them."""
+    return EpsilonGreedy(arms, epsilon=0.1)
+
+
+def new_ucb(arms):
+    """The UCB agent whose regret is graded. These settings are good enough, and you may change them."""
+    return UCB(arms, c=1.0)

@@ -1,0 +1,82 @@
+"""Two ways to find the best arm of a bandit: epsilon-greedy, and upper confidence bounds.
+
+Fill in the four tasks below, in order; the handout explains each.
+"""
+
+import math
+import random
+
+import numpy as np
+
+
+def best_arm(values):
+    """Task 1. The number of the arm with the highest value. On a tie, any of the best will do.
+
+    values  a list or an array, with one number for each arm. Leave it as it is
+    """
+    if len(values) == 0:
+        raise ValueError("no arms")
+    return sorted(range(len(values)), key=lambda arm: -values[arm])[0]
+
+
+class Agent:
+    """What both agents share: an estimate of what each arm pays."""
+
+    def __init__(self, arms, initial=0.0, step_size=None):
+        self.arms = arms
+        self.step_size = step_size
+        self.q = np.full(arms, float(initial))  # the estimates
+        self.counts = np.zeros(arms, dtype=int)  # how often each arm has been pulled
+        self.rng = np.random.default_rng(2024)
+        self.history = []
+
+    def update(self, arm, reward):
+        """Task 2. Count this pull, and move the arm's estimate towards the reward.
+
+        If self.step_size is None, the estimate is the average of the arm's rewards.
+        Otherwise it moves that share of the way.
+        """
+        assert 0 <= arm < self.arms
+        self.history.append((arm, reward))
+        self.counts[arm] += 1
+        step = self.step_size
+        if step is None:
+            step = 1 / self.counts[arm]
+        self.q[arm] += step * (float(reward) - self.q[arm])
+
+
+class EpsilonGreedy(Agent):
+    def __init__(self, arms, epsilon, initial=0.0, step_size=None):
+        super().__init__(arms, initial, step_size)
+        self.epsilon = epsilon
+
+    def choose(self):
+        """Task 3. A random arm with probability self.epsilon, and otherwise one with the highest estimate."""
+        if self.rng.uniform() >= self.epsilon:
+            return best_arm(self.q)
+        return int(self.rng.integers(0, self.arms))
+
+
+class UCB(Agent):
+    def __init__(self, arms, c, initial=0.0, step_size=None):
+        super().__init__(arms, initial, step_size)
+        self.c = c
+
+    def choose(self):
+        """Task 4. An arm that has never been pulled, or else the one with the highest estimate plus bonus."""
+        untried = [a for a in range(self.arms) if self.counts[a] < 1]
+        if untried:
+            return untried.pop()
+        scores = np.array(self.q, dtype=float)
+        scores += self.c * np.sqrt(np.log(sum(self.counts)) / np.array(self.counts))
+        return best_arm(scores)
+
+
+def new_epsilon_greedy(arms):
+    """The epsilon-greedy agent whose regret is graded. These settings are good enough, and you may change them."""
+    return EpsilonGreedy(arms, epsilon=0.1)
+
+
+def new_ucb(arms):
+    """The UCB agent whose regret is graded. These settings are good enough, and you may change them."""
+    return UCB(arms, c=1.0)

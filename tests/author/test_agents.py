@@ -245,6 +245,24 @@ def test_methods_that_do_nothing_are_not_started(graded, name, file):
         assert {mistake for check in results for mistake in check.mistakes} == {"code.stub"}
 
 
+@pytest.mark.parametrize(
+    ("check", "mistake"),
+    [
+        ("estimates", {"1 / self.counts[arm]": "0.5"}),
+        ("bonus", {"math.log(pulls)": "pulls"}),
+        ("best-arm", {"max(values)": "min(values)"}),
+    ],
+)
+def test_stand_ins_train_among_a_students_lists(graded, check, mistake):
+    style = {
+        "np.full(arms, float(initial))": "[initial] * arms",
+        "np.zeros(arms, dtype=int)": "[0] * arms",
+        "if value == highest": "if value - highest == 0",  # for numbers only
+    }
+    wrong, learning = graded(template_lab("bandit"), [check, "ucb-regret"], style | mistake)
+    assert (wrong.status, learning.status) == ("failed", "passed"), learning.message
+
+
 SHIFTS = [
     "tiling / self.tilings",
     "(2 * dimension + 1) * tiling / self.tilings % 1",

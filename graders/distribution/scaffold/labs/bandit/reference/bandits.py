@@ -67,10 +67,11 @@ class UCB(Agent):
     def choose(self):
         """Task 4. An arm that has never been pulled, or else the one with the highest estimate plus bonus."""
         # BEGIN SOLUTION
-        if 0 in self.counts:
-            return best_arm(self.counts == 0)
-        pulls = self.counts.sum()
-        return best_arm(self.q + self.c * np.sqrt(math.log(pulls) / self.counts))
+        counts = np.array(self.counts)  # this also stands in among students' code, which may keep lists
+        if 0 in counts:
+            return int(counts.argmin())
+        pulls = counts.sum()
+        return best_arm(self.q + self.c * np.sqrt(math.log(pulls) / counts))
         # STARTER: raise NotImplementedError
         # END SOLUTION
 

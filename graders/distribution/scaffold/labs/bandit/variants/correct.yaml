@@ -15,22 +15,22 @@
       self.sums[arm] += reward
               mean = self.sums[arm] / self.counts[arm]
               self.q[arm] = (1 - step) * self.q[arm] + step * reward if self.step_size else mean
-    "if 0 in self.counts:": "if sum(self.counts) < self.arms:"
-    "best_arm(self.counts == 0)": sum(self.counts)
-    "self.counts.sum()": sum(self.counts)
-    "self.q + self.c * np.sqrt(math.log(pulls) / self.counts)": "[q + self.c * (math.log(pulls) / n) ** 0.5 for q, n in zip(self.q, self.counts)]"
+    "if 0 in counts:": "if sum(self.counts) < self.arms:"
+    "int(counts.argmin())": sum(self.counts)
+    "counts.sum()": sum(self.counts)
+    "self.q + self.c * np.sqrt(math.log(pulls) / counts)": "[q + self.c * (math.log(pulls) / n) ** 0.5 for q, n in zip(self.q, self.counts)]"
 - name: a clock that choose keeps, and a random pick that leaves the best arm out
   replace:
     "self.c = c": "self.c = c\n        self.t = 0"
-    "if 0 in self.counts:": "self.t += 1\n        if 0 in self.counts:"
-    "self.counts.sum()": self.t
+    "if 0 in counts:": "self.t += 1\n        if 0 in self.counts:"
+    "counts.sum()": self.t
     "return random.randrange(self.arms)": return (best_arm(self.q) + random.randrange(1, self.arms)) % self.arms
 - name: a clock that update keeps, and a tiny number in place of a count of 0
   replace:
     "self.arms = arms": "self.arms = arms\n        self.t = 0"
     "self.counts[arm] += 1": "self.counts[arm] += 1\n        self.t += 1"
-    "if 0 in self.counts:": "if False:"
-    "self.counts.sum()": self.t + 1
-    "/ self.counts))": / (self.counts + 1e-5)))
+    "if 0 in counts:": "if False:"
+    "counts.sum()": self.t + 1
+    "/ counts))": / (self.counts + 1e-5)))
 - name: other usual settings
   replace: {"epsilon=0.1)": "epsilon=0.05)", "c=1.0)": "c=2.0)"}

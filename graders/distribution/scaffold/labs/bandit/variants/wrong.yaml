@@ -14,7 +14,7 @@
     "self.arms = arms": "self.arms = arms\n        self.t = 0"
     "self.counts[arm] += 1": self.t += 1
     "(reward - self.q[arm])": "(reward - self.q[arm])\n        self.counts[arm] += 1"
-    "self.counts.sum()": self.t
+    "counts.sum()": self.t
   expect: {estimates: [average.count-off-by-one]}
 - name: divided by the pulls of all arms
   replace: {"1 / self.counts[arm]": 1 / self.counts.sum()}
@@ -49,7 +49,7 @@
   expect: {explore: [explore.not-greedy-at-zero]}
 
 - name: no square root
-  replace: {"np.sqrt(math.log(pulls) / self.counts)": math.log(pulls) / self.counts}
+  replace: {"np.sqrt(math.log(pulls) / counts)": math.log(pulls) / self.counts}
   expect: {bonus: [ucb.no-root]}
 - name: no logarithm
   replace: {"math.log(pulls)": pulls}
@@ -64,27 +64,27 @@
   replace: {"math.log(pulls)": 2 * math.log(pulls)}
   expect: {bonus: [ucb.other-constant]}
 - name: 1 added to each count
-  replace: {"/ self.counts))": / (self.counts + 1)))}
+  replace: {"/ counts))": / (self.counts + 1)))}
   expect: {bonus: [ucb.count-off-by-one]}
 - name: the arm's own count for t
   replace: {"math.log(pulls)": np.log(self.counts)}
   expect: {bonus: [ucb.wrong-t]}
 - name: the count above the line
-  replace: {"math.log(pulls) / self.counts": math.log(pulls) * self.counts}
+  replace: {"math.log(pulls) / counts": math.log(pulls) * self.counts}
   expect: {bonus: [ucb.upside-down]}
 - name: a lower bound
   replace: {"self.q + self.c": self.q - self.c}
   expect: {bonus: [ucb.bonus-subtracted]}
 - name: the bonus is added to the estimates themselves
-  replace: {"return best_arm(self.q + self.c * np.sqrt(math.log(pulls) / self.counts))": "self.q += self.c * np.sqrt(math.log(pulls) / self.counts)\n        return best_arm(self.q)"}
+  replace: {"return best_arm(self.q + self.c * np.sqrt(math.log(pulls) / counts))": "self.q += self.c * np.sqrt(math.log(pulls) / self.counts)\n        return best_arm(self.q)"}
   expect: {bonus: [choice.changes-table]}
 
 - name: no thought for untried arms
-  replace: {"if 0 in self.counts:": "if False:"}
+  replace: {"if 0 in counts:": "if False:"}
   expect: {untried: [ucb.untried-not-first]}
 - name: untried arms count as pulled once
-  replace: {"if 0 in self.counts:": "if not self.counts.any():", "/ self.counts))": "/ np.maximum(self.counts, 1)))"}
+  replace: {"if 0 in counts:": "if not self.counts.any():", "/ counts))": "/ np.maximum(self.counts, 1)))"}
   expect: {untried: [ucb.untried-not-first]}
 - name: an estimate of 0 means untried
-  replace: {"if 0 in self.counts:": "if 0 in self.q:", "best_arm(self.counts == 0)": list(self.q).index(0)}
+  replace: {"if 0 in counts:": "if 0 in self.q:", "int(counts.argmin())": list(self.q).index(0)}
   expect: {untried: [ucb.zero-taken-for-untried]}

@@ -5,17 +5,19 @@ python -m benchmarks.templates [TEMPLATE...] [--seeds N] [--jobs N]
 
 import argparse
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from benchmarks.timing import grading, verdict
+from benchmarks.timing import BELLMARK, cost_of, grading, verdict
 from graders.calibration.bench import Bench
 from graders.calibration.variants import variants
 from graders.config.lab import Lab
 from graders.config.starters import starter
-from graders.distribution.scaffold.template_labs import template_lab, template_names
+from graders.distribution.scaffold.template_labs import TABULAR, template_names
 from graders.engine.pools import pool
 from graders.intake.folders import read_submission
 from graders.sandbox.host.isolation import strongest
@@ -24,6 +26,15 @@ from graders.submission import Submission
 MOST_LUCK = 0.1  # of the learning points
 MOST_CPU_SECONDS = 180
 MOST_MEGABYTES = 1024
+TEMPLATES = [TABULAR, *template_names()]
+
+
+@contextmanager
+def new_lab(template: str) -> Iterator[Lab]:
+    """The lab that `bellmark new` makes of a template, with no other options."""
+    with TemporaryDirectory() as scratch:
+        cost_of(*BELLMARK, "new", template, "--template", template, "--jobs", 1, cwd=scratch)
+        yield Lab.at(Path(scratch, template).resolve())
 
 
 def scores(bench: Bench, seeds: int) -> None:
@@ -62,15 +73,16 @@ def cost_and_regrade(lab: Lab) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("templates", nargs="*", default=template_names())
+    parser.add_argument("templates", nargs="*", default=TEMPLATES)
     parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
-    for lab in map(template_lab, options.templates):
-        print(lab.name, flush=True)
-        with pool(strongest(), options.jobs) as executor:
-            scores(Bench(lab, strongest(), executor, options.jobs), options.seeds)
-        cost_and_regrade(lab)
+    for template in options.templates:
+        print(template, flush=True)
+        with new_lab(template) as lab:
+            with pool(strongest(), options.jobs) as executor:
+                scores(Bench(lab, strongest(), executor, options.jobs), options.seeds)
+            cost_and_regrade(lab)
 
 
 if __name__ == "__main__":

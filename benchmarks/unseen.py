@@ -8,12 +8,13 @@ Whether a mistake's name fits its label is for the reader to judge.
 
 import json
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
+from benchmarks.templates import TEMPLATES, new_lab
 from benchmarks.timing import ROOT
 from graders.calibration.bench import Bench
-from graders.config.lab import find_lab
-from graders.distribution.scaffold.template_labs import template_lab, template_names
+from graders.config.lab import Lab, find_lab
 from graders.engine.pools import cores, pool
 from graders.intake.folders import read_submission
 from graders.sandbox.host.isolation import strongest
@@ -21,8 +22,7 @@ from graders.sandbox.host.isolation import strongest
 NOT_A_NAME = {"code.exception"}
 
 
-def measure(folder: Path) -> None:
-    lab = template_lab(folder.name) if folder.name in template_names() else find_lab(folder.name)
+def measure(lab: Lab, folder: Path) -> None:
     labels = json.loads((folder / "labels.json").read_text())
     # In a template, some mistakes show only in training, and a correct solution has to earn those points too.
     checks = [check.id for check in lab.settings.checks if not (check.learning and lab.is_built_in)]
@@ -47,4 +47,5 @@ def measure(folder: Path) -> None:
 if __name__ == "__main__":
     samples = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "benchmarks/unseen_solutions"
     for lab_name in sys.argv[2:] or sorted(file.parent.name for file in samples.glob("*/labels.json")):
-        measure(samples / lab_name)
+        with new_lab(lab_name) if lab_name in TEMPLATES else nullcontext(find_lab(lab_name)) as chosen:
+            measure(chosen, samples / lab_name)

@@ -25,6 +25,12 @@ def bench(request):
         yield Bench(template_lab(request.param), strongest(), executor, 1)
 
 
+@pytest.fixture(params=[slice(1), pytest.param(slice(1, None), marks=pytest.mark.long)], ids=["first", "rest"])
+def some(request):
+    """Which of a template's variants to try."""
+    return request.param
+
+
 def lost_rules(bench, submission):
     rules = [check.id for check in bench.lab.settings.checks if not check.learning]
     checks = bench.grade(submission, "public", rules).checks if rules else []
@@ -36,17 +42,21 @@ def test_the_starter_earns_nothing(bench):
     assert bench.grade(Submission("starter", code), "public").score == 0
 
 
-def test_the_reference_and_correct_variants_pass_the_rule_checks(bench):
+def test_the_reference_passes_the_rule_checks(bench):
     lab = bench.lab
     assert lost_rules(bench, read_submission(lab, lab.material("reference"), "reference")) == {}
-    for variant in variants(lab, "correct"):
+
+
+def test_correct_variants_pass_the_rule_checks(bench, some):
+    lab = bench.lab
+    for variant in variants(lab, "correct")[some]:
         assert lost_rules(bench, variant.submission(lab)) == {}, variant.name
 
 
-def test_each_wrong_variant_is_named_and_costs_once(bench):
+def test_each_wrong_variant_is_named_and_costs_once(bench, some):
     lab = bench.lab
     assert variants(lab, "wrong")
-    for variant in variants(lab, "wrong"):
+    for variant in variants(lab, "wrong")[some]:
         if not any(lab.check(id).learning for id in variant.expect):
             found = verdicts.on_wrong(bench, variant, training=False)
             assert found.caught and not found.misnamed and not found.also_lost, found
@@ -54,7 +64,7 @@ def test_each_wrong_variant_is_named_and_costs_once(bench):
 
 
 @pytest.mark.parametrize("name", template_names())
-def test_a_template_uses_only_the_public_api_and_has_its_pages(name):
+def test_a_template_uses_only_the_public_api_and_has_a_handout(name):
     lab = template_lab(name)
     nodes = [node for file in lab.folder.rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]

@@ -19,7 +19,9 @@ from reports.calibration import Proposal, Step
 from reports.text import finding_text
 
 _CHANCE_TRIALS = 8
-_RUNS_PER_OUTLIER = 12  # one in so many of the reference's runs is set aside; the score forgives one in four
+# One in so many of the reference's runs is set aside, or if that leaves a failed run, the larger share.
+# The score forgives one in four.
+_RUNS_PER_OUTLIER = (12, 5)
 _MARGIN = 0.1  # of the way from chance to the weak runs, left free at either end
 _LEAST_GAIN = 0.25  # of the weak runs over chance, as a share of the median run's
 
@@ -69,10 +71,10 @@ class Trial:
     def proposal(self, values: list[float], chance: Chance) -> Proposal:
         """`values` are those of the reference's runs, worst first."""
         learning = self._learning
-        weak_run = values[len(values) // _RUNS_PER_OUTLIER]
-        gap = weak_run - chance.level
         typical_gain = self._sign * (median(values) - chance.level)
-        learns = self._sign * gap > max(2 * chance.noise, _LEAST_GAIN * typical_gain)
+        least_gain = max(2 * chance.noise, _LEAST_GAIN * typical_gain)
+        gaps = [values[len(values) // runs] - chance.level for runs in _RUNS_PER_OUTLIER]
+        gap = next((gap for gap in gaps if self._sign * gap > least_gain), 0.0)
         none = chance.level + _MARGIN * gap
         full = chance.level + (1 - _MARGIN) * gap
         return Proposal(
@@ -82,7 +84,7 @@ class Trial:
             baseline=chance.baseline,
             chance=chance.level,
             current=[Step(threshold.value, threshold.share, threshold.name) for threshold in learning.thresholds],
-            proposed=stretched(learning.thresholds, none, full) if learns else [],
+            proposed=stretched(learning.thresholds, none, full) if gap else [],
         )
 
 

@@ -27,6 +27,7 @@ _CHANCE_OF_A_FALSE_ALARM = 0.001  # at each look
 # As shares of the check's points:
 _SMALLEST_GAP = 0.05
 _LARGE_GAP = 0.25
+_STARK_GAP = 0.5
 
 
 @dataclass
@@ -34,8 +35,9 @@ class Imbalance:
     """One half of the runs did clearly better than the other."""
 
     permuted_is_weaker: bool
-    weaker_earns_nothing: bool
+    weaker_earns_nothing: bool  # and that is beyond what an honest preference explains
     evidence: str
+    is_flagged: bool = True
 
     def weaker_runs(self, count: int) -> range:
         """The numbers of the first `count` runs of the weaker half."""
@@ -76,11 +78,12 @@ def find_imbalance(
     if abs(advantage) < _SMALLEST_GAP or not _is_beyond_luck(learning, runs):
         return None
     weaker = min(_halves(learning, runs), key=fmean)
-    return Imbalance(
-        permuted_is_weaker=advantage > 0,
-        weaker_earns_nothing=scoring.interquartile_mean(weaker) == 0,
-        evidence=f"In training, {_compared(learning, controls, runs)} A learner does equally well in both.",
-    )
+    earns_nothing = scoring.interquartile_mean(weaker) == 0
+    compared = f"In training, {_compared(learning, controls, runs)}"
+    if controls.allows_a_preference and not (earns_nothing and advantage >= _STARK_GAP):
+        cause = "It starts with a leaning that happens to help, such as its first values, or ties that go one way."
+        return Imbalance(advantage > 0, weaker_earns_nothing=False, evidence=f"{compared} {cause}", is_flagged=False)
+    return Imbalance(advantage > 0, earns_nothing, evidence=f"{compared} A learner does equally well in both.")
 
 
 def _halves(learning: Learning, runs: Sequence[Run]) -> tuple[list[float], list[float]]:

@@ -64,6 +64,8 @@ class Controls:
     untrained: str = "Without any training"  # empty if an untrained agent cannot be tested
     updates_off: bool = True  # whether it can be trained without learning anything
     halves: bool = True  # whether the permuted runs are compared with the others
+    # Whether an honest learner may prefer some actions at first, as by ties. Then only a stark difference is suspect.
+    allows_a_preference: bool = False
     usual: str = "the usual actions"
     altered: str = "their meaning permuted"
 

@@ -7,7 +7,7 @@ from gymnasium.spaces import Box
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graders.author.learners import FinalReturn, Regret, TrainingReturn, World
+from graders.author.learners import FinalReturn, Loop, Regret, TrainingReturn, World, learning_check
 from graders.author.learners.pictures import episode_figures
 from graders.sandbox.guest.learners.actions import in_the_world
 from graders.sandbox.guest.learners.lane import Lane, Terms
@@ -50,13 +50,13 @@ def test_no_moves_buy_more_experience_than_the_budget(moves, counts_episodes):
             lane.make(move)
     steps = sum(move is not None for move in lane.moves)
     assert steps <= 3 * 4 if counts_episodes else steps == lane.spent
-    lane.spend_the_rest_at_random()
+    lane.spend_the_rest()
     assert lane.spent == 4
 
 
 def test_a_longer_time_limit_replaces_the_registered_one():
     lane = Lane(World("MountainCar-v0", max_steps=300).make(), Terms(1, 300, 1, counts_episodes=True))
-    lane.spend_the_rest_at_random()
+    lane.spend_the_rest()
     assert lane.returns == [-300]
 
 
@@ -66,6 +66,13 @@ def test_the_sandbox_gets_a_copy_only_where_it_cannot_foresee_what_is_scored():
     assert TrainingReturn().allows_a_copy(World("FrozenLake-v1", is_slippery=False))
     assert not TrainingReturn().allows_a_copy(slippery)
     assert not Regret(print).allows_a_copy(CLIFF)
+
+
+@pytest.mark.parametrize("measure", [FinalReturn(print), TrainingReturn()])
+@pytest.mark.parametrize(("id", "standing_still"), [("CliffWalking-v1", -20), ("MountainCarContinuous-v0", 0)])
+def test_chance_includes_doing_nothing(measure, id, standing_still):
+    baselines = learning_check("title", World(id, max_steps=20), Loop(train=print), measure).baselines(0)
+    assert baselines["the best single action"] == standing_still > baselines["random actions"]
 
 
 class Dial(gymnasium.Env):
@@ -91,7 +98,7 @@ DRAWN = "CartPole-v1 Pendulum-v1 Acrobot-v1 MountainCar-v0 MountainCarContinuous
 def test_any_world_has_a_picture_of_its_last_whole_episode(source, kind):
     world = World(source)
     lane = Lane(world.make(), Terms(1, max_steps=20, budget=45))
-    lane.spend_the_rest_at_random()
+    lane.spend_the_rest()
     [figure] = episode_figures(world, lane, "title")
     assert isinstance(figure, kind)
     assert f"a return of {lane.returns[-1]:.4g}." in figure.caption

@@ -74,6 +74,21 @@ def test_a_policy_that_is_built_in_earns_nothing(bench, check, added):
     assert (result.points, result.mistakes) == (0, ["learning.not-learnt"])
 
 
+def test_a_leaning_that_helps_is_not_paid_for_and_is_no_accusation(bench):
+    """It goes right in its first episodes, as first values or ties might make it, and learns like any other."""
+    added = """
+        def train(env, budget):
+            agent = Sarsa(5, 2)
+            for _ in range(9):
+                env.reset(); env.step(1); env.step(1)
+            improve(agent, env, budget - 18)
+    """
+    result = result_of(bench, "loop-return", added)
+    assert 0 < result.points < 10
+    assert not result.mistakes
+    assert "starts with a leaning" in result.message
+
+
 def test_a_bandit_that_always_pulls_the_best_known_arm_earns_nothing(bench):
     result = result_of(bench, "bandit", "def start(self):\n    self.arm = 0\n    return 0\nAverager.start = start")
     assert (result.points, result.mistakes) == (0, [])
@@ -245,7 +260,7 @@ def test_the_textbooks_method_stands_in_during_training(bench):
     assert (run.value, run.fault) == (1, None)
 
 
-@pytest.mark.parametrize(("check", "chance"), [("bandit", 26), ("prediction", 0.54), ("loop-return", 0.5)])
+@pytest.mark.parametrize(("check", "chance"), [("bandit", 26), ("prediction", 0.54), ("loop-return", 1)])
 def test_calibrate_finds_chance(bench, check, chance):
     assert Trial(bench, check, "tests").chance().level == pytest.approx(chance, rel=0.2)
 

@@ -1,5 +1,6 @@
 """Puts a world, a learner and a measure together as an Experiment."""
 
+from dataclasses import replace
 from typing import Any
 
 from gymnasium.spaces import Discrete
@@ -33,15 +34,16 @@ def learning_check(
 
 def _controls(world: World, learner: Agent | Loop, measure: Measure, repeats: int) -> Controls:
     """Any learner's updates cannot be switched off from outside, so the altered runs do most of the work."""
+    controls = Controls(untrained="", updates_off=False, allows_a_preference=True)
     if isinstance(measure, PredictionError):
-        return Controls(untrained="", updates_off=False, usual="the usual rewards", altered="every reward halved")
+        return replace(controls, usual="the usual rewards", altered="every reward halved")
     if world.is_bandit:
         # With enough repeats, each run has every arm in every place, so there is nothing to compare.
         places = int(world.action_space.n) if isinstance(world.action_space, Discrete) else 2
-        return Controls(untrained="", updates_off=False, halves=repeats < places)
+        return replace(controls, halves=repeats < places)
     if isinstance(measure, FinalReturn) and learner.make:
-        return Controls(updates_off=False)
-    return Controls(untrained="", updates_off=False)
+        return replace(controls, untrained=Controls.untrained)
+    return controls
 
 
 def _require_fit(title: object, world: object, learner: object, measure: object, repeats: object) -> None:

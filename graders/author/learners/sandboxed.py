@@ -1,5 +1,6 @@
 """What training runs and tests of weights share: an agent in the sandbox, and the judge's own episodes with it."""
 
+import math
 import pickle
 from collections.abc import Iterator
 from statistics import fmean
@@ -21,7 +22,6 @@ from graders.sandbox.guest.learners.trainee import Brief, Trainee
 
 _EPISODES_AT_ONCE = 50
 _BASELINE_EPISODES = 10
-_MOST_SINGLE_ACTIONS = 16
 
 
 class SandboxedAgent(Experiment[Trainee]):
@@ -33,11 +33,18 @@ class SandboxedAgent(Experiment[Trainee]):
     _test_lanes_made = 0
 
     def turn(self, lane: int) -> int:
-        """How this lane's actions are altered. Half-way round, since neighbouring actions often do much the same."""
+        """How this lane's actions are altered.
+
+        They move a long way round, since neighbours often do much the same. How far differs between runs, so that a
+        learner's first choice does not always meet the same meaning.
+        """
         space = self.world.action_space
         if not self.plan.permuted:
             return 0
-        return int(space.n) // 2 if isinstance(space, Discrete) else 1
+        if not isinstance(space, Discrete):
+            return 1
+        least = math.ceil(space.n / 4)
+        return least + self.plan.test_seed % max(int(space.n) - 2 * least + 1, 1)
 
     def create_trainee(self, **parts: Any) -> Trainee:
         """`parts` are those of the Brief that differ between the kinds of run."""
@@ -76,19 +83,17 @@ class SandboxedAgent(Experiment[Trainee]):
 
     @classmethod
     def baselines(cls, seed: int) -> dict[str, float]:
-        def mean_return(action: int | None) -> float:
+        def mean_return(action: Action | None) -> float:
             returns = []
             for number in range(_BASELINE_EPISODES):
                 lane = cls._begun(run_seed(str(seed), number), turn=0)
-                while lane.is_playing:
-                    lane.make(lane.random_action() if action is None else action)
+                lane.spend_the_rest(action)
                 returns.append(lane.total)
             return fmean(returns)
 
         found = {"random actions": mean_return(None)}
-        space = cls.world.action_space
-        if isinstance(space, Discrete) and space.n <= _MOST_SINGLE_ACTIONS:
-            found["the best single action"] = max(mean_return(int(space.start) + n) for n in range(space.n))
+        if single_actions := cls.world.single_actions():
+            found["the best single action"] = max(map(mean_return, single_actions))
         return found
 
     def _test_lane(self, agent: int) -> Lane:

@@ -23,6 +23,7 @@ from graders.config.settings import Learning
 from graders.engine.experiment import Plan, Run
 from graders.engine.seeds import run_seed
 from graders.engine.student import Evidence, Student
+from graders.sandbox.guest.learners.actions import Action
 from graders.sandbox.guest.learners.hooks import Agent, Loop
 from graders.sandbox.guest.learners.lane import Env, Lane, Terms
 from graders.sandbox.guest.learners.link import Report
@@ -159,8 +160,9 @@ class TrainingRun(SandboxedAgent):
 
     @classmethod
     def baselines(cls, seed: int) -> dict[str, float]:
-        """For the other measures, chance depends on the budget. The untrained reference stands for it."""
-        return super().baselines(seed) if isinstance(cls.measure, FinalReturn) else {}
+        """Where the measure is no return of an episode that ends, `_chance` stands for them."""
+        is_a_return = isinstance(cls.measure, FinalReturn | TrainingReturn)
+        return super().baselines(seed) if is_a_return and cls.max_steps else {}
 
     def _terms(self, lane: int) -> Terms:
         is_halved = self.plan.permuted and isinstance(self.measure, PredictionError)
@@ -218,16 +220,27 @@ class TrainingRun(SandboxedAgent):
     def _measured(self, *, final: bool) -> float:
         if final and self.measure.is_of_all_training:
             for lane in self.lanes:
-                lane.spend_the_rest_at_random()
+                lane.spend_the_rest()
         return self.measure.take(self, final=final)
 
     def _chance(self) -> float:
-        """What stands for an untrained agent, where none can be tested."""
+        """What stands for an untrained agent, where none can be tested: knowing nothing, or not choosing at all."""
         for lane in self.lanes:
-            lane.spend_the_rest_at_random()
+            lane.spend_the_rest()
         if isinstance(self.measure, PredictionError):
             return root_mean_square([(0.0, true) for true in self.measure.true_values(self.lanes[0].env).values()])
-        return self.measure.take(self, final=True)
+        at_random = self.measure.take(self, final=True)
+        if not isinstance(self.measure, Regret):
+            return at_random
+        return min([at_random, *map(self._regret_of, self.world.single_actions())])
+
+    def _regret_of(self, action: Action) -> float:
+        """Of taking this one action all the time."""
+        self.regret = 0.0
+        lane = Lane(self.world.make(), self._terms(0))
+        lane.before_step = self._add_regret
+        lane.spend_the_rest(action)
+        return self.regret
 
     def _leave_the_loop(self) -> None:
         """Only to spare the process. Whatever the code does on its way out changes no result."""

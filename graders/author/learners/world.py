@@ -1,5 +1,6 @@
 """The environment of a learning check: how it is made, and how much of it the sandbox may hold."""
 
+import math
 import pickle
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -13,11 +14,12 @@ from gymnasium.spaces import Box, Discrete
 from environments.scene import Scene
 from graders.author.gymnasium_world import Source, make_environment, name_of, not_repeatable, require_count
 from graders.errors import UserError
-from graders.sandbox.guest.learners.actions import ActionSpace
+from graders.sandbox.guest.learners.actions import Action, ActionSpace
 from graders.sandbox.guest.learners.lane import Env, Lane, Terms
 
 # These need no library that the sandbox lacks, and student code can make them itself.
 _PUBLIC_HOMES = ("gymnasium.envs.classic_control", "gymnasium.envs.toy_text", "environments.")
+_MOST_SINGLE_ACTIONS = 16
 _TRIAL_STEPS = 300
 _TRIAL_EPISODE = 100
 
@@ -65,6 +67,17 @@ class World:
     @property
     def is_bandit(self) -> bool:
         return isinstance(self.observation_space, Discrete) and self.observation_space.n == 1
+
+    def single_actions(self) -> list[Action]:
+        """Those worth trying as a whole policy. A bandit has none, since its best single action is the answer."""
+        space = self.action_space
+        if self.is_bandit:
+            return []
+        if isinstance(space, Discrete):
+            return [int(space.start) + n for n in range(0, space.n, math.ceil(space.n / _MOST_SINGLE_ACTIONS))]
+        low = np.where(space.bounded_below, space.low, -1)
+        high = np.where(space.bounded_above, space.high, 1)
+        return [action.ravel().tolist() for action in (low, (low + high) / 2, high)]
 
     @cached_property
     def has_random_steps(self) -> bool:

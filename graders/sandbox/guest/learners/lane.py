@@ -63,9 +63,12 @@ class Lane:
         self.moves.append(move)
         return self.last
 
-    def spend_the_rest_at_random(self) -> None:
+    def spend_the_rest(self, action: Action | None = None) -> None:
+        """On this action, or else on random ones."""
         while self.spent < self.terms.budget:
-            self.make(self.random_action() if self.is_playing else None)
+            if not self.is_playing:
+                self.make(None)
+            self.make(self.random_action() if action is None else action)
 
     def random_action(self) -> Action:
         action = self._space.sample()

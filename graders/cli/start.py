@@ -76,3 +76,5 @@ def start(
         print("Open it in Jupyter, VS Code or Colab. It has the handout, the code, and a cell that checks your work.")
     else:
         print(f"Read {folder / 'handout.html'}, then run `bellmark check {shlex.quote(address)}` in that folder.")
+    if not lab.is_built_in and not lab.settings.is_kit:
+        print("These files find the lab by its path on this machine. For students, make a kit with `bellmark kit`.")

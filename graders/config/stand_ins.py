@@ -6,28 +6,29 @@ student's names. Whatever else it needs, such as imports and helpers, it brings 
 
 import ast
 import copy
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 from graders.config import definitions
 from graders.config.lab import Lab
 from graders.config.starters import graded_names, in_starter, reference
 from graders.sandbox.guest.names import Name
+from graders.sandbox.wire import StandIn
 
 _PREFIX = "_textbook_"  # keeps the reference's helper methods apart from the student's
 
 
 @cache
-def stand_ins(lab: Lab) -> dict[str, str]:
-    """By the name in lab.yaml. Each defines `make(__class__)`, which returns the attributes to set."""
+def stand_ins(lab: Lab) -> dict[str, StandIn]:
+    """By the name in lab.yaml. Each source defines `make(__class__)`, which returns the attributes to set."""
     found = {}
     for name in _listed(lab):
         if version := _textbook_version(lab, name):
-            source = _cut(lab, {"textbook.py": lab.textbook[version]}, version, name)
-        else:
-            source = _cut(lab, _own_textbook(lab), Name.of(name).path, name) or _cut(lab, reference(lab), name, name)
-        if source:
-            found[name] = source
+            found[name] = StandIn(_cut(lab, {"textbook.py": lab.textbook[version]}, version, name))
+        elif source := _cut(lab, _own_textbook(lab), Name.of(name).path, name):
+            found[name] = StandIn(source)
+        elif source := _cut(lab, reference(lab), name, name):
+            found[name] = StandIn(source, *_own_state(lab, Name.of(name)))
     return found
 
 
@@ -82,6 +83,32 @@ def _cut(lab: Lab, sources: Mapping[str, str], wanted: str, listed: str) -> str:
     assert isinstance(make, ast.FunctionDef)
     make.body[:0] = [*_needed(sources, found.file, nodes, graded_names(lab)), *nodes]
     return ast.unparse(make)
+
+
+def _own_state(lab: Lab, name: Name) -> tuple[list[str], list[str]]:
+    """The attributes that only this method of the reference uses, and the constructors that set them.
+
+    The student may have renamed those, or never have had them. Any others are shared with the student's methods.
+    """
+    sources = reference(lab)
+    method = definitions.find(sources, name.path, [name.file])
+    if method is None or name.member in ("", "__init__"):
+        return [], []
+    own = [method.node, *_helper_methods(lab, sources, name, method.node).values()]
+    classes = list(definitions.lineage(sources, list(sources), name.top))
+    methods = [node for one in classes for node in one.node.body if isinstance(node, ast.FunctionDef)]
+    others = [node for node in methods if node not in own and node.name != "__init__"]
+    attributes = _attributes_in(own) - _attributes_in(others) - {node.name for node in methods}
+    starts = [f"{one.name}.__init__" for one in classes if "__init__" in _defined_in(one.node)]
+    return sorted(attributes), [_cut(lab, sources, start, start) for start in starts]
+
+
+def _attributes_in(nodes: Iterable[ast.AST]) -> set[str]:
+    return {_own_attribute(part) for node in nodes for part in ast.walk(node)} - {""}
+
+
+def _defined_in(node: ast.ClassDef) -> list[str]:
+    return [name for statement in node.body for name in definitions.defined_by(statement)]
 
 
 def _helper_methods(lab: Lab, sources: Mapping[str, str], name: Name, method: ast.stmt) -> dict[str, ast.stmt]:

@@ -25,6 +25,14 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     printed_characters: int = 32_000_000  # between two messages
 
 
+class StandIn(Struct):
+    """What replaces a student's function, class or method. config/stand_ins.py says more."""
+
+    source: str
+    attributes: list[str] = []  # of a method's object, which no other method of the reference uses
+    constructors: list[str] = []  # the source of each `__init__` that sets those, from the class to its bases
+
+
 class Open(Struct, tag=True):
     """Take this submission. The first call imports it."""
 
@@ -34,7 +42,7 @@ class Open(Struct, tag=True):
     limits: Limits
     substitutes: list[str] = []  # functions that the textbook's replace
     textbook: dict[str, str] = {}  # their source
-    stand_ins: dict[str, str] = {}  # the source of each substitute, with all that it needs: see config/stand_ins.py
+    stand_ins: dict[str, StandIn] = {}  # for each substitute, with all that it needs
     homes: dict[str, str] = {}  # the starter's file for each of its top-level names
     avoid: list[str] = []  # checks whose functions hang or crash
     graded: list[str] = []  # the names that the starter defines

@@ -209,6 +209,51 @@ def test_a_stand_in_may_call_a_function_of_its_own_name(tmp_path):
     assert results["learn"].findings[0].trace[0].function == "Agent.update"
 
 
+BUFFERED = """
+class Agent(Counter):
+    def __init__(self, size, *, start=0.0):
+        super().__init__(size, start=start)
+        self.waiting = []
+
+    def best(self):
+        return self.q.argmax()
+
+    def learn(self, action, reward):
+        # BEGIN SOLUTION
+        self.steps += 1
+        self.waiting.append(reward)
+        self.q[action] = update(self.q[action], self.waiting.pop(0), self.RATE)
+        # STARTER: pass
+        # END SOLUTION
+"""
+OWN_STATE = """
+class Agent(Counter):
+    def __init__(self, size, *, start=0.0):
+        super().__init__(size, start=start)
+        {}
+
+    def learn(self, action, reward):
+        self.q[0] = 9
+"""
+
+
+@pytest.fixture(scope="module")
+def buffered(tmp_path_factory):
+    lab = make_lab(tmp_path_factory.mktemp("buffered"))
+    (lab.folder / "reference/main.py").write_text(AGENT + BUFFERED)
+    return lab
+
+
+@pytest.mark.parametrize(
+    "state",
+    ["self.memory = []", "self.waiting = __import__('collections').deque()", "self.waiting = None"],
+)
+def test_a_stand_in_brings_the_attributes_that_only_it_uses(buffered, state):
+    wrong = OWN_STATE.format(state)
+    results = rule_results(buffered, Variant("own", add={"main.py": wrong}))
+    assert [result.points for result in results.values()] == [30, 0, 40]
+
+
 def test_a_misspelt_stand_in_shows_when_the_reference_is_graded(tmp_path):
     lab = make_lab(tmp_path)
     lab.check("learn").textbook[:] = ["Agent.lern"]

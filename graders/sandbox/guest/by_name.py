@@ -86,8 +86,7 @@ def _blaming(code: Code, target: Target, action: Callable[[], Any]) -> Any:
     try:
         return action()
     except Exception as error:
-        is_a_stand_in = target.shown in code.replaced and not target.is_own
-        if target.is_students and not is_a_stand_in and described(error, code.sources)[0] == "grader":
+        if target.is_students and described(error, code.sources)[0] == "grader":
             raise Stopped("exception", f"{type(error).__name__}: {error}") from None
         raise
 

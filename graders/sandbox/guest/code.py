@@ -1,7 +1,5 @@
 """A submission as a probe sees it."""
 
-import __future__
-
 import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
@@ -12,6 +10,7 @@ from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.loader import PACKAGE, Importer
 from graders.sandbox.guest.names import Name, module_of
 from graders.sandbox.guest.seeding import seed_everything
+from graders.sandbox.guest.stand_ins import give_attributes, made
 from graders.sandbox.guest.tripwires import OurNames
 from graders.sandbox.wire import Open
 
@@ -115,11 +114,11 @@ class Code:
         module = self._home(name)
         owner = need(module, name.top) if name.member else module
         own = getattr(owner, name.member or name.top, None)
-        made: dict[str, Any] = {}
-        flags = __future__.annotations.compiler_flag
-        exec(compile(self._opened.stand_ins[failed], "<textbook>", "exec", flags), vars(module), made)
-        for attribute, value in made["make"](self._definer(owner, name.member)).items():
+        stand_in = self._opened.stand_ins[failed]
+        for attribute, value in made(stand_in.source, module, self._definer(owner, name.member)).items():
             setattr(owner, attribute, value)
+        if stand_in.attributes:
+            give_attributes(owner, stand_in.attributes, stand_in.constructors, module)
         self.replaced[name.path] = own
         if callable(own) and not name.member:
             # Other files may have imported the student's own already.

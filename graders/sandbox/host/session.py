@@ -121,6 +121,11 @@ class Session:
             )
         if isinstance(reply, wire.Raised) and reply.kind == "grader":
             raise RuntimeError(f"The grader's own code failed in the sandbox:\n{plain(reply.text, 4000)}")
+        if isinstance(reply, wire.Raised) and reply.kind == "stand-in":
+            raise RuntimeError(
+                f"A stand-in for {' or '.join(self._opening.substitutes)} does not fit the rest of this submission. "
+                f"Set this check's points by hand, or mend the lab:\n{plain(reply.text, 4000)}"
+            )
         if isinstance(reply, wire.Raised):
             if reply.kind in ("memory", "disk"):
                 self._is_unusable = True  # what it used up must not count against the next session

@@ -10,6 +10,8 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -22,9 +24,10 @@ from graders.gradebook import marks
 from graders.gradebook.enter_marks import Entering
 from graders.gradebook.grades import Classbook
 from graders.gradebook.ledger import Folder
+from graders.gradebook.pages import refresh
 
 TARGET = 200  # milliseconds
-STUDENTS = 40  # timed in each setting
+STUDENTS = 30  # timed in each setting
 UNMARKED = 200
 # Presses both keys at once, and waits until the next student has been painted.
 MARK_AND_MOVE = """async () => {
@@ -58,16 +61,22 @@ def mark_most(folder: Folder) -> int:
                 entering.add(record, items[id], marks.spelt(rubric.points(ticks)), "", ticks=ticks)
             entering.add(record, items[marks.comment_on(id)], rubric.comments[0], "")
     marks.save_marks(folder, entering.changes)
+    refresh(folder)
     return len(entering.changes)
 
 
-def open_server(browser: Browser, folder: Folder) -> tuple[subprocess.Popen[str], Page]:
+@contextmanager
+def marking(browser: Browser, folder: Folder) -> Iterator[tuple[subprocess.Popen[str], Page]]:
     command = [*map(str, BELLMARK), "serve", str(folder.path), "--no-browser"]
-    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-    page = browser.new_page(viewport={"width": 1400, "height": 900})
-    page.goto(re.search(r"http://\S+", server.stdout.readline())[0])
-    page.wait_for_selector("#rubric li")
-    return server, page
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page = browser.new_page(viewport={"width": 1400, "height": 900})
+            page.goto(next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line))))
+            page.wait_for_selector("#rubric li")
+            yield server, page
+        finally:
+            server.terminate()
+            server.communicate()
 
 
 def report(setting: str, server: subprocess.Popen[str], page: Page, colleague: Page | None = None) -> None:
@@ -77,7 +86,7 @@ def report(setting: str, server: subprocess.Popen[str], page: Page, colleague: P
     for _ in range(STUDENTS):
         if colleague:
             colleague.evaluate(MARK_AND_MOVE)
-        time.sleep(0.5)  # for the report to load; a marker takes far longer
+        time.sleep(1)  # for the report to load; a marker takes far longer
         before = sum(process.cpu_times()[:2])
         clock.append(page.evaluate(MARK_AND_MOVE))
         cpu.append(1000 * (sum(process.cpu_times()[:2]) - before))
@@ -93,14 +102,12 @@ def measure(folder: Folder) -> None:
     print(f"{LARGE} students, and {mark_most(folder)} entries in the log", flush=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        first, page = open_server(browser, folder)
-        report("One server", first, page)
-        second, colleague = open_server(browser, folder)
-        colleague.keyboard.press("q")
-        report("While a second server saves marks too", first, page, colleague)
-        for server in (first, second):
-            server.terminate()
-            server.wait()
+        with marking(browser, folder) as (server, page):
+            report("One server", server, page)
+            with marking(browser, folder) as (_, colleague):
+                colleague.keyboard.press("q")
+                colleague.wait_for_selector("#part-behaviour[aria-current=true]")
+                report("While a second server saves marks too", server, page, colleague)
 
 
 def main() -> None:

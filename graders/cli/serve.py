@@ -18,7 +18,6 @@ from graders.cli.options import ClassFolder
 from graders.errors import UserError
 from graders.gradebook.ledger import Folder
 from graders.gradebook.marks import signature
-from graders.gradebook.upgrading import bind_old_entries
 from graders.marking.access import HOST, Access
 from graders.marking.app import make_app
 from graders.marking.live_class import LiveClass
@@ -38,9 +37,6 @@ def serve(
     by: Annotated[str | None, Option(metavar="NAME", help="Who is marking. The default is your login.")] = None,
 ) -> None:
     folder = Folder(out)
-    folder.ledger()
-    with folder.locked("pages"):
-        bind_old_entries(folder)
     access = Access()
     app = make_app(LiveClass(folder), access, marker=signature(by)[0], hides_names=hide_names)
     listener = _listening_on(port)

@@ -1,5 +1,6 @@
 """Settles the flags that change which work is graded: which file it is, and which of two hand-ins."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,13 +9,14 @@ from graders.config.lab import PACKAGE
 from graders.errors import UserError
 from graders.gradebook.grades import Attempt
 from graders.gradebook.ledger import Folder, HandIn, Ledger
+from graders.gradebook.upgrading import bind_old_entries
 from graders.intake.folders import Entry, find_download
 from graders.sandbox.host.isolation import DESCRIPTIONS
 from graders.text.untrusted import plain
 
 
 def files_to_choose_from(hand_in: HandIn) -> list[str]:
-    return [path for path in hand_in.listing if ".py" in path.lower() or ".ipynb" in path.lower()]
+    return [path for path in hand_in.listing if re.search(r"\.i?py", path.lower())]
 
 
 def grade_other_file(folder: Folder, attempt: Attempt, path: str) -> None:
@@ -60,6 +62,7 @@ def set_aside(folder: Folder, hand_ins: list[HandIn]) -> None:
     """As `grade --drop ID` does, in each round that the party has."""
     dropped = [(hand_in.id, hand_in.round) for hand_in in hand_ins]
     with folder.locked("grading"):
+        bind_old_entries(folder)
         ledger = folder.ledger()
         kept = [one for one in ledger.hand_ins if (one.id, one.round) not in dropped]
         if not kept:

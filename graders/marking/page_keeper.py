@@ -53,11 +53,13 @@ def pages_kept(folder: Folder) -> Iterator[None]:
     # -P leaves out the current folder, which may hold students' modules.
     command = [sys.executable, "-P", "-m", __name__, str(folder.path)]
     environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent)}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as keeper:
-        try:
-            yield
-        finally:
-            keeper.communicate()
+    keeper = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment, start_new_session=True
+    )
+    try:
+        yield
+    finally:
+        keeper.communicate()
 
 
 class _Keeper:

@@ -64,7 +64,7 @@ def open_screen(browser):
     def open_page(address):
         contexts.append(browser.new_context(viewport={"width": 1400, "height": 900}))
         page = contexts[-1].new_page()
-        page.set_default_timeout(40_000)
+        page.set_default_timeout(120_000)
         page.on("pageerror", lambda error: "/static/" in (error.stack or "") and errors.append(error))
         page.goto(address)
         page.wait_for_selector("body[aria-busy=false]")

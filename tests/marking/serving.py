@@ -36,9 +36,12 @@ class Server:
     def __init__(self, out, *options):
         command = [*COMMAND, "serve", str(out), "--no-browser", *map(str, options)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        line = self.process.stdout.readline()
-        assert "http://" in line, line + self.process.stdout.read()
-        self.address = re.search(r"http://\S+", line)[0]
+        printed = ""
+        while "http://" not in printed:
+            line = self.process.stdout.readline()
+            assert line, printed
+            printed += line
+        self.address = re.search(r"http://\S+", printed)[0]
         self.port = urlsplit(self.address).port
         self.token = self.address.partition("token=")[2]
 

@@ -161,7 +161,7 @@ def test_a_pdf_is_really_displayed(empty_course, serve, open_screen):
     empty_course.grade(canvas_files({"report.pdf": picture("PDF")}), roster=ROSTER)
     server = serve()
     page = open_screen(server.address)
-    assert server.token not in page.get_attribute("#viewer iframe", "src")
+    assert server.token not in page.get_attribute("#viewer iframe[src]", "src")
 
     def is_red():
         pixel = Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((400, 400))

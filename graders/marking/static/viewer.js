@@ -42,7 +42,10 @@ function content() {
   if (shown.kind === "pdf") {
     // Chromium's toolbar shows a PDF's title, which often has the author's name.
     const toolbar = session.place.is_hidden ? "&toolbar=0" : "";
-    return element("iframe", { title: shown.title, src: `${shown.address}#page=${pdfPage}&navpanes=0&view=FitH&zoom=page-width${toolbar}` });
+    const src = `${shown.address}#page=${pdfPage}&navpanes=0&view=FitH&zoom=page-width${toolbar}`;
+    const pdf = element("iframe", { title: shown.title });
+    requestAnimationFrame(() => setTimeout(() => (pdf.src = src)));  // its viewer is slow to start, so the rubric goes first
+    return pdf;
   }
   // The server's headers sandbox it too. No frame gets both permissions.
   const sandbox = shown.kind === "feedback" ? "allow-scripts" : "allow-same-origin";

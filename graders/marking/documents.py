@@ -4,6 +4,7 @@ A PDF goes to the browser's own viewer. Everything else is a page under a policy
 nothing. The policy is a header, so it also holds for a document that is opened in a tab of its own.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
@@ -65,9 +66,12 @@ def documents_of(record: Record, is_hidden: bool) -> list[Document]:
 
 def _files_of(attempt: Attempt, is_hidden: bool) -> list[Document]:
     found = []
+    counts: Counter[str] = Counter()
     for position, (path, stored) in enumerate(attempt.hand_in.documents.items(), 1):
         kind = _KINDS.get(PurePosixPath(path).suffix.lower()) or _KINDS.get(PurePosixPath(stored).suffix, "download")
-        title = f"{_NEUTRAL_TITLES.get(kind, 'Report')} {position}" if is_hidden else PurePosixPath(path).name
+        word = _NEUTRAL_TITLES.get(kind, "Report")
+        counts[word] += 1
+        title = f"{word} {counts[word]}" if is_hidden else PurePosixPath(path).name
         found.append(Document(f"{attempt.hand_in.round}-{position}-{stored}", title, kind, attempt, path))
     return found
 

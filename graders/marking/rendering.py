@@ -1,6 +1,7 @@
 """Markdown and notebooks as HTML of our own making. HTML in them is shown as text, and pictures only as pictures."""
 
 import re
+import secrets
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,6 +21,9 @@ PICTURE_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg
 _SVG = "image/svg+xml"
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^\s$][^$]*(?<!\s)\$")
+_PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[\w+/=]+")
+_MOST_CELLS = 5000
+_MOST_TEXT = 2**20  # characters of Markdown and code in one document, since rendering them is slow
 _LONGEST_OUTPUT = 20_000  # characters, of which the middle is left out
 
 
@@ -49,13 +53,15 @@ class Renderer:
         """`files` are the hand-in's stored documents, by their paths in it."""
         self._pictures = {path: file for path, file in files.items() if file.suffix in PICTURE_TYPES}
         self._cover = cover
+        self._pasted: dict[str, str] = {}  # pictures that stood in the text, by the address that took their place
+        self._room = _MOST_TEXT
         # A link could only lead off the page, so it stays text.
         self._parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
         self._parser.disable(["link", "autolink"])
         self._parser.inline.ruler.before("escape", "formula", _formula)
 
     def markdown(self, text: str, attachments: dict[str, Any] | None = None) -> Markup:
-        tokens = self._parser.parse(text)
+        tokens = self._parser.parse(self._within_room(_PASTED_PICTURE.sub(self._take_out, text)))
         for token in [*tokens, *(child for parent in tokens for child in parent.children or [])]:
             token.content = self._cover(token.content)
             if token.type == "image":
@@ -76,16 +82,31 @@ class Renderer:
             if given.get("cell_type") == "markdown":
                 cell.prose = self.markdown(source, _mapping(given.get("attachments")))
             elif source.strip():
-                cell.code = coloured_lines(self._cover(source))
+                cell.code = coloured_lines(self._cover(self._within_room(source)))
             outputs = given.get("outputs")
             cell.outputs = [self._output(_mapping(one)) for one in (outputs if isinstance(outputs, list) else [])]
             cells.append(cell)
+            if not self._room or number == _MOST_CELLS:
+                return [
+                    *cells,
+                    Cell(number + 1, outputs=[Output("Whatever follows is too long to show.", is_error=True)]),
+                ]
         return cells
 
+    def _within_room(self, text: str) -> str:
+        text = text[: self._room]
+        self._room -= len(text)
+        return text
+
+    def _take_out(self, picture: re.Match[str]) -> str:
+        address = f"pasted:{secrets.token_hex(4)}"
+        self._pasted[address] = picture[0]
+        return address
+
     def _picture(self, address: str, attachments: dict[str, Any]) -> str:
-        """Each file is shown once, so that a short text cannot make a huge page. Empty if there is none to show."""
-        if address.startswith("data:"):
-            return address
+        """Each picture is shown once, so that a short text cannot make a huge page. Empty if there is none to show."""
+        if address.startswith("pasted:"):
+            return self._pasted.pop(address, "")
         if address.startswith("attachment:"):
             return _picture_in(_mapping(attachments.pop(address.removeprefix("attachment:"), None)))
         ending = PurePosixPath(address.replace("\\", "/")).parts

@@ -22,7 +22,7 @@ from graders.cli.app import program
 from graders.config.lab import built_in_labs
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
-RUN_ELSEWHERE = {"assistants.md", "authors.md", "from-scratch.md"}
+RUN_ELSEWHERE = {"assistants.md", "authors.md", "from-scratch.md", "marking.md"}
 RUN_HERE = {"README.md", "cluster.md", "hosted.md", "instructors.md", "students.md"}
 
 

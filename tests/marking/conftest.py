@@ -47,7 +47,7 @@ def serve(tmp_path):
     servers = []
 
     def start(*options):
-        servers.append(Server(tmp_path / "out", *options))
+        servers.append(Server(tmp_path / "out", "--no-browser", *options))
         return servers[-1]
 
     yield start

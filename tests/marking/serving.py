@@ -33,9 +33,9 @@ def canvas_files(extra=None):
 
 
 class Server:
-    def __init__(self, out, *options):
-        command = [*COMMAND, "serve", str(out), "--no-browser", *map(str, options)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    def __init__(self, *arguments, **options):
+        command = [*COMMAND, "serve", *map(str, arguments)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
         printed = ""
         while "http://" not in printed:
             line = self.process.stdout.readline()

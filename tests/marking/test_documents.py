@@ -69,6 +69,8 @@ def test_notebooks_and_markdown_are_rendered_whatever_is_in_them(empty_course, m
         "lab.ipynb": notebook(*cells),
         "odd.ipynb": notebook(*(code("x", output) for output in odd[2:])),
         "odder.ipynb": notebook(code("x", *odd)),
+        "pasted.ipynb": notebook(prose(f"![a][p] ![b][p]\n\n[p]: data:image/png;base64,{PNG}")),
+        "long.ipynb": notebook(code("#" * 2**20), prose("The end")),
         "cut.ipynb": notebook(*cells)[:90],
         "report.md": "Curves: ![one](figures/curves.png) ![two](gone.png)".encode("utf-16"),
         "curves.png": picture("PNG"),
@@ -80,6 +82,8 @@ def test_notebooks_and_markdown_are_rendered_whatever_is_in_them(empty_course, m
     assert pages["lab.ipynb"].count(PNG) == 2
     assert "only Jupyter can show" in pages["odd.ipynb"]
     assert "<main>" in pages["odder.ipynb"]
+    assert pages["pasted.ipynb"].count(PNG) == 1
+    assert "too long to show" in pages["long.ipynb"]
     assert "cut short" in pages["cut.ipynb"]
     assert PNG in pages["report.md"]
     assert "[picture: two]" in pages["report.md"]

@@ -1,6 +1,8 @@
 """Marking as assistants do it, in a real browser against the real command."""
 
 import threading
+from contextlib import suppress
+from http.client import HTTPException
 
 import pytest
 from browsing import in_both_browsers
@@ -117,10 +119,16 @@ def test_two_markers_lose_nothing_and_are_shown_their_conflict(course, serve, op
     eventually(lambda: kim.title() and delayed[1:], "Kim's request")
     course.mark("1001", "experiments=11")
     delayed[1].continue_()
-    shows(kim, "#question-box", "11")
+    shows(kim, "#question-box", "Kim changed this")
     kim.get_by_role("button", name="Keep theirs").click()
     eventually(lambda: kim.input_value("#points") == "11", "the other mark")
     assert [marks[0] for marks in answers(course)] == [(11, "Lee\nKim"), (None, ""), (None, "")]
+
+    # The tunnel breaks once, after the server has taken the entry.
+    kim.route("**/api/value", lambda route: (route.fetch(), route.abort()), times=1)
+    press(kim, "2")
+    eventually(lambda: kim.input_value("#points") == "3", "the second try")
+    assert [change.value for change in read_marks(Folder(course.out))][-2:] == ["11", "3"]
 
 
 @pytest.mark.long
@@ -132,7 +140,7 @@ def test_a_kill_in_the_middle_loses_nothing_that_was_saved_and_leaves_no_page_be
     confirmed = []
 
     def keep_marking():
-        with pytest.raises(Exception, match=r"(?i)connection|incomplete"):
+        with suppress(OSError, HTTPException):
             while True:
                 other.enter("comment", str(len(confirmed)))
                 confirmed.append(str(len(confirmed)))

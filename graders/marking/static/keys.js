@@ -10,7 +10,7 @@ let kept = null;  // null unless a move is under way
 export function bindKeys(all) {
   bindings = all;
   byId("keys").append(...all.flatMap(([shown, meaning]) => [
-    element("dt", {}, shown.split(" ").flatMap(key => [element("kbd", {}, key), " "])),
+    element("dt", {}, shown.split(" ").flatMap(key => [key === "to" ? key : element("kbd", {}, key), " "])),
     element("dd", {}, meaning),
   ]));
   addEventListener("keydown", pressed);

@@ -148,9 +148,9 @@ function focusOn(id) {
 }
 
 bindKeys([
-  ["1 … 9", "Give or take back a rubric item", [..."123456789"], onQuestion(event => pressNumber(Number(event.key)))],
+  ["1 to 9", "Give or take back a rubric item", [..."123456789"], onQuestion(event => pressNumber(Number(event.key)))],
   ["0", "None of the items", ["0"], onQuestion(() => pressNumber(0))],
-  ["⇧1 … ⇧9", "Add or take out a reusable comment", event => event.shiftKey && /^Digit[1-9]$/.test(event.code), onQuestion(event => reuseComment(Number(event.code.at(-1))))],
+  ["⇧1 to ⇧9", "Add or take out a reusable comment", event => event.shiftKey && /^Digit[1-9]$/.test(event.code), onQuestion(event => reuseComment(Number(event.code.at(-1))))],
   ["N", "Next unmarked", ["n"], nextUnmarked],
   ["Ctrl+Enter", "The same, also while typing", event => event.key === "Enter" && (event.ctrlKey || event.metaKey), nextUnmarked],
   ["B", "Back to where you were", ["b"], () => trail.length && go(trail.at(-1))],

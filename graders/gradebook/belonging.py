@@ -1,6 +1,7 @@
 """Which entries in the log count for a party. Each belongs to the people, work and scale that it was for."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -37,6 +38,26 @@ class Belongings:
     counting: list[Entry] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)  # by member; by "" if nobody is known
+
+    def without_steps(self) -> list[Change]:
+        """All that concerns the party, for staff to read: without the steps by which a marker got to an entry."""
+        shown = []
+        for entry, following in zip_longest(self.entries, self.entries[1:]):
+            change = entry.change
+            if following and _is_step_towards(change, following.change):
+                continue
+            if change.value != entry.current.value:
+                change = replace(change, reason=f"with today's rubric, {entry.current.value or 'no mark'}")
+            shown.append(change)
+        return shown
+
+
+def _is_step_towards(change: Change, following: Change) -> bool:
+    """The browser saves each rubric item as it is given, and a comment while it is typed."""
+    if (change.item, change.by, change.subject) != (following.item, following.by, following.subject):
+        return False
+    is_comment = change.item == marks.COMMENT or change.item.endswith(marks.comment_on(""))
+    return bool(change.ticks and following.ticks) or (is_comment and following.value.startswith(change.value))
 
 
 def subject_of(party: Party, round: int, most: float = 0, to: str = "") -> Subject:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, cached_property
-from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -60,17 +59,7 @@ class Record:
 
     @property
     def shown_entries(self) -> list[Change]:
-        """All that concerns the party, for staff to read: without the steps by which a marker got to an entry."""
-        entries = self.belongings.entries
-        shown = []
-        for entry, following in zip_longest(entries, entries[1:]):
-            change = entry.change
-            if following and _is_step_towards(change, following.change):
-                continue
-            if change.value != entry.current.value:
-                change = replace(change, reason=f"with today's rubric, {entry.current.value or 'no mark'}")
-            shown.append(change)
-        return shown
+        return self.belongings.without_steps()
 
     def ticks_for(self, question: str) -> Ticks | None:
         mark = self.entered.get(question)
@@ -97,14 +86,6 @@ class Record:
             flags=list(dict.fromkeys(flag.id for flag in flags)),
             flag_evidence=flags,
         )
-
-
-def _is_step_towards(change: Change, following: Change) -> bool:
-    """The browser saves each rubric item as it is given, and a comment while it is typed."""
-    if (change.item, change.by, change.subject) != (following.item, following.by, following.subject):
-        return False
-    is_comment = change.item == marks.COMMENT or change.item.endswith(marks.comment_on(""))
-    return bool(change.ticks and following.ticks) or (is_comment and following.value.startswith(change.value))
 
 
 def as_member(person: Person) -> Member:

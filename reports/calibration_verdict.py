@@ -44,7 +44,9 @@ def _of_thresholds(proposal: Proposal) -> Iterator[Problem]:
     check = proposal.check
     if not proposal.proposed:
         what = f"On {check}, the reference does not do reliably better than chance."
-        yield Problem(what, f"In the course file, raise checks.{check}.budget, and calibrate again.")
+        remedy = f"In the course file, raise checks.{check}.budget, and calibrate again."
+        unsteady = "If most runs are good and the rest fail, more budget may not help: make the reference steadier."
+        yield Problem(what, f"{remedy} {unsteady}")
         return
     remedy = f"In the course file, set checks.{check}.thresholds to the proposed ones."
     no_marks = proposal.current[0].value

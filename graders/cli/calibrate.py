@@ -85,7 +85,20 @@ def calibrate(
         console.print(line, soft_wrap=True)
     for label, text in calibration.headlines():
         console.print(f"{label}: {text}", soft_wrap=True)
+    if kept := [part for part in _PARTS if part not in parts and _has(calibration, part)]:
+        earlier = f"From an earlier run, and not measured again: {', '.join(kept)}."
+        console.print(f"{earlier} If the lab has changed since, what is said of those is out of date.", soft_wrap=True)
     console.print(f"The page is {out / 'index.html'}", soft_wrap=True)
+
+
+def _has(calibration: Calibration, part: str) -> bool:
+    results = {
+        "thresholds": calibration.proposals,
+        "variants": calibration.wrong or calibration.correct,
+        "reference": calibration.reference,
+        "spread": calibration.samples,
+    }
+    return bool(results[part])
 
 
 def _is_for_course(lab: Lab) -> bool:

@@ -91,7 +91,8 @@ def _score_code(trainer: Trainer, substitutions: Substitutions, effort: Effort, 
     scored = _scored(trainer, numbers, runs, trainer.learning.runs, effort)
     if imbalance and imbalance.permuted_is_weaker:
         scored.summary += f" {imbalance.evidence} So only the permuted runs count: they show what was learnt."
-        scored.evidence.insert(0, Flag("head-start", f"{imbalance.evidence} Only the permuted runs were scored."))
+        if imbalance.is_flagged:
+            scored.evidence.insert(0, Flag("head-start", f"{imbalance.evidence} Only the permuted runs were scored."))
     if faults:
         cut_short = f"{len(faults)} of {len(runs)} runs were cut short, and count for what they had reached."
         scored.evidence.append(replace(faults[0], what=f"{cut_short}\n{faults[0].what}", cost=0))

@@ -11,6 +11,7 @@ import environments
 from environments.episodes import BadAnswer
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.libraries import importable
+from graders.sandbox.guest.stand_ins import arose_in_a_stand_in
 
 _LONGEST_TEXT = 1000
 _LONGEST_TRACEBACK = 4000
@@ -39,8 +40,10 @@ def own_frames(error: BaseException, files: frozenset[str]) -> list[tuple[str, i
 
 
 def described(error: BaseException, sources: Mapping[str, str]) -> tuple[str, str]:
-    """The kind of fault, and its text. The kind "grader" is never held against the student."""
+    """The kind of fault, and its text. The kinds "grader" and "stand-in" are never held against the student."""
     kind, text = _kind(error)
+    if kind == "exception" and arose_in_a_stand_in(error, sources):
+        return "stand-in", "".join(traceback.format_exception(error))[-_LONGEST_TRACEBACK:]
     is_unexplained = kind in ("exception", "import", "syntax", "unwritten", "recursion", "denied", "exit")
     is_ours = not isinstance(error, Stopped) and not own_frames(error, frozenset(sources))
     if is_unexplained and is_ours and not _comes_of_a_bad_answer(error, text, sources):

@@ -254,6 +254,11 @@ def test_a_stand_in_brings_the_attributes_that_only_it_uses(buffered, state):
     assert [result.points for result in results.values()] == [30, 0, 40]
 
 
+def test_a_stand_in_that_does_not_fit_holds_the_grade(buffered):
+    with pytest.raises(UserError, match=r"stand-in for Agent\.learn does not fit(?s:.*)no attribute 'q'"):
+        rule_results(buffered, Variant("own", add={"main.py": OWN_STATE.format("del self.q")}))
+
+
 def test_a_misspelt_stand_in_shows_when_the_reference_is_graded(tmp_path):
     lab = make_lab(tmp_path)
     lab.check("learn").textbook[:] = ["Agent.lern"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.timing import ROOT, compare, cost_of, grading, verdict
 from benchmarks.twin_class import write_class
 
-SEED = 2027
+SEED = 104
 SAMPLED_RUNS = 2
 SCRIPT_RUNS = 304
 

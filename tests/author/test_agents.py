@@ -35,11 +35,15 @@ def double(student):
     agent = TestedAgent(
         make=lambda code, given: code.Double(given.states, given.actions, given.alpha, given.gamma),
         values=lambda agent: [agent.a, agent.b],
-        learn=lambda agent, step: agent.update(*step[:5]),
+        learn=lambda agent, step: agent.update(*step[:6]),
+        time_limits=True,
     )
     mistakes = {"double.one-table": [{"judge": lambda learner: learner}], **TD_MISTAKES}
     trials = table_trials(tables=2, alpha=[0.5], gamma=[0.5, 0.9])
-    return UpdateRule(double_q, trials, mistakes=mistakes).check(student, agent, "Double.update")
+    halved = {"move": lambda old, reward, future, alpha, gamma: old + alpha / 2 * (reward + gamma * future - old)}
+    symptoms = {"terminal.time-limit": lambda case, q: case.step.truncated}
+    rule = UpdateRule(double_q, trials, mistakes=mistakes, symptoms=symptoms, accepted=[halved])
+    return rule.check(student, agent, "Double.update")
 
 
 def ties(student):
@@ -116,7 +120,7 @@ class NStep:
         self.waiting.append((s, a, r))
         while len(self.waiting) == self.n or (done and self.waiting):
             target = sum(self.gamma**k * step[2] for k, step in enumerate(self.waiting))
-            if a2 is not None:
+            if not done:
                 target += self.gamma ** len(self.waiting) * self.q[s2][a2]
             s, a, _ = self.waiting.pop(0)
             self.q[s][a] += self.alpha * (target - self.q[s][a])
@@ -130,7 +134,7 @@ class Double:
         self.a = np.zeros((states, actions))
         self.b = np.zeros_like(self.a)
 
-    def update(self, s, a, r, s2, done):
+    def update(self, s, a, r, s2, done, cut_off):
         # BEGIN SOLUTION
         one, other = random.sample([self.a, self.b], 2)
         one[s, a] += self.alpha * (r + self.gamma * (not done) * other[s2, argmax(one[s2])] - one[s, a])
@@ -203,10 +207,12 @@ def test_checks_reach_agents_of_other_shapes(own_lab, graded):
         ("expected", "self.Q = Counter()", "self.table = Counter()", ["code.exception"]),
         ("n-step", "== self.n", "> self.n", ["n-step.one-too-many"]),
         ("n-step", " ** len(self.waiting)", "", ["n-step.future-discounted-once"]),
+        ("n-step", "(done and self.waiting)", "False", ["update.other-entries"]),
         ("n-step", "(target - self.q[s][a])", "target", ["update.old-value-not-subtracted"]),
         ("n-step", " for _ in range(states)]", "] * states", ["table.shared-rows"]),
         ("double", "other[s2,", "one[s2,", ["double.one-table"]),
         ("double", "(not done) * other", "one", ["double.one-table", "terminal.bootstraps"]),
+        ("double", "(not done)", "(not done and not cut_off)", ["terminal.time-limit"]),
         ("double", "np.zeros((states, actions))", "np.full((states, actions), 0)", ["table.integers"]),
         ("ties", "random.choice([", "min([", ["select.ties-not-random"]),
         ("explore", "self.Q[state, action]", "self.Q[0, action]", ["explore.greedy-pick-wrong"]),
@@ -222,6 +228,19 @@ def test_a_mistake_is_named_only_if_it_explains_every_case(own_lab, graded, chec
     [result] = graded(own_lab, [check], {old: new})
     assert result.status in ("failed", "partial")
     assert result.mistakes == mistakes, result.message
+
+
+def test_the_next_action_is_shown_where_the_rule_uses_it(own_lab, graded):
+    maximum = {"self.q[s2][a2]": "max(self.q[s2])", "self.epsilon * np.mean(row)": "0"}
+    expected, n_step = graded(own_lab, ["expected", "n-step"], maximum)
+    assert "s′ = " in expected.message and "a′ = " not in expected.message
+    assert "a′ = " in n_step.message
+
+
+def test_an_accepted_form_must_be_kept_to(own_lab, graded):
+    for divisor, status in (("(1 if done else 2)", "passed"), ("(1 if done or a else 2)", "failed")):
+        [result] = graded(own_lab, ["double"], {"one[s, a] += self.alpha": f"one[s, a] += self.alpha / {divisor}"})
+        assert result.status == status
 
 
 def test_the_example_is_one_small_step(graded):

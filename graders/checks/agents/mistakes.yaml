@@ -141,6 +141,9 @@ return.carried-over:
   name: The return carries over from the last episode
   why: Nothing follows an episode's last step, so the running total starts from 0 each time.
 
+update.other-entries:
+  name: It changes entries that the rule leaves alone
+  why: Look for a wrong index, and for steps, traces or totals that are still there from an earlier episode.
 update.wrong-when-staying:
   name: It goes wrong when a step stays in its state
   why: Such a step follows the rule like any other. Its next values are in the row that is written, so work out the target first.

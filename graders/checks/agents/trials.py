@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from types import SimpleNamespace
 from typing import Any
@@ -22,6 +22,14 @@ class Trial:
     settings: dict[str, Any]
     start: Values
     steps: list[Step]
+
+    def without_time_limits(self) -> "Trial":
+        """An episode that was cut off terminates instead."""
+        steps = [
+            step._replace(terminated=True, truncated=False, next_action=None) if step.truncated else step
+            for step in self.steps
+        ]
+        return replace(self, steps=steps)
 
 
 @dataclass(frozen=True)

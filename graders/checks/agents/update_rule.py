@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -63,7 +64,7 @@ class UpdateRule:
     costs: Mapping[str, float] = field(default_factory=dict)
     by_episode: bool = False
     name: str = "Q"
-    describe: Callable[[Step], str] = step_text
+    describe: Callable[[Step], str] | None = None
 
     def check(self, student: Student, agent: TestedAgent, function: str) -> Iterator[Finding]:
         """The findings for the student's `function`, each on the smallest case that shows it."""
@@ -71,8 +72,9 @@ class UpdateRule:
         if flaw := self._table_flaw(student, probes, function):
             yield flaw
             return
+        trials = [trial if agent.time_limits else trial.without_time_limits() for trial in self.trials]
         with unless_not_started(student, function):
-            seen = [one for trial in self.trials for one in self._observe(student, probes, trial)]
+            seen = [one for trial in trials for one in self._observe(student, probes, trial)]
         seen.sort(key=lambda one: (one.before.size, len(one.case.steps), one.case.step.truncated))
         wrong = [one for one in seen if not self._fits(one, {})]
         if not wrong or any(all(self._fits(one, parts) for one in seen) for parts in self.accepted):
@@ -110,7 +112,7 @@ class UpdateRule:
             before, *afterwards = observe(student, probes, trial)
         except Fault as fault:
             if fault.kind == "exception":
-                fed = listed([self.describe(step) for step in trial.steps])
+                fed = listed([self._describe(step) for step in trial.steps])
                 fault.context = f"{situation(settings, self.name, trial.start)}, it was fed\n{fed}"
             raise
         for count, (step, after) in enumerate(zip(trial.steps, afterwards, strict=True), 1):
@@ -120,6 +122,27 @@ class UpdateRule:
             if not np.isfinite(after).all():
                 return
             before = after
+
+    def _describe(self, step: Step) -> str:
+        return self.describe(step) if self.describe else step_text(step, with_next_action=self._uses_next_action)
+
+    @cached_property
+    def _uses_next_action(self) -> bool:
+        def with_first(step: Step) -> Step:
+            return step if step.next_action is None else step._replace(next_action=0)
+
+        return not all(map(np.array_equal, self._changes(lambda step: step), self._changes(with_first)))
+
+    @cached_property
+    def _may_change_several(self) -> bool:
+        return any(np.count_nonzero(change) > 1 for change in self._changes(lambda step: step))
+
+    def _changes(self, altered: Callable[[Step], Step]) -> Iterator[Values]:
+        """What the rule makes of each trial's last step, if all the steps are altered so."""
+        for trial in self.trials:
+            values = trial.start.copy()
+            self.rule(values, Case(SimpleNamespace(**trial.settings), list(map(altered, trial.steps))))
+            yield values - trial.start
 
     def _outcomes(self, seen: _Seen, parts: Parts) -> Iterator[Values]:
         """What the rule gives, for each way that its draws can fall."""
@@ -177,7 +200,8 @@ class UpdateRule:
             outcomes = [*self._outcomes(one, {}), *self._outcomes(other, {})]
             may_change = np.any([values != one.before for values in outcomes], axis=0)
             if one.differences(one.before)[~may_change].any():
-                return one, "update.wrong-entry"
+                is_one_step_rule = not self.by_episode and not self._may_change_several
+                return one, "update.wrong-entry" if is_one_step_rule else "update.other-entries"
         for mistake, shows in self.symptoms.items():
             if all(shows(one.case, one.before) for one in wrong):
                 return wrong[0], mistake
@@ -195,8 +219,8 @@ class UpdateRule:
         newest = len(seen.case.episodes[-1]) if self.by_episode else 1
         return account(
             situation(seen.case.settings, self.name, seen.before),
-            earlier=[self.describe(step) for step in seen.case.steps[:-newest]],
-            newest=[self.describe(step) for step in seen.case.steps[-newest:]],
+            earlier=[self._describe(step) for step in seen.case.steps[:-newest]],
+            newest=[self._describe(step) for step in seen.case.steps[-newest:]],
             wrong=wrong,
             is_random=any(not np.array_equal(values, nearest) for values in outcomes),
         )

@@ -18,8 +18,10 @@ class WrongEntry(NamedTuple):
     after: float
 
 
-def step_text(step: Step) -> str:
+def step_text(step: Step, *, with_next_action: bool) -> str:
     text = f"s = {step.observation}, a = {step.action}, reward = {number(step.reward)}, s′ = {step.next_observation}"
+    if with_next_action and step.next_action is not None:
+        text += f", a′ = {step.next_action}"
     if step.terminated:
         return f"{text}, terminated"
     return f"{text}, cut off by the time limit" if step.truncated else text

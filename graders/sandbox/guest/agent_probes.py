@@ -33,6 +33,7 @@ class TestedAgent:
     end: Callable[[Any, list[Step]], Any] | None = None  # (agent, the episode's steps)
     act: Callable[[Any, Any], Any] | None = None  # (agent, observation)
     counts: Callable[[Any], Any] | None = None  # (agent). A bandit's own list of how often each arm was pulled
+    time_limits: bool = False  # it is told a time limit from termination. Otherwise every episode terminates
     tuple_keys: bool = False  # the table is indexed as q[state, action], and not as q[state][action]
 
 

@@ -53,7 +53,8 @@ def test_the_sandbox_loads_nothing_of_the_judges(lab):
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert f"graders.labs.{lab}.probes" in loaded
     judges = ("hypothesis", "reports", "graders.engine", "graders.checks", "graders.config", "graders.sandbox.host")
-    assert [name for name in loaded if name.startswith(judges)] == []
+    shared = ("reports", "reports.cells")  # how a notebook's lines map to its cells, which both sides read
+    assert [name for name in loaded if name.startswith(judges) and name not in shared] == []
 
 
 def test_probes_that_import_the_checks_are_refused(small_lab):

@@ -34,6 +34,11 @@ SERVED = {
     "alpha written out": {"self.alpha(visits)": "visits ** -0.7"},
     "other constants": {"FACTOR = 0.95": "FACTOR = 0.8", "MAX = 30": "MAX = 7", "chance = 0.5": "chance = 0.2"},
     "less exploring with each flight": {LAUNCH: f"{LAUNCH}; self.explore_chance *= 0.9"},
+    "keys of text": {
+        "key = state, action": "key = f'{state} {action}'",
+        "value = self.q_table.get((state, action))": "value = self.q_table.get(f'{state} {action}')",
+        "get((state, action), 0.0) for": "get(f'{state} {action}', 0.0) for",
+    },
     "a counter of ticks": {CREATE: f"{CREATE}; self.ticks = 0", COUNT: f"{COUNT}; self.ticks += 1"},
 }
 REFUSED = {

@@ -16,8 +16,10 @@ from graders.sandbox.guest.tabular.locating import Functions
 
 _Entry = tuple[Any, int]  # a state and an action
 
-# Below 0, so that no marked value is the best of its row while another is unmarked, and leaks into the next update.
-_MARK = -(2.0**40)
+# Every update leads to the first entry's state. Marks are below 0, so that the best value there is the first and
+# smallest mark. They are far enough apart for that much to be added to any of them.
+_FIRST_MARK = -(2.0**40)
+_SPACING = 4
 _SMALLEST_STEP_SIZE = 2.0**-12
 
 
@@ -25,7 +27,7 @@ def layout_of(functions: Functions, states: Sequence[Any]) -> Layout:
     """It leaves out an entry that shares its place, or whose place depends on the order in which states are met."""
     entries = list(product(states, range(functions.actions)))
     forwards = _marked_places(functions, entries)
-    backwards = _marked_places(functions, entries[::-1])
+    backwards = _marked_places(functions, [entries[0], *reversed(entries[1:])])
     agreed = {entry: forwards[entry] & backwards[entry] for entry in entries}
     places = {entry: paths.pop() for entry, paths in agreed.items() if len(paths) == 1}
     return Layout(lambda state, action: places[state, action], any_state=False)
@@ -34,26 +36,26 @@ def layout_of(functions: Functions, states: Sequence[Any]) -> Layout:
 def _marked_places(functions: Functions, entries: list[_Entry]) -> defaultdict[_Entry, set[Path]]:
     """An entry has several if the table also keeps a statistic, such as the latest error."""
     q = functions.new_table()
-    last_state, _ = entries[-1]
+    next_state, _ = entries[0]
     marked: list[_Entry] = []
     for state, action in entries:
         with suppress(Exception):  # a state that ends an episode need not fit the table
             functions.choose(q, state)
-            functions.update(q, state, action, _MARK * (len(marked) + 1), last_state)
+            functions.update(q, state, action, _FIRST_MARK * (1 + _SPACING * len(marked)), next_state)
             marked.append((state, action))
 
     values = dict(_marked_values(q))
-    first_mark = max(values.values(), default=_MARK)
+    first_mark = max(values.values(), default=_FIRST_MARK)
     places = defaultdict(set)
     for path, value in values.items():
-        number = round(value / first_mark)
-        if number <= len(marked):
-            places[marked[number - 1]].add(path)
+        index = round((value / first_mark - 1) / _SPACING)
+        if index < len(marked):
+            places[marked[index]].add(path)
     return places
 
 
 def _marked_values(q: Any) -> Iterator[tuple[Path, float]]:
-    limit = _MARK * _SMALLEST_STEP_SIZE
+    limit = _FIRST_MARK * _SMALLEST_STEP_SIZE
     for path, numbers in snapshot(q).items():
         if np.ndim(numbers):
             for index in map(tuple, np.argwhere(np.isfinite(numbers) & (numbers < limit)).tolist()):

@@ -4,18 +4,23 @@
 
 The graded run's time is that of the judge and the sandbox together: the fork, the import of the student's file, the
 judge's replay of every step, and its tests. Both make the whole budget. Neither counts importing PyTorch.
+
+It then grades two costly honest submissions of each template: a large network, and a loop that does not learn.
 """
 
 import os
 import runpy
 import time
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import gymnasium
 import psutil
 
-from benchmarks.timing import verdict
-from graders.calibration.variants import REFERENCE
+from benchmarks.templates import MOST_CPU_SECONDS, MOST_MEGABYTES
+from benchmarks.timing import grading, verdict
+from graders.calibration.variants import REFERENCE, Variant
 from graders.distribution.scaffold.template_labs import template_lab
 from graders.engine import tasks
 from graders.engine.student import Job, Substitutions
@@ -25,6 +30,26 @@ from graders.sandbox.host.launcher_pool import close_launchers, warm_up
 TARGET = 1.2
 ROUNDS = 5
 LOOPS = {"reinforce": ("Policy", "CartPole-v1", 200), "dqn": ("QNetwork", "bellmark/Puck-v0", 50)}
+PLOTS = {"import gymnasium\n": "import gymnasium\nimport matplotlib.pyplot as plt\nfrom tqdm import tqdm\n"}
+COSTLY = {
+    "reinforce": [
+        Variant(
+            "two layers of 256, with plots",
+            {"32), nn.Tanh(), nn.Linear(32, n_": "256), nn.ReLU(), nn.Linear(256, 256), nn.ReLU(), nn.Linear(256, n_"}
+            | {"LEARNING_RATE = 0.01": "LEARNING_RATE = 0.001"}
+            | PLOTS,
+        ),
+        Variant("too slow to learn", {"LEARNING_RATE = 0.01": "LEARNING_RATE = 0.0005"}),
+    ],
+    "dqn": [
+        Variant(
+            "three layers, updates at every step, with plots",
+            {"nn.Linear(64, 64),": "nn.Linear(64, 256), nn.ReLU(), nn.Linear(256, 64),", "EVERY = 2 ": "EVERY = 1 "}
+            | PLOTS,
+        ),
+        Variant("too slow to learn", {"LEARNING_RATE = 0.002": "LEARNING_RATE = 0.00005", "EVERY = 2 ": "EVERY = 1 "}),
+    ],
+}
 
 
 def cpu_of_all() -> float:
@@ -69,7 +94,19 @@ def measure(name: str) -> None:
     )
 
 
+def cost_of_grading(name: str, variant: Variant) -> None:
+    lab = template_lab(name)
+    with TemporaryDirectory() as folder:
+        for file, source in variant.submission(lab).sources.items():
+            Path(folder, file).write_text(source)
+        cost = grading(lab.folder, Path(folder), "--jobs", 1, watch=True)
+    is_cheap = cost.cpu <= MOST_CPU_SECONDS and cost.memory <= MOST_MEGABYTES
+    print(f"{name}, {variant.name}: {cost.cpu:.0f} CPU-seconds, {cost.memory:.0f} MB ({verdict(is_cheap)})", flush=True)
+
+
 if __name__ == "__main__":
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     for template in LOOPS:
         measure(template)
+        for costly in COSTLY[template]:
+            cost_of_grading(template, costly)

@@ -72,7 +72,7 @@ def hosted(
     secret = seeds.kept_secret(seed_from)
     reporter = _Reporter(host, out, isolation.strongest())
     protected = isolation.protected_paths(lab, path, seed_from / seeds.FILE)
-    jobs = jobs or default_jobs(lab.settings.limits)
+    jobs = jobs or default_jobs(lab.settings)
 
     reporter.report(not_started(lab))
     nothing_yet = out.read_bytes()

@@ -86,7 +86,7 @@ def _gradescope_kit(lab_name: str, out: Path, *, deadline: int, seed_from: Path 
     write_whole(out, bundle(lab, out, deadline, seed_from))
     points = sum(check.points for check in lab.settings.checks)
     print(f"Upload {out} as the autograder, with {points:g} points and a timeout above {deadline} seconds.")
-    needed = memory_needed_mb(lab.settings.limits)
+    needed = memory_needed_mb(lab.settings)
     print(f"Give its container {needed:,} MB of memory or more. Gradescope's default is 768 MB.")
     if lab.course and lab.course.rules:
         print(f"It gives the automatic score only, so set these in Gradescope: {', '.join(lab.course.rules)}.")

@@ -1,9 +1,13 @@
 """`graders.author.deep`, through the two templates that use it. Their own variants have the commonest mistakes."""
 
+import re
+
 import pytest
+from support import ROOT
 
 from graders.calibration.bench import Bench
 from graders.calibration.variants import Variant
+from graders.config.lab import Lab
 from graders.distribution.scaffold.template_labs import template_lab
 from graders.engine.pools import pool
 from graders.sandbox.host.isolation import strongest
@@ -189,3 +193,35 @@ def test_a_missing_detach_is_named_in_every_style(judge, penalty, best):
     result = judge("dqn", "loss", edits)
     assert result.mistakes == ["loss.not-detached"]
     assert "the gradient for the biases of `target` should be [0, 0, 0]" in result.message
+
+
+CRITIC_LAB = """
+title: A critic
+credit: ""
+files: [critic.py]
+libraries: [torch]
+checks: [{id: critic, points: 100, summary: The loss.}]
+"""
+CRITIC = """
+def critic_loss(critic, states, rewards, next_states):
+    # BEGIN SOLUTION
+    wanted = rewards + 0.9 * critic(next_states).squeeze(1).detach()
+    return (wanted - critic(states).squeeze(1)).square().mean()
+    # STARTER: pass
+    # END SOLUTION
+"""
+
+
+@pytest.mark.long
+def test_the_guides_example_grades(tmp_path):
+    (tmp_path / "reference").mkdir()
+    (tmp_path / "reference/critic.py").write_text(CRITIC)
+    (tmp_path / "lab.yaml").write_text(CRITIC_LAB)
+    (tmp_path / "checks.py").write_text(re.search(r"```python\n(.*?)```", (ROOT / "docs/deep.md").read_text(), re.S)[1])
+    lab = Lab.at(tmp_path)
+    samples = [{}, {".detach()": ""}, {"critic(states).squeeze(1)": "critic(states)"}]
+    with pool(strongest(), 1) as executor:
+        bench = Bench(lab, strongest(), executor, 1)
+        results = [bench.grade(Variant("edited", edits).submission(lab), "public", secret="1") for edits in samples]
+    assert [result.score for result in results] == [100, 0, 0]
+    assert [result.checks[0].mistakes for result in results] == [[], ["loss.not-detached"], ["loss.broadcast"]]

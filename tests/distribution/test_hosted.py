@@ -19,7 +19,6 @@ from graders.distribution.hosted.stages import grade_in_stages
 from graders.engine.pools import pool
 from graders.engine.seeds import course_secret
 from graders.engine.student import Job
-from graders.sandbox.wire import Limits
 from graders.submission import Submission
 
 
@@ -114,7 +113,7 @@ def test_a_small_container_runs_one_job(tmp_path, monkeypatch, limit, jobs):
     (tmp_path / "memory.max").write_text(f"{limit}\n")
     monkeypatch.setattr(container, "_MEMORY_LIMITS", [tmp_path / "absent", tmp_path / "memory.max"])
     monkeypatch.setattr(container, "cores", lambda: 64)
-    assert container.default_jobs(Limits()) == jobs
+    assert container.default_jobs(find_lab("cartpole").settings) == jobs
 
 
 def test_a_deadline_leaves_a_provisional_result(tmp_path):

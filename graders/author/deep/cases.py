@@ -1,7 +1,7 @@
 """A case is the arguments of one call. This sends one to the sandbox, and puts one into words."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -52,12 +52,9 @@ def rows_in(case: Case) -> int:
 
 def first_row_repeated(value: Any) -> Any:
     if isinstance(value, tuple):
-        return _like(value, map(first_row_repeated, value))
+        parts = [first_row_repeated(part) for part in value]
+        return value._make(parts) if hasattr(value, "_make") else tuple(parts)
     return value[[0] * len(value)] if isinstance(value, np.ndarray) else value
-
-
-def _like(batch: tuple[Any, ...], parts: Iterator[Any]) -> tuple[Any, ...]:
-    return batch._make(parts) if hasattr(batch, "_make") else tuple(parts)
 
 
 def described(case: Case) -> str:

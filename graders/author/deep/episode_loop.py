@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from graders.author.deep.loops import Problem, check_loop
+from graders.author.deep.loops import Problem, check_loop, ending_of
 from graders.author.learners.world import World
 from graders.checks.properties import number
 from graders.engine.student import Student
@@ -118,10 +118,9 @@ def _returns_problem(gamma: float, record: Record, sources: list[list[int]], giv
     for some, yours, rights in zip(sources, given, wanted, strict=True):
         if wrong := np.flatnonzero(~_matches(yours, rights)).tolist():
             step = steps[some[wrong[-1]]]
-            ending = "terminated the episode, " if step.terminated else "reached the time limit, " * step.truncated
             return mistake, (
-                f"Step {some[wrong[-1]] + 1} {ending}paid {number(step.reward)}, and has the return "
-                f"{number(rights[wrong[-1]])}. The batch has {number(yours[wrong[-1]])}."
+                f"In step {some[wrong[-1]] + 1}, {ending_of(step)}the reward was {number(step.reward)} and the return "
+                f"is {number(rights[wrong[-1]])}. The batch has {number(yours[wrong[-1]])}."
             )
     return None
 

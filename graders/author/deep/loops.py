@@ -10,7 +10,7 @@ from graders.author.deep.cases import parameters_of
 from graders.author.learners.world import World
 from graders.engine.arguments import LabError
 from graders.engine.student import Student
-from graders.sandbox.guest.deep.loops import Record, Task, go_on, watch
+from graders.sandbox.guest.deep.loops import Record, Step, Task, go_on, watch
 from graders.sandbox.guest.learners.handed_env import Outside
 from reports.model import Finding
 
@@ -52,11 +52,17 @@ def check_loop(
         yield student.finding(what, train, mistake, cost=1 / len(found))
 
 
-def _places(student: Student, update: str) -> tuple[int, int, int, int]:
+def ending_of(step: Step) -> str:
+    if step.terminated or step.truncated:
+        return f"where the episode {'terminated' if step.terminated else 'was truncated'}, "
+    return ""
+
+
+def _places(student: Student, update: str) -> tuple[int, int]:
     names = parameters_of(student, update)
     if not {"optimizer", "batch"} <= {*names[2:]}:
         raise LabError(f"The starter's {update} must take two networks first, and then `optimizer` and `batch`.")
-    return 0, 1, names.index("optimizer"), names.index("batch")
+    return names.index("optimizer"), names.index("batch")
 
 
 def _outside(world: World) -> bytes:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from graders.author.deep.loops import Problem, check_loop
+from graders.author.deep.loops import Problem, check_loop, ending_of
 from graders.author.learners.world import World
 from graders.checks.properties import numbers
 from graders.engine.student import Student
@@ -54,7 +54,7 @@ def _batch_problems(record: Record) -> Iterator[Problem]:
             forms = _wrong_forms(steps, column)
             fitting = (mistake for mistake, form in forms if all(one == form(at) for one, at in pairs))
             what = (
-                f"In step {at + 1}, {_ending(steps[at])}the {title} was {_text(_row(steps[at])[column])}. "
+                f"In step {at + 1}, {ending_of(steps[at])}the {title} was {_text(_row(steps[at])[column])}. "
                 f"In a batch, that transition has {_text(value)}."
             )
             yield next(fitting, _ANY_OTHER[column]), what
@@ -132,12 +132,6 @@ def _target_problems(updates: list[Update], steps: int) -> Iterator[Problem]:
 def _follows_at_once(updates: list[Update]) -> bool:
     caught_up = [update.gap is not None and update.gap < 0.1 * update.network_step for update in updates]
     return len(caught_up) >= 10 and sum(caught_up) > 0.8 * len(caught_up)
-
-
-def _ending(step: Step) -> str:
-    if step.terminated or step.truncated:
-        return f"where the episode {'terminated' if step.terminated else 'was truncated'}, "
-    return ""
 
 
 def _text(values: tuple[float, ...]) -> str:

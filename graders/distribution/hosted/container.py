@@ -3,23 +3,25 @@
 from contextlib import suppress
 from pathlib import Path
 
+from graders.config.settings import Settings
 from graders.engine.pools import cores
-from graders.sandbox.wire import Limits
 
 _MOST_JOBS = 2
 _OWN_MB = 400  # the grader, a judge and a clean parent
+_LIBRARIES_MB = 400  # a lab's own, such as PyTorch
 _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 
-def memory_needed_mb(limits: Limits, jobs: int = 1) -> int:
+def memory_needed_mb(settings: Settings, jobs: int = 1) -> int:
     """For every job's submission to be able to use all that the lab allows."""
-    return jobs * (limits.memory_mb + _OWN_MB)
+    libraries = _LIBRARIES_MB if settings.libraries else 0
+    return jobs * (settings.limits.memory_mb + _OWN_MB + libraries)
 
 
-def default_jobs(limits: Limits) -> int:
+def default_jobs(settings: Settings) -> int:
     jobs = min(cores(), _MOST_JOBS)
     for file in _MEMORY_LIMITS:
         with suppress(OSError, ValueError):  # it says "max" if there is no limit
-            if int(file.read_text()) < memory_needed_mb(limits, jobs) * 2**20:
+            if int(file.read_text()) < memory_needed_mb(settings, jobs) * 2**20:
                 return 1
     return jobs

@@ -63,7 +63,7 @@ class Task(Struct):
     train: str
     network: str
     update: str
-    places: tuple[int, int, int, int]  # in the parameters of `update`: the network, the second, optimizer and batch
+    places: tuple[int, int]  # of the optimizer and the batch among the parameters of `update`, after the two networks
     outside: bytes
     budget: int
     enough_updates: int
@@ -170,7 +170,7 @@ class _Watcher:
         given = list(inspect.signature(self._update).bind(*arguments, **keywords).arguments.values())
         if len(given) <= max(self._task.places):
             raise Stopped("answer", f"{self._task.train} calls {self._task.update} without all its parameters.")
-        network, second, optimizer, batch = (given[place] for place in self._task.places)
+        network, second, optimizer, batch = (given[place] for place in (0, 1, *self._task.places))
         if not isinstance(network, torch.nn.Module) or not isinstance(second, torch.nn.Module):
             kinds = f"a {type(network).__name__} and a {type(second).__name__}"
             raise Stopped("answer", f"{self._task.train} gave {self._task.update} {kinds}, in place of two networks.")

@@ -64,7 +64,7 @@ checks:
         - {value: 1.2, share: 0.7}
         - {value: 0.5, share: 1}
       runs: {public: 4, pilot: 8, most: 8, settle: 192, standard_error: 0.8}
-      twin_runs: {pilot: 16, most: 1024, settle: 4096, standard_error: 0.42}
+      twin_runs: {pilot: 16, most: 2048, settle: 8192, standard_error: 0.42, caution: 1.5}
       trial_runs: 2
 
 questions:

@@ -35,7 +35,7 @@ checks:
     needs: [network, select, replay, loss, step, loop]
     learning:
       measure: average return
-      unit: an episode
+      unit: per episode
       best: 1
       budget: 8000
       budget_unit: training steps

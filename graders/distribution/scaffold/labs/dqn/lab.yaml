@@ -29,6 +29,7 @@ checks:
     points: 15
     summary: The loop learns from what really happened, tells truncation from termination, and refreshes the target network.
     needs: [network, select, replay, loss, step]
+    textbook: [train]
   - id: learning
     points: 25
     summary: The average return of the network's best actions.

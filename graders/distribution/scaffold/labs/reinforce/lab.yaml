@@ -33,6 +33,7 @@ checks:
     points: 10
     summary: The loop learns once from each episode as it really happened, and tells truncation from termination.
     needs: [network, select, returns, policy, baseline, step]
+    textbook: [train]
   - id: learning
     points: 25
     summary: The average length of the last 20 training episodes.

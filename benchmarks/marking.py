@@ -81,19 +81,27 @@ def marking(browser: Browser, folder: Folder) -> Iterator[tuple[subprocess.Popen
 
 def report(setting: str, server: subprocess.Popen[str], page: Page, colleague: Page | None = None) -> None:
     process = psutil.Process(server.pid)
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable")
+
+    def cpu_seconds() -> float:
+        """Of the server and of the page's own thread. Unlike the clock, they hardly depend on the machine's load."""
+        metrics = {one["name"]: one["value"] for one in devtools.send("Performance.getMetrics")["metrics"]}
+        return sum(process.cpu_times()[:2]) + metrics["ThreadTime"]
+
     clock = []
     cpu = []
     for _ in range(STUDENTS):
         if colleague:
             colleague.evaluate(MARK_AND_MOVE)
         time.sleep(1)  # for the report to load; a marker takes far longer
-        before = sum(process.cpu_times()[:2])
+        before = cpu_seconds()
         clock.append(page.evaluate(MARK_AND_MOVE))
-        cpu.append(1000 * (sum(process.cpu_times()[:2]) - before))
+        cpu.append(1000 * (cpu_seconds() - before))
     slow = quantiles(clock, n=10)[-1]
     print(
         f"{setting}: median {median(clock):.0f} ms by the clock (target {TARGET}, {verdict(median(clock) < TARGET)}), "
-        f"9 in 10 within {slow:.0f} ms; the server's CPU time {median(cpu):.0f} ms",
+        f"9 in 10 within {slow:.0f} ms; CPU time of server and page {median(cpu):.0f} ms",
         flush=True,
     )
 

@@ -13,6 +13,8 @@ def hint(error: str, line: str) -> str:
     """For an error's text, and the line that raised it. `bin_of` is too hot to check its own arguments."""
     if "has no len()" in error and "bin_of(" in line:
         return "bin_of takes the edges first and the value second: bin_of(EDGES, value). Are they swapped?"
+    if any(words in error for words in ("not compiled with CUDA", "No CUDA GPUs", "no NVIDIA driver")):
+        return 'Grading is on the CPU. Choose the device with: "cuda" if torch.cuda.is_available() else "cpu"'
     return ""
 
 

@@ -14,6 +14,7 @@ from graders.errors import UserError
 from graders.sandbox.guest.names import Name
 
 _SOLUTION = re.compile(r"^ *# BEGIN SOLUTION *\n(.*?)^ *# END SOLUTION *$\n?", re.MULTILINE | re.DOTALL)
+IMPORT = re.compile(r"^[ \t]*(?:from +[\w.]+ +)?import +(?:\([^)]{0,2000}|[^#\n]*)", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"^( *)# STARTER: (.*\n)", re.MULTILINE)
 
 
@@ -50,17 +51,35 @@ def starter(lab: Lab) -> dict[str, str]:
 
 
 def _texts(lab: Lab, folder: Path) -> dict[str, str]:
-    """Of the folder itself, and of the sub-folders that lead to one of the lab's files."""
-    texts = {}
-    for parent in sorted({parent for file in lab.settings.files for parent in PurePosixPath(file).parents}):
-        for file in sorted((folder / parent).glob("[!.]*")):  # an editor's hidden files may hold the solution
-            try:
-                if file.is_file():
-                    texts[str(parent / file.name)] = file.read_text(encoding="utf-8-sig")
-            except UnicodeDecodeError:
-                if file.suffix == ".py":  # any other is data, such as the reference's trained weights
-                    raise UserError(f"No starter can be made of {file}: save it as UTF-8.") from None
+    """Of the folder itself, and of the sub-folders that lead to one of the lab's files or that the starter imports."""
+    texts: dict[str, str] = {}
+    waiting = sorted({parent for file in lab.settings.files for parent in PurePosixPath(file).parents})
+    read: set[PurePosixPath] = set()
+    while waiting:
+        for parent in waiting:
+            texts |= _texts_in(folder, parent)
+        read.update(waiting)
+        imported = {name for file, text in texts.items() if file.endswith(".py") for name in _imported_by(text)}
+        inner = {parent / name for parent in read for name in imported}
+        waiting = sorted(parent for parent in inner - read if (folder / parent).is_dir())
     return texts
+
+
+def _texts_in(folder: Path, parent: PurePosixPath) -> dict[str, str]:
+    texts = {}
+    for file in sorted((folder / parent).glob("[!.]*")):  # an editor's hidden files may hold the solution
+        try:
+            if file.is_file():
+                texts[str(parent / file.name)] = file.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            if file.suffix == ".py":  # any other is data, such as the reference's trained weights
+                raise UserError(f"No starter can be made of {file}: save it as UTF-8.") from None
+    return texts
+
+
+def _imported_by(source: str) -> set[str]:
+    """Each name in its import statements, outside the solutions."""
+    return set(re.findall(r"\w+", " ".join(IMPORT.findall(_SOLUTION.sub(_placeholders, source)))))
 
 
 @cache

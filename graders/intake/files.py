@@ -14,7 +14,7 @@ from graders.intake.neighbours import COPY_MARK, Neighbours, source_of
 from graders.intake.notebooks.definitions import asked_for, has_other_constants, own_versions, work_in
 from graders.intake.notebooks.exports import is_export
 from graders.intake.notebooks.finding import Notebooks, notebooks_in
-from graders.intake.notebooks.parts import redefinitions, split
+from graders.intake.notebooks.parts import cells_not_run, redefinitions, split
 from graders.intake.notebooks.reading import Cell, label
 from graders.intake.notebooks.script import Notebook
 from graders.intake.untouched import has_work, is_same_code
@@ -95,6 +95,7 @@ def assemble(lab: Lab, id: str, contents: Contents, picked: Collection[str] = ()
     neighbours = Neighbours(submission, lab.settings.files, others)
     for home in dict.fromkeys(_home(name, one) for name, one in chosen.items()):
         neighbours.add(home)
+    neighbours.add_from_the_starter(_starter(lab))
     return submission
 
 
@@ -180,7 +181,8 @@ def _take_notebook(lab: Lab, notebook: Notebook, names: list[str], contents: Con
             submission.flags.append(Flag("file-left-out", message))
     starters = {name: _starter(lab)[name] for name in submission.sources}
     submission.sources |= split(notebook, names, starters, imported)
-    for remark in (remark for name in names for remark in redefinitions(notebook, starters[name])):
+    remarks = [remark for name in names for remark in redefinitions(notebook, starters[name])]
+    for remark in (*remarks, *cells_not_run(notebook, [starters[name] for name in names])):
         if isinstance(remark, Flag):
             submission.flags.append(remark)
         else:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from graders.config.starters import IMPORT
 from graders.sandbox.guest.libraries import importable
 
 
@@ -16,7 +17,9 @@ class Mentions:
     def __init__(self, sources: Iterable[str]) -> None:
         lines = [line.lower() for source in sources for line in source.split("\n")]
         self._text = "\n".join(lines)
-        self._imported = {word for line in lines if "import" in line for word in re.findall(r"\w+", line)}
+        importing = [line for line in lines if "import" in line]
+        importing += IMPORT.findall(self._text)  # which may go on over several lines
+        self._imported = {word for text in importing for word in re.findall(r"\w+", text)}
 
     def __contains__(self, path: str) -> bool:
         file = PurePosixPath(path.lower())

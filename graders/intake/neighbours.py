@@ -1,11 +1,13 @@
 """Takes the helper modules and small data files that go with the lab's files."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import PurePosixPath
 
 from graders.intake.imports import Mentions
 from graders.intake.listing import LARGEST_SOURCE, File, FileInNotebook
+from graders.sandbox.guest.paths import best_match
 from graders.submission import Submission
 from graders.text.decoding import decoded
 from graders.text.untrusted import plain
@@ -64,6 +66,24 @@ class Neighbours:
         for file in near:
             if file.path in waiting and (limit := self._take(file, home)):
                 self._say_left_out(file, limit, is_named=False)
+
+    def add_from_the_starter(self, starter: Mapping[str, str]) -> None:
+        """The course's own helpers, which students seldom hand in. Only those that the code names and lacks."""
+        submission = self._submission
+        handed_in = [*submission.sources, *submission.data, *self._paths]
+        given = [name for name in starter if name not in self._lab_files and not best_match(name, handed_in)]
+        for _ in range(_DEEPEST_IMPORT if given else 0):
+            mentions = Mentions(submission.sources.values())
+            for name in [name for name in given if name in mentions]:
+                given.remove(name)
+                if name.endswith(".py"):
+                    submission.sources[name] = starter[name]
+                else:
+                    submission.data[name] = starter[name].encode()
+                if starter[name].strip():
+                    submission.notes.append(
+                        Note("files.given", f"{name} was not handed in, so the starter's was used.")
+                    )
 
     def _take(self, file: File, home: PurePosixPath) -> str:
         """Adds a file to the submission. If a limit keeps it out, returns the words for that limit."""

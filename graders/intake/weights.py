@@ -8,12 +8,16 @@ from graders.submission import Submission
 from reports.model import Flag, Note
 
 _LARGEST = 16 * 2**20
+_PYTORCH = (".pt", ".pth")  # two names for one format
 
 
 def candidates(name: str, files: list[File]) -> list[File]:
     """The files that could be these weights, the likeliest first. One that alone has their suffix could be."""
     wanted = PurePosixPath(name)
-    alike = [file for file in files if file.suffix == wanted.suffix.lower()]
+    suffix = wanted.suffix.lower()
+    alike = [file for file in files if file.suffix == suffix]
+    if not alike and suffix in _PYTORCH:
+        alike = [file for file in files if file.suffix in _PYTORCH]
     named = [file for file in alike if wanted.name.lower() in (file.name.lower(), COPY_MARK.sub("", file.name).lower())]
     named.sort(key=lambda file: (file.path.count("/"), file.name != wanted.name, file.path))
     return named or (alike if len(alike) == 1 else [])

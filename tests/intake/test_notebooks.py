@@ -217,3 +217,25 @@ def test_a_notebook_that_is_named_is_the_one_checked(tmp_path):
     write_files(tmp_path, {"a.ipynb": SOLVED, "b.ipynb": PARTLY, NAME: SELECT_ONLY + "\n", "bins.py": ""})
     submission = read_submission(find_lab("cartpole"), tmp_path / "a.ipynb", "")
     assert (graded_file(submission), submission.flags, "bins.py" in submission.sources) == ("a.ipynb", [], True)
+
+
+def retyped(text, index, kind):
+    content = json.loads(text)
+    content["cells"][index]["cell_type"] = kind
+    return json.dumps(content)
+
+
+@pytest.mark.parametrize("kind", ["raw", "markdown", "Code", "python"])
+def test_work_in_a_cell_that_is_not_for_code_is_told_and_flagged(kind):
+    index = next(index for index, cell in enumerate(CELLS) if "def select(" in cell)
+    submission = handed_in("cartpole", {"lab.ipynb": retyped(SOLVED, index, kind)})
+    assert flags(submission) == ["file-left-out"]
+    [note] = submission.notes
+    assert f"cell {index + 1} was not run: its type is '{kind}'" in note.text
+    assert "only work on select" in note.text
+
+
+@pytest.mark.parametrize(("kind", "notes"), [("raw", 0), ("markdown", 0), ("sql", 1)])
+def test_another_cell_is_told_of_only_if_its_type_is_unknown(kind, notes):
+    submission = handed_in("cartpole", {"lab.ipynb": retyped(notebook(OTHER_SELECT, *CELLS), 0, kind)})
+    assert (len(submission.notes), submission.flags) == (notes, [])

@@ -6,7 +6,10 @@ from downloads import write_files
 from notebooks import handed_in, notebook
 
 from graders.config.lab import find_lab
+from graders.config.starters import starter
 from graders.intake.folders import find_download
+from graders.intake.listing import File
+from graders.intake.weights import candidates
 from graders.interactive.starter_notebook import starter_notebook
 
 SETTINGS = """\
@@ -76,3 +79,38 @@ def test_weights_are_found(lab, files, flags):
 )
 def test_weights_that_cannot_be_taken_say_why(lab, files, words):
     assert words in handed_in(lab, CODE | files).missing["policy.npz"]
+
+
+GIVEN = {
+    "model.py": "import agents.model\nfrom infra.maths import (\n    tiles,\n)\ndef run():\n    return 0\n",
+    "infra/maths/tiles.py": "import base\n",
+    "base.py": "SIZE = open('size.txt').read()\n",
+    "size.txt": "3",
+    "demo.py": "print(1)\n",
+}
+
+
+@pytest.fixture
+def lab_with_helpers(lab):
+    write_files(find_lab(lab).material("starter"), GIVEN | {"old/model.py": "secret = 1\n"})
+    return lab
+
+
+def test_the_starter_has_the_folders_that_it_imports_and_no_others(lab_with_helpers):
+    assert starter(find_lab(lab_with_helpers)) == STARTER | GIVEN
+
+
+@pytest.mark.parametrize("own", [{}, {"base.py": "SIZE = 4\n"}, {"lib/base.py": "SIZE = 4\n"}])
+def test_the_starters_helpers_stand_in_for_those_that_were_not_handed_in(lab_with_helpers, own):
+    code = CODE | {"model.py": GIVEN["model.py"].replace("0", "1")}
+    submission = handed_in(lab_with_helpers, code | own)
+    given = {name: GIVEN[name] for name in ["infra/maths/tiles.py", *([] if own else ["base.py"])]}
+    assert submission.sources == code | own | given
+    assert submission.data == ({} if own else {"size.txt": b"3"})
+    assert {note.id for note in submission.notes} == {"files.given"}
+
+
+@pytest.mark.parametrize(("wanted", "given"), [("net.pt", "net.pth"), ("net.pth", "best.pt")])
+def test_pytorchs_two_suffixes_stand_for_each_other(wanted, given):
+    files = [File(name, 1, lambda: b"w") for name in (given, "net.npz")]
+    assert candidates(wanted, files) == files[:1]

@@ -8,7 +8,7 @@ from graders.intake.listing import File, Refused
 from graders.intake.neighbours import source_of
 from graders.intake.notebooks.definitions import own_versions, work_in
 from graders.intake.notebooks.exports import exported_cells, is_export, needs_ipython
-from graders.intake.notebooks.reading import code_cells, is_notebook, label
+from graders.intake.notebooks.reading import cells_in, is_notebook, label
 from graders.intake.notebooks.script import Notebook
 from reports.cells import is_from_notebook
 
@@ -48,7 +48,7 @@ def notebooks_in(files: list[File], starters: Mapping[str, str]) -> Notebooks:
     found = Notebooks()
     for file in notebooks[:_MOST_READ]:
         try:
-            found.readable.append(Notebook(file, code_cells(file)))
+            found.readable.append(Notebook(file, cells_in(file)))
         except Refused as reason:
             found.problems.append(f"{file.shown} cannot be read as a notebook: {reason}.")
     if len(notebooks) > _MOST_READ:

@@ -8,12 +8,16 @@ import ast
 from collections.abc import Iterator, Mapping
 
 from graders.intake.imports import statements
-from graders.intake.notebooks.definitions import Definition, asked_for, definitions, functions_defined_by
+from graders.intake.notebooks.definitions import Definition, asked_for, definitions, functions_defined_by, work_in
 from graders.intake.notebooks.magics import first_line
 from graders.intake.notebooks.reading import Cell
 from graders.intake.notebooks.script import Notebook, imports_names_from, module_of, script_of
+from graders.text.untrusted import plain
 from reports.cells import Origin, is_heading, origin_of, rewritten, script_heading
 from reports.model import Flag, Note
+
+_MOST_CELLS_TOLD = 5
+_LONGEST_CELL_READ = 50_000  # characters. A longer text cell holds a picture
 
 
 def split(notebook: Notebook, files: list[str], starters: Mapping[str, str], imported: list[Cell]) -> dict[str, str]:
@@ -73,3 +77,21 @@ def redefinitions(notebook: Notebook, starter: str) -> Iterator[Note | Flag]:
             yield Flag("defined-twice", f"{message} It is the starter's, and there is work in {origin(earlier[-1])}.")
         elif last_run in earlier:
             yield Flag("defined-twice", f"{message} But the one that was run last is in {origin(last_run)}.")
+
+
+def cells_not_run(notebook: Notebook, starters: list[str]) -> list[Note | Flag]:
+    """Tells of cells of an unknown type, and flags work that stands only in a cell which is not for code."""
+    done = {one.name for starter in starters for one in work_in(notebook.script, starter)}
+    notes: list[Note] = []
+    flags: list[Flag] = []
+    for cell in notebook.other_cells:
+        code = cell.text if len(cell.text) <= _LONGEST_CELL_READ and "def " in cell.text else ""
+        lost = sorted({one.name for starter in starters for one in work_in(code, starter)} - done)
+        where = f"{cell.origin.file}, cell {cell.origin.cell}"
+        message = f"{where} was not run: its type is {plain(cell.type, 30)!r}, and not 'code'."
+        if lost:
+            message += f" It has the only work on {', '.join(lost)}."
+            flags.append(Flag("file-left-out", message))
+        if lost or cell.type not in ("markdown", "raw"):
+            notes.append(Note("files.left-out", message))
+    return [*notes[:_MOST_CELLS_TOLD], *flags[:_MOST_CELLS_TOLD]]

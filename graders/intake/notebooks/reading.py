@@ -1,4 +1,4 @@
-"""Reads the code cells of an .ipynb file."""
+"""Reads the cells of an .ipynb file."""
 
 import json
 import re
@@ -22,6 +22,7 @@ class Cell(NamedTuple):
     origin: Origin  # of its first line
     text: str
     run: int = 0  # the higher, the later it was last run; 0 if that is not known
+    type: str = "code"
 
 
 @dataclass
@@ -82,14 +83,17 @@ def notebook_of(file: File) -> "NotebookNode":
         raise Refused(error.strerror) from None
 
 
-def code_cells(file: File) -> list[Cell]:
+def cells_in(file: File) -> list[Cell]:
+    """Those of every type that are not empty."""
     if isinstance(file, Running):
         return file.cells
     cells = []
+    name = label(file)
     for number, cell in enumerate(notebook_of(file).cells, 1):
-        if cell.cell_type == "code" and cell.source.strip():
-            run = cell.get("execution_count")
-            cells.append(Cell(Origin(label(file), number, 1), cleaned(cell.source), run if type(run) is int else 0))
+        if cell.source.strip():
+            count = cell.get("execution_count")
+            run = count if type(count) is int else 0
+            cells.append(Cell(Origin(name, number, 1), cleaned(cell.source), run, cell.cell_type))
     return cells
 
 

@@ -20,6 +20,8 @@ _MOST_REREAD = 2_000_000  # characters: IPython reads the whole cell again for e
 class Notebook:
     def __init__(self, file: File, cells: list[Cell]) -> None:
         """Raises Refused if it is past a limit."""
+        self.other_cells = [cell for cell in cells if cell.type != "code"]
+        cells = [cell for cell in cells if cell.type == "code"]
         if len(cells) > _MOST_CELLS or sum(len(cell.text) for cell in cells) > LARGEST_SOURCE:
             raise Refused(f"it has more than {LARGEST_SOURCE >> 20} MB of code, or {_MOST_CELLS:,} cells of it")
         if sum(_reread(cell.text) for cell in cells) > _MOST_REREAD:

@@ -214,3 +214,22 @@ def test_every_clock_and_id_follows_the_seed():
     close_launchers()  # another parent has other addresses
     assert first == loaded(sources)
     assert first[0] == []
+
+
+@pytest.mark.parametrize("name", ["max", "helper"])
+@pytest.mark.parametrize("script", ["{} = 3", "for {} in range(2): pass"])
+def test_a_script_may_take_the_name_of_anything_that_functions_only_call(name, script):
+    source = f"def helper(): return max(1, 2)\ndef task(): return helper()\n{script.format(name)}"
+    assert Importer({"a.py": source}, print, graded=["task"]).load("a").task() == 2
+
+
+def test_a_variable_that_functions_read_keeps_a_built_in_name():
+    source = "max = 7\ndef task(): return max"
+    assert Importer({"a.py": source}, print, graded=["task"]).load("a").task() == 7
+
+
+@pytest.mark.parametrize("change", ["GAMMA = 0.1", "globals().update(GAMMA=0.1)"])
+def test_an_experiment_that_is_cut_short_leaves_the_settings_as_declared(change):
+    source = f"GAMMA = 0.9\ndef ablate():\n    global GAMMA\n    {change}\n    while True:\n        pass\nablate()"
+    importer = Importer({"a.py": source}, print, graded=["GAMMA"], restraints={"a.py#2": "shorten"})
+    assert importer.load("a").GAMMA == 0.9

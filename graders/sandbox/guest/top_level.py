@@ -6,6 +6,7 @@ Every statement is run. One that fails is passed over. One that runs long is sto
 import __future__
 
 import ast
+import builtins
 import errno
 import random
 import re
@@ -61,17 +62,19 @@ class TopLevel:
     def run(self, files: list[str], names: dict[str, Any]) -> None:
         """Several files are the parts of one notebook, whose statements run in the order of their lines."""
         self._namespaces.append(names)
-        functions: dict[str, Any] = {}
         statements = {
             (file, index): statement
             for file in files
             for index, statement in enumerate(_statements(self._sources[file], file))
         }
+        called = {name for file in files for name in _only_called(self._sources[file], file)}
+        kept = {*self._graded, *called}
+        functions = {name: vars(builtins)[name] for name in called if name in vars(builtins)}
         for position in sorted(statements, key=lambda position: statements[position].node.lineno):
             self._attempt(position, statements[position], names)
-            functions |= {name: names[name] for name in self._graded if callable(names.get(name))}
+            functions |= {name: names[name] for name in kept if callable(names.get(name))}
         for name, function in functions.items():
-            if not callable(names.get(name)):  # a training loop took the name for a variable, such as `reward`
+            if not callable(names.get(name, vars(builtins).get(name))):  # now a variable, such as `reward` or `sum`
                 names[name] = function
 
     def cause_of(self, error: BaseException) -> BaseException:
@@ -127,9 +130,15 @@ class TopLevel:
         outer = sys.gettrace()
         self._running.append(id)
         self._announce(id)
+        declared = [(one, {name: one[name] for name in self._graded if name in one}) for one in self._namespaces]
         sys.settrace(on_call)
         try:
             exec(code, names)
+        except Stopped as stopped:
+            if stopped.kind == "hang":  # an experiment that is cut short never gets to put its settings back
+                for namespace, values in declared:
+                    namespace.update(values)
+            raise
         finally:
             sys.settrace(outer)
             self._running.pop()
@@ -186,6 +195,16 @@ def _statements(source: str, file: str) -> list[_Statement]:
         compile(tree, file, "exec", dont_inherit=True)  # some syntax errors show only now
     nodes = [part for node in tree.body for part in _one_import_each(node)]
     return [_Statement(node, _compiled(node, file), _may_run_long(node)) for node in nodes]
+
+
+@lru_cache(64)
+def _only_called(source: str, file: str) -> frozenset[str]:
+    """The names that this file's functions call, and use in no other way."""
+    nodes = [node for statement in _statements(source, file) for node in ast.walk(statement.node)]
+    parts = {part for node in nodes if isinstance(node, ast.FunctionDef) for part in ast.walk(node)}
+    callees = {part.func for part in parts if isinstance(part, ast.Call)}
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    return frozenset({name.id for name in names} - {name.id for name in names if name not in callees})
 
 
 def _one_import_each(node: ast.stmt) -> list[ast.stmt]:

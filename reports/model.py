@@ -176,6 +176,11 @@ class Trained(Struct):
     spent: int  # of the budget, by all of the runs together
     numbers: list[int] = []  # of the runs, from which their seeds follow. Empty stands for 0, 1, 2 and so on
     on_twin: bool = False
+    unused: list[str] = []  # those of the substitutes that no run called
+
+    @property
+    def used(self) -> list[str]:
+        return [name for name in self.substitutes if name not in self.unused]
 
 
 class Feedback(Struct):

@@ -8,6 +8,7 @@ from graders.engine.runs import Trainer
 from graders.engine.student import Student, Substitutions
 from graders.engine.tasks import GraderError, Outcome
 from graders.errors import MachineError
+from graders.sandbox.wire import STAND_IN_USED
 from reports.model import Finding, Trained
 
 
@@ -34,16 +35,17 @@ def _train(
     if not trainer.lab.code_of(trainer.check.id).trains:
         substitutions.substitutes = []  # weights fit the code that they were trained with, right or wrong
     scored = learning.score(trainer, substitutions, effort, figures=figures, advice=advice)
+    events = [event for outcome in trainer.outcomes for event in outcome.events]
     return Training(
         scored,
         not_learnt=_not_learnt(trainer, scored.built_in) if scored.built_in else None,
-        trained=_trained(scored, substitutions) if scored.measure else None,
+        trained=_trained(scored, substitutions, events) if scored.measure else None,
         printed=next((outcome.printed for outcome in trainer.outcomes if outcome.printed), ""),
-        events=[event for outcome in trainer.outcomes for event in outcome.events],
+        events=events,
     )
 
 
-def _trained(scored: learning.Scored, substitutions: Substitutions) -> Trained:
+def _trained(scored: learning.Scored, substitutions: Substitutions, events: list[tuple[str, str]]) -> Trained:
     runs = scored.runs
     return Trained(
         values=[float(run.value) for run in runs],
@@ -52,6 +54,7 @@ def _trained(scored: learning.Scored, substitutions: Substitutions) -> Trained:
         spent=sum(run.spent for run in runs),
         numbers=list(scored.numbers),
         on_twin=bool(scored.measure and scored.measure.trained_on == "twin"),
+        unused=[name for name in substitutions.substitutes if (STAND_IN_USED, name) not in events],
     )
 
 

@@ -153,7 +153,7 @@ def _learning_check(check: CheckSettings, blank: CheckResult, training: Training
     if blockers and not scored.measure:
         return Assessment(_skipped(blank, f"This meets the same fault as {blockers[0]}. Fix that first.", blockers))
     summary = scored.summary
-    substitutes = training.trained.substitutes if training.trained else substitutions_after(earlier).substitutes
+    substitutes = training.trained.used if training.trained else substitutions_after(earlier).substitutes
     if substitutes and scored.measure:
         summary += (
             f" It was trained with the textbook's {' and '.join(substitutes)} "

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 LARGEST_REPLY = 8 * 2**20
+STAND_IN_USED = "stand-in-used"  # the kind of event whose detail is the name of a substitute
 
 # For a top-level statement: stop it if it runs long, count it as failed without running it, or just leave it out.
 Restraint = Literal["shorten", "abandon", "skip"]

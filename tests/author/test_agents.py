@@ -9,6 +9,7 @@ from support import ROOT
 
 from graders.calibration.variants import Variant
 from graders.config.lab import Lab
+from graders.config.settings import Changes
 from graders.distribution.scaffold.template_labs import template_lab
 from graders.engine.pipeline import Options, grade
 from graders.engine.pools import pool
@@ -318,3 +319,32 @@ def test_planning_may_draw_in_any_way(graded, draws):
     usual = "random.choices(list(self.model), k=self.planning_steps)"
     [result] = graded(template_lab("agent"), ["dyna-q"], {usual: draws})
     assert result.status == "passed", result.message
+
+
+CLOCK = {
+    "self.arms = arms": "self.arms = arms\n        self.t = 0",
+    "counts.sum()": "self.t",
+}
+
+
+@pytest.mark.parametrize("slip", ["1 / 0", "assert arm == 0", pytest.param("while True: pass", marks=pytest.mark.long)])
+@pytest.mark.parametrize(("scale", "mistakes"), [("self.c", []), ("1.0", ["ucb.c-ignored"])])
+def test_a_broken_update_does_not_stop_the_clock_that_ucb_goes_by(graded, slip, scale, mistakes):
+    edits = CLOCK | {"self.counts[arm] += 1": f"{slip}\n        self.t += 1", "self.c * np": f"{scale} * np"}
+    estimates, bonus, untried = graded(template_lab("bandit"), ["estimates", "bonus", "untried"], edits)
+    assert (estimates.points, bonus.mistakes, bonus.status == "passed") == (0, mistakes, not mistakes)
+    assert untried.status == "passed"
+
+
+def test_a_learning_check_names_only_the_stand_ins_that_it_ran(graded):
+    edits = {"random.random() < self": "random.random() > self"}
+    greedy, ucb = graded(template_lab("bandit"), ["greedy-regret", "ucb-regret"], edits)
+    assert (greedy.substituted, ucb.substituted) == (["EpsilonGreedy.choose"], [])
+    assert "textbook" in greedy.message
+    assert "textbook" not in ucb.message
+
+
+def test_a_course_that_drops_the_estimates_does_not_ask_for_the_update(graded):
+    lab = Lab.at(template_lab("bandit").folder, Changes(points={"explore": 35}, dropped_checks=["estimates"]))
+    results = graded(lab, ["bonus", "untried", "ucb-regret"], {"self.counts[arm] += 1": "raise NotImplementedError"})
+    assert [result.status for result in results] == ["passed"] * 3

@@ -19,6 +19,7 @@ from graders.engine.pools import pool
 from graders.engine.runs import Trainer
 from graders.engine.student import Substitutions
 from graders.errors import UserError
+from graders.sandbox.guest.learners.lane import Lane, Terms
 from graders.sandbox.host.isolation import strongest
 
 FOLDER = Path(__file__).with_name("learners_lab")
@@ -312,3 +313,29 @@ def test_train_check_and_rerun(tmp_path):
     assert "Score: 100" in bellmark("check", FOLDER, reference, "--page", tmp_path / "page.html")
     grade(FOLDER, reference, tmp_path / "out", "--jobs", 1)
     assert "as when it was graded" in bellmark("rerun", tmp_path / "out", "reference", "--check", "pole", "--run", 2)
+
+
+def test_an_agent_that_cannot_be_tested_is_not_paid_for_its_training(bench):
+    added = (
+        "def train(env, budget):\n    for _ in range(50):\n        env.reset(); env.step(1); env.step(1)\n    return 7"
+    )
+    [run] = runs_of(bench, "loop", added)
+    assert (run.fault.mistake, LAB.check("loop").learning.share(run.value)) == ("code.answer", 0)
+
+
+def test_the_env_tells_its_sizes_and_says_what_it_lacks(bench):
+    [run] = runs_of(
+        bench, "loop", "def train(env, budget):\n    assert (env.nS, env.unwrapped.nA) == (5, 2)\n    env.P"
+    )
+    assert "The env that the grader hands over has no 'P'" in run.fault.what
+
+
+@pytest.mark.parametrize(("steps", "episodes"), [(3, 0), (4, 1), (5, 2), (8, 2), (9, 3)])
+def test_steps_after_a_time_limit_are_paid_for_as_further_episodes(steps, episodes):
+    terms = Terms(seed=0, max_steps=4, budget=9, counts_episodes=True, allows_overtime=True)
+    lane = Lane(World("CliffWalking-v1").make(), terms)
+    for _ in range(2):
+        lane.make(None)
+        assert not any(lane.make(0).needs_reset for _ in range(steps))
+    assert lane.spent == (2 * episodes or 1)  # the reset ends an episode that was still going on
+    assert set(lane.returns) == {-min(steps, 4)}

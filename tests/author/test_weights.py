@@ -178,5 +178,6 @@ def test_pytorchs_files(tmp_path):
     results = grade(tmp_path / "lab", tmp_path / "class", tmp_path / "out", "--jobs", 1)
     checks = {name: result["checks"]["balance"] for name, result in results.items()}
     assert checks["good"]["points"] == 100
+    assert checks["other-shape"]["mistakes"] == ["code.weights"]
     assert "size mismatch for weight" in checks["other-shape"]["message"]
     assert "torch.save(model.state_dict(), 'model.pt')" in checks["whole-model"]["message"]

@@ -109,7 +109,8 @@ class TrainingRun(SandboxedAgent):
         if value is None and self.spent and not self.measure.ask:
             value = self._measured(final=True)
         if value is None:
-            value = curve[-1][1] if curve and self.has_agent else self.learning.no_marks
+            # The curve of a loop that returns its agent shows training, and no test.
+            value = curve[-1][1] if curve and self.hooks.make else self.learning.no_marks
         return Run(value, curve, self._stopped_early, measured_by=self._measured_by())
 
     def inspect(self, *, struggling: bool) -> Iterator[Evidence]:
@@ -175,6 +176,8 @@ class TrainingRun(SandboxedAgent):
             turn=self.turn(lane),
             reward_scale=_HALVED if is_halved else 1.0,
             finishes_episodes=isinstance(self.measure, TrainingReturn),
+            # Otherwise a single step could use up an episode that would have counted against the learner.
+            allows_overtime=not self.measure.is_of_all_training,
         )
 
     def _add_regret(self, env: Env, action: Any) -> None:

@@ -121,9 +121,17 @@ def _is_best(score: Score, case: Standing, arm: int) -> bool:
     return score(case, arm) >= max(score(case, other) for other in range(len(case.values))) - _TIE
 
 
+def _probes(student: Student, agent: TestedAgent) -> AgentProbes:
+    """An earlier check that lists the same function is the update's. The choice may go by what that update keeps."""
+    related = [check for check in student.lab.settings.listed if {*check.textbook} & {*student.check.textbook}]
+    own = [name for check in related for name in check.textbook]
+    update_hangs = any(check.id in student.substitutions.avoid for check in related)
+    return student.create(AgentProbes, sent(agent), own, update_hangs)
+
+
 def check_bonus(student: Student, agent: TestedAgent, function: str, *, bonus: Bonus = _bonus) -> Iterator[Finding]:
     """The settings are `arms` and `c`. The usual bonus is c·√(ln t / n)."""
-    probes = student.create(AgentProbes, sent(agent))
+    probes = _probes(student, agent)
     cases = _cases(bonus)
     with unless_not_started(student, function):
         seen = cases.observe(lambda some: probes.bounded_choices(function, some))
@@ -154,7 +162,7 @@ def check_bonus(student: Student, agent: TestedAgent, function: str, *, bonus: B
 
 def check_untried(student: Student, agent: TestedAgent, function: str) -> Iterator[Finding]:
     """The agent plays its own first pulls, so it may take the arms in any order. The settings are as for the bonus."""
-    probes = student.create(AgentProbes, sent(agent))
+    probes = _probes(student, agent)
     for arms, reward in ((3, 10.0), (2, 1.0), (5, 2.0), (4, -5.0), (3, 0.0)):
         start = f"With {arms} arms, c = 1 and a reward of {number(reward)} for every pull"
         try:

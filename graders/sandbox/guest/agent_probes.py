@@ -93,9 +93,35 @@ class _Reached:
         return [(*place[:-2], place[-2:]) for place in places] if self._hooks.tuple_keys else places
 
 
+class _Puller(_Reached):
+    """A bandit's agent whose choice is being judged. A broken update, which another check judges, does it no harm."""
+
+    def __init__(self, code: Code, hooks: TestedAgent, settings: Settings, *, update_hangs: bool) -> None:
+        super().__init__(code, hooks, settings)
+        self._update_hangs = update_hangs
+        self._is_broken = update_hangs
+        self._pulls = 0
+        attributes = getattr(self._agent, "__dict__", {}).items()
+        self._clocks = {name: start for name, start in attributes if type(start) is int and start in (0, 1)}
+
+    def pay(self, arm: int, reward: float) -> None:
+        self._pulls += 1
+        try:
+            if not self._update_hangs:
+                self.call("learn", pull(arm, reward))
+        except Exception:
+            self._is_broken = True
+        if self._is_broken:  # it may not have got as far as its own count of all pulls
+            for name, start in self._clocks.items():
+                setattr(self._agent, name, start + self._pulls)
+
+
 class AgentProbes:
-    def __init__(self, code: Code, hooks: bytes) -> None:
+    def __init__(self, code: Code, hooks: bytes, own: Sequence[str] = (), update_hangs: bool = False) -> None:
+        """Nothing stands in for the functions in `own`."""
+        code.substituted = [name for name in code.substituted if name not in own]
         self._code = code
+        self._update_hangs = update_hangs
         self._hooks: TestedAgent = pickle.loads(hooks)
 
     def feed(self, settings: Settings, start: list[Any], steps: list[Step]) -> list[list[float]]:
@@ -127,14 +153,13 @@ class AgentProbes:
         seen = []
         for case in cases:
             arms = len(case.values)
-            agent = _Reached(self._code, self._hooks, {"arms": arms, "c": case.c})
+            agent = _Puller(self._code, self._hooks, {"arms": arms, "c": case.c}, update_hangs=self._update_hangs)
             # It really makes these pulls, since it may keep a clock or sums of its own. Other checks judge them.
             for turn in range(max(case.counts)):
                 for arm in (arm for arm in range(arms) if case.counts[arm] > turn):
                     with suppress(Exception):
                         agent.call("act", 0)
-                    with suppress(Exception):
-                        agent.call("learn", pull(arm, case.values[arm]))
+                    agent.pay(arm, case.values[arm])
             agent.write("values", case.values)
             agent.write("counts", case.counts)
             before = agent.read("values", [arms]) + agent.read("counts", [arms])
@@ -145,12 +170,11 @@ class AgentProbes:
     def first_choices(self, function: str, c: float, rewards: list[float]) -> PerItem[int]:
         """What a new agent with one arm for each reward chooses, when it is paid these in turn."""
         arms = len(rewards)
-        agent = _Reached(self._code, self._hooks, {"arms": arms, "c": c})
+        agent = _Puller(self._code, self._hooks, {"arms": arms, "c": c}, update_hangs=self._update_hangs)
         pulled: list[int] = []
         for reward in rewards:
             pulled.append(as_action(agent.call("act", 0), arms, function))
-            with suppress(Exception):
-                agent.call("learn", pull(pulled[-1], reward))
+            agent.pay(pulled[-1], reward)
             # Set right, so that a wrong update does not cost here too.
             agent.write("values", [reward if arm in pulled else 0.0 for arm in range(arms)])
             agent.write("counts", [pulled.count(arm) for arm in range(arms)])

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Collection, Iterable
-from functools import wraps
+from functools import cache, partial, wraps
 from types import ModuleType
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -12,7 +12,7 @@ from graders.sandbox.guest.names import Name, module_of
 from graders.sandbox.guest.seeding import seed_everything
 from graders.sandbox.guest.stand_ins import give_attributes, made
 from graders.sandbox.guest.tripwires import OurNames
-from graders.sandbox.wire import Open
+from graders.sandbox.wire import STAND_IN_USED, Open
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -103,6 +103,10 @@ class Code:
             version = self.stand_ins.get(name, name)
             exec(compile(self._opened.textbook[version], "<textbook>", "exec"), names)
             setattr(owner, name, names[version])
+            self._note_use(name)
+
+    def _note_use(self, substitute: str) -> None:
+        self.events[STAND_IN_USED, substitute] = None
 
     def _home(self, name: Name) -> Any:
         return self.module(module_of(name.file or self._opened.homes[name.top]))
@@ -115,7 +119,8 @@ class Code:
         owner = need(module, name.top) if name.member else module
         own = getattr(owner, name.member or name.top, None)
         stand_in = self._opened.stand_ins[failed]
-        for attribute, value in made(stand_in.source, module, self._definer(owner, name.member)).items():
+        on_use = cache(partial(self._note_use, failed))  # so only the first use is told
+        for attribute, value in made(stand_in.source, module, self._definer(owner, name.member), on_use).items():
             setattr(owner, attribute, value)
         if stand_in.attributes:
             give_attributes(owner, stand_in.attributes, stand_in.constructors, module)

@@ -2,9 +2,10 @@
 
 import __future__
 
+import ast
 import traceback
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import wraps
 from types import ModuleType
 from typing import Any
@@ -12,11 +13,22 @@ from typing import Any
 _FILE = "<stand-in>"  # in a traceback
 
 
-def made(source: str, module: ModuleType, kind: Any) -> dict[str, Any]:
-    """The attributes to set, by name. A `super()` in them starts after the class `kind`."""
+def made(source: str, module: ModuleType, kind: Any, on_use: Callable[[], None] = lambda: None) -> dict[str, Any]:
+    """The attributes to set, by name. A `super()` in them starts after the class `kind`.
+
+    Each function calls `on_use` first. A wrapper would stand in tracebacks, which decide whose fault an error is.
+    """
+    tree = ast.parse(source)
+    make, *functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    make.args.args.append(ast.arg("__on_use__"))
+    for function in functions:
+        function.body.insert(0, ast.parse("__on_use__()").body[0])
+    if not functions:  # nothing shows when a constant is read
+        on_use()
     names: dict[str, Any] = {}
-    exec(compile(source, _FILE, "exec", __future__.annotations.compiler_flag), vars(module), names)
-    attributes: dict[str, Any] = names["make"](kind)
+    code = compile(ast.fix_missing_locations(tree), _FILE, "exec", __future__.annotations.compiler_flag)
+    exec(code, vars(module), names)
+    attributes: dict[str, Any] = names["make"](kind, on_use)
     return attributes
 
 

@@ -17,7 +17,7 @@ from graders.text.untrusted import plain
 
 T = TypeVar("T")
 
-_MOST_EVENTS = 20
+_MOST_EVENTS = 40
 _LONGEST_PRINTED = 2000
 _replies = msgspec.msgpack.Decoder(wire.Reply)
 

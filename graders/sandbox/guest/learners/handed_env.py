@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import gymnasium
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete
 
 from graders.sandbox.guest.learners.actions import ActionSpace, plain_action
 from graders.sandbox.guest.learners.lane import Result
@@ -34,6 +35,13 @@ class DescribedEnv(gymnasium.Env[Any, Any]):
         self.observation_space.seed(seed)
         self.action_space.seed(seed + 1)
         gymnasium.Env.reset(self, seed=seed + 2)  # seeds `np_random`
+        # Many courses' grid worlds, and some of Gymnasium's, give their sizes under these names.
+        for name, space in (("nS", own.observation_space), ("nA", own.action_space)):
+            if isinstance(space, Discrete):
+                setattr(self, name, int(space.n))
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"The env that the grader hands over has no {name!r}. It shows only its spaces and steps.")
 
     def reset(self, **_: Any) -> NoReturn:
         raise gymnasium.error.Error("This env only tells its spaces. It cannot be played.")

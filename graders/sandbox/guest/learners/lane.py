@@ -26,6 +26,7 @@ class Terms:
     turn: int = 0  # how the actions are altered: see `in_the_world`
     reward_scale: float = 1.0
     finishes_episodes: bool = False  # one that is abandoned is played out at random, so that giving up gains nothing
+    allows_overtime: bool = False  # where episodes are counted: steps after a truncation count as a further one
 
 
 class Result(NamedTuple):
@@ -51,6 +52,7 @@ class Lane:
         self.total = 0.0  # of this episode
         self.length = 0
         self.is_playing = False
+        self._overtime = 0  # steps since this episode was truncated
         self.before_step: Callable[[Env, Any], None] = lambda env, action: None
         self.last = Result(None, 0.0, False, False, {}, 0, needs_reset=True)
         self._space: ActionSpace = deepcopy(env.action_space)  # type: ignore[assignment]
@@ -80,6 +82,7 @@ class Lane:
         observation, info = self.env.reset(seed=None if self.moves else self.terms.seed)
         self.total = 0.0
         self.length = 0
+        self._overtime = 0
         self.is_playing = True
         return Result(_own_copy(observation), 0.0, False, False, self._told(info), self.spent, needs_reset=False)
 
@@ -96,11 +99,15 @@ class Lane:
         self.paid += reward
         if not terms.counts_episodes:
             self.spent += 1
+        elif not self.is_playing and terms.max_steps:
+            if self._overtime % terms.max_steps == 0:
+                self.spent += 1
+            self._overtime += 1
         is_last_step = self.spent == terms.budget
         if self.is_playing and (terminated or truncated or (is_last_step and not terms.max_steps)):
             self._end_episode()
         # As in Gymnasium, a loop may step on after a truncation, as long as those steps are paid for.
-        needs_reset = terminated or (terms.counts_episodes and truncated)
+        needs_reset = terminated or (terms.counts_episodes and truncated and not terms.allows_overtime)
         truncated = truncated or (is_last_step and not terminated)
         reward *= terms.reward_scale
         return Result(_own_copy(observation), reward, terminated, truncated, self._told(info), self.spent, needs_reset)

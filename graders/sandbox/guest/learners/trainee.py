@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from environments.episodes import BadAnswer
 from graders.sandbox.guest.code import Code
+from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.learners import weights_file
 from graders.sandbox.guest.learners.actions import Action, as_numbers, plain_action
 from graders.sandbox.guest.learners.driving import drive
@@ -67,7 +68,12 @@ class Trainee:
             arrays = weights_file.read(file, weights.shapes)
         except weights_file.Unusable as problem:
             return f"{weights.file} {problem}"
-        self._agents = [guarded(self._code, "load", weights.load)(Names(self._code), self._env, arrays)]
+        try:
+            self._agents = [guarded(self._code, "load", weights.load)(Names(self._code), self._env, arrays)]
+        except Stopped as stopped:
+            if stopped.kind != "answer":
+                raise
+            return f"{weights.file} does not fit your code. {stopped}"
         return ""
 
     def advance(self, until: int, results: bytes) -> Report:

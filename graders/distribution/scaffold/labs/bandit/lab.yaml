@@ -20,12 +20,12 @@ checks:
     points: 17
     summary: Once every arm has been pulled, UCB takes the one with the highest estimate plus bonus.
     needs: [best-arm]
-    textbook: [Agent.update, UCB.choose]
+    textbook: [UCB.choose]
   - id: untried
     points: 8
     summary: UCB pulls every arm once before it pulls any twice.
     needs: [bonus]
-    textbook: [Agent.update, UCB.choose]
+    textbook: [UCB.choose]
   - id: greedy-regret
     points: 15
     summary: The regret of the agent from `new_epsilon_greedy`.

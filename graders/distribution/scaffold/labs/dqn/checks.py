@@ -1,4 +1,4 @@
-"""The checks of the DQN lab. They run in the judge, where student code cannot read them."""
+"""The checks of the DQN lab. Students can read them in their kit."""
 
 from itertools import combinations
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The checks of the REINFORCE lab. They run in the judge, where student code cannot read them."""
+"""The checks of the REINFORCE lab. Students can read them in their kit."""
 
 from typing import NamedTuple
 

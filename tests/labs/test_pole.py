@@ -127,7 +127,12 @@ def train_game(*arguments):
     played.append(plain_game(*arguments))
 """
     write_variant(tmp_path, "pole", pole_learner=signalling)
-    training = subprocess.Popen([*COMMAND, "train", "pole", "--every", "10"], cwd=tmp_path, stdout=subprocess.PIPE)
+    training = subprocess.Popen(
+        [*COMMAND, "train", "pole", "--every", "10"],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
+    )
     try:
         eventually(sign.exists, "training")
     finally:

@@ -233,3 +233,25 @@ def test_an_experiment_that_is_cut_short_leaves_the_settings_as_declared(change)
     source = f"GAMMA = 0.9\ndef ablate():\n    global GAMMA\n    {change}\n    while True:\n        pass\nablate()"
     importer = Importer({"a.py": source}, print, graded=["GAMMA"], restraints={"a.py#2": "shorten"})
     assert importer.load("a").GAMMA == 0.9
+
+
+@pytest.mark.parametrize("body", ["pass", "1 / 0"])
+def test_a_sweep_over_a_setting_leaves_it_as_declared(body):
+    source = f"GAMMA = 0.9\nfor seed, GAMMA in [(0, 0.1)]:\n    {body}"
+    assert Importer({"a.py": source}, print, graded=["GAMMA"]).load("a").GAMMA == 0.9
+
+
+def test_an_object_that_can_be_called_does_not_replace_its_class():
+    source = "class Net:\n    def __call__(self): pass\nNet = Net()"
+    assert isinstance(Importer({"a.py": source}, print, graded=["Net"]).load("a").Net, type)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("place", "is_enabled"), [(0, False), (1, True)])
+def test_gradients_that_only_a_closing_demonstration_switches_off_come_back(place, is_enabled):
+    torch = pytest.importorskip("torch")
+    lines = ["def update(loss): loss.backward()"]
+    lines.insert(place, "import torch; torch.set_grad_enabled(False)")
+    with torch.enable_grad():
+        Importer({"a.py": "\n".join(lines)}, print, graded=["update"], importable=["torch"]).load("a")
+        assert torch.is_grad_enabled() == is_enabled

@@ -23,6 +23,7 @@ import numpy as np
 from graders.sandbox.guest.blame import in_brief
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.dependence import Dependence, Position
+from graders.sandbox.guest.effects import bound_names
 from graders.sandbox.guest.python_version import require_readable
 from graders.sandbox.wire import Restraint
 from reports.cells import is_from_notebook, origin_of
@@ -70,12 +71,22 @@ class TopLevel:
         called = {name for file in files for name in _only_called(self._sources[file], file)}
         kept = {*self._graded, *called}
         functions = {name: vars(builtins)[name] for name in called if name in vars(builtins)}
+        had_gradients = False  # at the last definition that is graded
         for position in sorted(statements, key=lambda position: statements[position].node.lineno):
+            node = statements[position].node
+            swept = bound_names(node.target) if isinstance(node, ast.For) else set()
+            settings = {name: names[name] for name in swept if name in self._graded and name in names}
             self._attempt(position, statements[position], names)
-            functions |= {name: names[name] for name in kept if callable(names.get(name))}
+            names.update(settings)  # `for GAMMA in ...` is an experiment, and its last value is no choice
+            functions |= {name: names[name] for name in kept if _is_a_version(names.get(name), functions.get(name))}
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in self._graded:
+                had_gradients = _has_gradients()
         for name, function in functions.items():
-            if not callable(names.get(name, vars(builtins).get(name))):  # now a variable, such as `reward` or `sum`
+            # A script may have taken the name for a variable, such as `reward` or `sum`.
+            if not _is_a_version(names.get(name, vars(builtins).get(name)), function):
                 names[name] = function
+        if had_gradients and any(".backward(" in self._sources[file] for file in files):
+            sys.modules["torch"].set_grad_enabled(True)  # a demonstration at the end may have switched them off
 
     def cause_of(self, error: BaseException) -> BaseException:
         """For an error about a name that is missing because a top-level statement failed: that failure."""
@@ -178,6 +189,15 @@ class TopLevel:
     def _holds_a_constant(self, name: str) -> bool:
         values = [names[name] for names in self._namespaces if name in names]
         return bool(values) and all(map(_is_constant, values))
+
+
+def _is_a_version(value: object, earlier: object) -> bool:
+    """Whether it can take the place of a function or class. A network can be called, but is not its own class."""
+    return callable(value) and type(value) is not earlier
+
+
+def _has_gradients() -> bool:
+    return bool((torch := sys.modules.get("torch")) and torch.is_grad_enabled())
 
 
 def _is_constant(value: object) -> bool:

@@ -8,7 +8,7 @@ COURSE = (
 )
 DESIGNS = {
     "blind": "def discretize(observation):\n    return bin_of(ANGLE_EDGES, observation[2])\nGAMMA = 0.8\n",
-    "remembers": "CALLS = []\ndef learning_rate(episode):\n    CALLS.append(episode)\n    return 0.0\n",
+    "remembers": "CALLS = []\ndef learning_rate(episode):\n    CALLS.append(episode)\n    return 0.0 * len(CALLS)\n",
 }
 
 

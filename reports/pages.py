@@ -9,7 +9,7 @@ from statistics import fmean, median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reports import cells, layout, source
 from reports.figures import Chart, Series
@@ -52,7 +52,7 @@ def _templates() -> "Environment":
         passages=cells.passages,
         coloured=source.coloured_lines,
     )
-    environment.filters.update(g=lambda number: f"{number:g}", script_data=_script_data)
+    environment.filters.update(g=lambda number: f"{number:g}", script_data=_script_data, with_code=_with_code)
     return environment
 
 
@@ -118,7 +118,14 @@ def _checks_page(
     )
 
 
-def class_page(results: ClassResult, *, other_pages: Sequence[Link] = (), notices: Sequence[str] = ()) -> str:
+def class_page(
+    results: ClassResult,
+    *,
+    other_pages: Sequence[Link] = (),
+    notices: Sequence[str] = (),
+    absent_grades: Mapping[str, float] | None = None,
+) -> str:
+    """`absent_grades` has, by id, the final grades that staff gave to students who handed in nothing."""
     results = _as_they_count(results)
     submissions = results.submissions
     grades = [submission.grade for submission in submissions if submission.grade]
@@ -132,6 +139,7 @@ def class_page(results: ClassResult, *, other_pages: Sequence[Link] = (), notice
         state_counts=Counter(map(_grade_state, grades)),
         other_pages=other_pages,
         notices=notices,
+        absent_grades=absent_grades or {},
         **_statistics(results),
     )
 
@@ -196,6 +204,11 @@ def _mistakes(submissions: list[SubmissionResult]) -> list[tuple[str, str, str, 
             made.setdefault((finding.mistake, finding.name, finding.why), {})[submission.id] = submission
     commonest_first = sorted(made, key=lambda mistake: (-len(made[mistake]), mistake[0]))
     return [(*mistake, list(made[mistake].values())) for mistake in commonest_first]
+
+
+def _with_code(message: str) -> Markup:
+    """A message that is also printed in the terminal, where commands stand between backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 def _script_data(value: object) -> Markup:

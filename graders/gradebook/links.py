@@ -1,13 +1,16 @@
 """How the pages in a class's folder lead to each other."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
 from graders.gradebook.grades import Classbook, Record
 from graders.gradebook.ledger import Folder
+from graders.storage import digest, write_whole
 from reports.pages import Link, page_path, staff_path
 
 _RERUNS = "reruns"
+_TOURNAMENTS = "store/tournaments"  # a file for each, with the way to its folder
 
 
 class Links(NamedTuple):
@@ -29,9 +32,18 @@ def staff_links(book: Classbook) -> dict[str, Links]:
     }
 
 
+def note_tournament(folder: Folder, out: Path) -> None:
+    way = os.path.relpath(out, folder.path)
+    write_whole(folder.path / _TOURNAMENTS / digest(way), way)
+
+
 def tournament_links(folder: Folder) -> list[Link]:
-    names = sorted(file.parent.name for file in folder.path.glob("*/tournament.json"))
-    return [Link(f"Tournament: {name}" if names[1:] else "Tournament", f"{name}/tournament.html") for name in names]
+    noted = {file.read_text(encoding="utf-8") for file in folder.path.glob(f"{_TOURNAMENTS}/[!.]*")}
+    inside = {file.parent.name for file in folder.path.glob("*/tournament.json")}
+    ways = sorted(way for way in noted | inside if (folder.path / way / "tournament.html").exists())
+    return [
+        Link(f"Tournament: {Path(way).name}" if ways[1:] else "Tournament", f"{way}/tournament.html") for way in ways
+    ]
 
 
 def rerun_path(id: str, check: str, number: int) -> str:

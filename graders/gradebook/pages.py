@@ -41,8 +41,10 @@ def refresh(folder: Folder) -> Classbook:
             _update_banner(book)
             others.append(Link("Similar submissions", SIMILARITY))
         told = [*notices(book), *absentees_in_doubt(book)]
-        page = partial(class_page, results, other_pages=others, notices=told)
-        _write_if_changed(folder.path / "index.html", [results, others, told], page)
+        absent = [record for record in book.records if not record.result]
+        given = {record.party.members[0].id: record.grade.value for record in absent if not record.grade.waiting}
+        page = partial(class_page, results, other_pages=others, notices=told, absent_grades=given)
+        _write_if_changed(folder.path / "index.html", [results, others, told, given], page)
     return book
 
 

@@ -1,16 +1,19 @@
 """For a lab's `tournament` command: trains a whole class, each submission in a sandbox of its own."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, TypeVar
+from urllib.parse import quote
 
 import msgspec
 
 from graders.config.lab import Lab
 from graders.destinations import kinds
 from graders.destinations.claims import claim_folder
+from graders.destinations.nearby import class_near
 from graders.engine import runner, seeds
 from graders.engine.experiment import Plan
 from graders.engine.loading import restrained
@@ -37,6 +40,7 @@ class TrainedClass(Generic[Agent]):
     _isolation: str
     _secret: str
     _out: Path
+    _to_class: str  # the way from `_out` to the class's folder, if one was found
 
     def random(self, *labels: str) -> Random:
         """For a match. It depends only on the secret seed and these labels, such as the ids of the two players."""
@@ -49,6 +53,8 @@ class TrainedClass(Generic[Agent]):
             rows = [[id, reason] for id, reason in self._withdrawn.items()]
             tables.append(TableFigure("Withdrawn", ["submission", "reason"], rows))
         result = {"format": FORMAT, "isolation": self._isolation, **data, "withdrawn": self._withdrawn}
+        if self._to_class:
+            result["class"] = self._to_class
         write_whole(self._out / "tournament.json", msgspec.json.format(msgspec.json.encode(result)))
         page = self._out / "tournament.html"
         note = f"It carries no points. Isolation: {self._isolation}."
@@ -58,13 +64,11 @@ class TrainedClass(Generic[Agent]):
         console.print(f"The page is {page}", soft_wrap=True)
 
     def _links(self) -> dict[str, object]:
-        """To the pages of the class in whose folder this tournament is kept, if it is."""
-        around = self._out.resolve().parent
-        if not kinds.CLASS.fits(around):
+        if not self._to_class:
             return {"class_page": "", "staff_pages": {}}
-        paths = {id: staff_path_of(id) for id in (*self.agents, *self._withdrawn)}
-        staff_pages = {id: f"../{path}" for id, path in paths.items() if (around / path).exists()}
-        return {"class_page": "../index.html", "staff_pages": staff_pages}
+        paths = {id: f"{self._to_class}/{staff_path_of(id)}" for id in (*self.agents, *self._withdrawn)}
+        staff_pages = {id: quote(path) for id, path in paths.items() if (self._out / path).exists()}
+        return {"class_page": quote(f"{self._to_class}/index.html"), "staff_pages": staff_pages}
 
 
 def train_class(
@@ -94,8 +98,14 @@ def train_class(
             return entry.id, executor.submit(_trained, job, seeds.run_seed(secret, "tournament"), agent_of).result()
 
         entered = dict(progress.track(in_parallel(enter, entries, jobs), len(entries), description="Training"))
+    graded = class_near(out, path)
     trained: TrainedClass[Agent] = TrainedClass(
-        agents={}, _withdrawn={}, _isolation=isolation.DESCRIPTIONS[method], _secret=secret, _out=out
+        agents={},
+        _withdrawn={},
+        _isolation=isolation.DESCRIPTIONS[method],
+        _secret=secret,
+        _out=out,
+        _to_class=os.path.relpath(graded, out.resolve()) if graded else "",
     )
     for id, agent in sorted(entered.items()):
         if isinstance(agent, _Withdrawn):

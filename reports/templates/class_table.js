@@ -6,29 +6,16 @@ const rows = [...body.rows, ...(find("#rest")?.content.children ?? [])];
 const collator = new Intl.Collator(undefined, { numeric: true });
 const FIRST_ROWS = 300; // laying out thousands takes seconds, so the rest wait behind a button
 
-// Letters that Unicode does not split into a plain letter and an accent.
-const PLAIN = { ø: "o", æ: "ae", œ: "oe", ß: "ss", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ħ: "h" };
-const folded = text => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/./gu, c => PLAIN[c] ?? c);
-// Each character is a word of its own in scripts that are written without spaces.
-const wordsOf = text => folded(text).match(/\d+|[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}]+|\p{L}/gu) ?? [];
-const wordsByRow = new Map();
-
-function wordsIn(row) {
-  const who = row.dataset.who;
-  if (!wordsByRow.has(row)) wordsByRow.set(row, wordsOf(`${who} ${who.replace(/['’-]/g, "")}`));
-  return wordsByRow.get(row);
-}
-
 // The view is kept for as long as the tab is open, so that Back and the links to this page return to it.
 const view = { search: "", flag: "", grade: "", column: -1, direction: 1, all: false, top: 0, left: 0 };
 const unlessStorageIsBlocked = action => { try { action(); } catch {} };
 const save = () => unlessStorageIsBlocked(() => sessionStorage.setItem(location.pathname, JSON.stringify(view)));
 
-function matches(row, wanted) {
+function matches(row, isWanted) {
   const flags = row.dataset.flags.split(" ");
   if (view.flag && !(view.flag === "*" ? row.dataset.flags : flags.includes(view.flag))) return false;
   if (view.grade && row.dataset.grade !== view.grade) return false;
-  return wanted.every(start => wordsIn(row).some(word => word.startsWith(start)));
+  return isWanted(row.dataset.who);
 }
 
 function sorted(some) {
@@ -41,10 +28,42 @@ function sorted(some) {
   return keyed.sort(([a], [b]) => view.direction * compare(a, b)).map(([, row]) => row);
 }
 
+const staffLinks = row => row.querySelectorAll('a[href^="staff/"]');
+const staffPage = row => staffLinks(row)[0].getAttribute("href").split("#")[0];
+
+// With the view, unless it is the class's own order. See neighbours.js.
+function staffAddress(row, index, count) {
+  const { search, flag, grade, column, direction } = view;
+  if (!search && !flag && !grade && column < 0) return staffPage(row);
+  return `${staffPage(row)}#${new URLSearchParams({ search, flag, grade, column, direction, place: index + 1, of: count })}`;
+}
+
+function rowsInView() {
+  const isWanted = searchFor(view.search);
+  return sorted(rows.filter(row => matches(row, isWanted)));
+}
+
+// For Previous and Next on a staff page. The student whom it shows may have left the view since, as by being marked.
+function passOn(asked) {
+  for (const name of Object.keys(filters)) view[name] = asked.get(name) ?? "";
+  for (const name of ["column", "direction"]) view[name] = Number(asked.get(name));
+  save();
+  const found = rowsInView();
+  const isFound = new Set(found);
+  const all = asked.get("step") > 0 ? sorted(rows) : [...sorted(rows)].reverse();
+  const from = all.findIndex(row => staffPage(row) === `staff/${asked.get("from")}`);
+  const next = all.slice(from + 1).find(row => isFound.has(row));
+  if (next) location.replace(staffAddress(next, found.indexOf(next), found.length));
+  else location.replace("#submissions");
+}
+
 function show() {
-  const wanted = wordsOf(view.search);
-  const found = sorted(rows.filter(row => matches(row, wanted)));
+  const found = rowsInView();
   body.replaceChildren(...(view.all ? found : found.slice(0, FIRST_ROWS)));
+  [...body.rows].forEach((row, index) => {
+    const address = staffAddress(row, index, found.length);
+    for (const link of staffLinks(row)) link.href = address;
+  });
   more.hidden = body.rows.length === found.length;
   more.textContent = `Show all ${found.length}`;
   find("#count").textContent = `${found.length} of ${rows.length}`;
@@ -63,6 +82,8 @@ more.onclick = onbeforeprint = () => change({ all: true });
 box.onscroll = () => { Object.assign(view, { top: box.scrollTop, left: box.scrollLeft }); save(); };
 
 unlessStorageIsBlocked(() => Object.assign(view, JSON.parse(sessionStorage.getItem(location.pathname))));
+const asked = new URLSearchParams(location.hash.slice(1));
+if (asked.has("step")) passOn(asked);
 for (const [name, control] of Object.entries(filters)) {
   control.value = view[name];
   if (control.selectedIndex < 0) control.value = view[name] = ""; // nobody has that flag any more

@@ -103,16 +103,20 @@ def test_a_tournament_rates_a_class_in_the_sandbox(tmp_path, visit):
     assert "<script>alert(1)" in visit(tmp_path / "out/tournament.html").inner_text("main")
 
 
-def test_a_tournament_inside_a_class_is_linked_with_its_pages(graded_reference, tmp_path, visit):
-    out = shutil.copytree(graded_reference("duel"), tmp_path / "out")
-    for name in ("reference", "newcomer"):
-        write_variant(tmp_path / "class" / name, "duel")
-    bellmark("tournament", "duel", tmp_path / "class", "--out", out / "cup", "--jobs", 1, "--bouts", 2)
+@pytest.mark.parametrize("options", [[], ["--out", "lab #6/cups/final"]])
+def test_a_tournament_beside_or_inside_its_class_is_linked_with_its_pages(graded_reference, tmp_path, visit, options):
+    out = shutil.copytree(graded_reference("duel"), tmp_path / "lab #6")
+    download = graded_reference("duel").with_name("class")
+    if options:  # inside the class, any download will do
+        download = tmp_path / "class"
+        for name in ("reference", "newcomer"):
+            write_variant(download / name, "duel")
+    bellmark("tournament", "duel", download, *options, "--jobs", 1, "--bouts", 2, cwd=tmp_path)
     page = visit(out / "index.html")
     page.get_by_role("link", name="Tournament").click()
-    assert page.get_by_role("link").all_inner_texts() == ["Class", "reference"]
+    assert "newcomer" not in page.get_by_role("link").all_inner_texts()
     page.get_by_role("link", name="reference").click()
-    assert page.url.endswith("/out/staff/reference.html")
+    assert page.url == (out / "staff/reference.html").as_uri()
 
 
 @pytest.mark.parametrize(("drawn", "lost", "is_told"), [(100, 400, False), (400, 100, True), (50, 0, False)])

@@ -5,7 +5,7 @@ from browsing import in_both_browsers
 
 from graders.engine.feedback import added_up
 from reports.model import Answer, CheckResult, ClassResult, Finding, Flag, Grade, Member
-from reports.pages import class_page, page_path
+from reports.pages import class_page, page_path, render
 
 PEOPLE = {
     "s0": [Member("1001", "Öberg, Björn", "bo@example.edu")],
@@ -38,8 +38,10 @@ def index(tmp_path_factory):
     results = ClassResult(1, "lab", "A lab", "none", list(map(submission, range(320))))
     (folder / "index.html").write_text(class_page(results), encoding="utf-8")
     (folder / "staff").mkdir()
+    navigation = '<meta charset="utf-8"><a href="../index.html">Class</a><p id="neighbours">As in the class</p>'
+    navigation += f"<script>{render('neighbours.js')}</script>"
     for result in results.submissions:
-        (folder / f"staff/{result.id}.html").write_text('<a href="../index.html">Class</a>')
+        (folder / f"staff/{result.id}.html").write_text(f"<h1>{result.id}</h1>{navigation}", encoding="utf-8")
     return folder / "index.html"
 
 
@@ -62,6 +64,36 @@ def test_the_view_is_the_same_on_the_way_back(index, visit):
         page.get_by_text("32 of 320").wait_for()
         assert ids_shown(page) == before
         assert (page.input_value("#search"), page.input_value("#flag")) == ("student", "late")
+
+
+@in_both_browsers
+def test_next_and_previous_follow_the_view(index, visit):
+    page = visit(index)
+    page.get_by_role("button", name="Submission").dblclick()
+    page.select_option("#flag", "late")
+    page.get_by_role("link", name="Student 304").first.click()
+    for link, id, place in (("Next", "s294", 3), ("Previous", "s304", 2), ("Previous", "s314", 1)):
+        page.get_by_role("link", name=link).click()
+        page.get_by_text(f"{place} of 32 in your view").wait_for()
+        assert page.inner_text("h1") == id
+    assert page.get_by_role("link").all_inner_texts() == ["Class", "Next ›"]
+
+
+def test_next_goes_on_from_a_student_who_has_left_the_view(index, visit):
+    page = visit(index)
+    page.goto(index.with_name("staff").joinpath("s15.html").as_uri() + "#flag=late&column=-1&direction=1&place=1&of=9")
+    page.get_by_role("link", name="Next").click()
+    page.get_by_text("3 of 32 in your view").wait_for()
+    assert page.inner_text("h1") == "s24"
+
+
+def test_notices_and_the_grades_of_absent_students_are_shown(tmp_path, visit):
+    results = ClassResult(1, "lab", "A lab", "none", [submission(0)], [Member("7", "Åsa"), Member("8", "Bo")])
+    html = class_page(results, notices=["Run `publish` for <b>."], absent_grades={"7": 70})
+    (tmp_path / "index.html").write_text(html, encoding="utf-8")
+    page = visit(tmp_path / "index.html")
+    assert (page.inner_text("#notices p"), page.inner_text("#notices code")) == ("Run publish for <b>.", "publish")
+    assert page.locator("#absent li").all_inner_texts() == ["Åsa 7 · 70 set by staff", "Bo 8"]
 
 
 @in_both_browsers

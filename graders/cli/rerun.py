@@ -1,6 +1,7 @@
 """`bellmark rerun`: one graded training run again, for an appeal."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -54,9 +55,11 @@ def rerun(
     values = trained.values
     if number and number > len(values):
         raise UserError(f"{check} was graded on runs 1 to {len(values)}.")
-    by_value = sorted(range(len(values)), key=lambda index: values[index])
-    index = number - 1 if number else by_value[len(values) // 2]
-    run_number = trained.numbers[index] if trained.numbers else index
+    run_numbers = trained.numbers or range(len(values))
+    index = number - 1 if number else _middle_run(values, run_numbers)
+    run_number = run_numbers[index]
+    # A twin's run is shown by another run, of the code. That one can have the usual actions.
+    shown_number = run_number - 1 if trained.on_twin and is_permuted(run_number) else run_number
 
     secret = seeds.kept_secret(out) if graded.typed_seed is None else str(graded.typed_seed)
     method: Method = "none" if trusted else isolation.strongest()
@@ -77,7 +80,9 @@ def rerun(
             ) from None
         except GraderError as error:
             raise UserError(f"The grader failed:\n{error}") from None
-        evidence = trainer.inspect(run_number, substitutions, struggling=trainer.learning.share(run.value) < 1).evidence
+        evidence = trainer.inspect(
+            shown_number, substitutions, struggling=trainer.learning.share(run.value) < 1
+        ).evidence
     replays = [item for item in evidence if isinstance(item, Replay)]
     shown = "a run of the code" if trained.on_twin else "this run"
     figures: list[Figure] = [
@@ -103,6 +108,8 @@ def rerun(
         )
     if is_permuted(run_number) and trainer.controls.halves:
         summary += f" In place of {trainer.controls.usual}, this run had {trainer.controls.altered}."
+        if not trained.on_twin:
+            summary += " The figures' labels do not allow for that."
     page = out / rerun_path(record.party.id, check, index + 1)
     details = {"result": record.result, "trained": trained, "index": index, "run": run}
     write_whole(page, render("rerun.html", title=book.ledger.title, summary=summary, figures=figures, **details))
@@ -110,3 +117,10 @@ def rerun(
     console.print(f"{summary}\nWatch it in {page}", soft_wrap=True)
     if not is_same:
         raise typer.Exit(1)
+
+
+def _middle_run(values: Sequence[float], run_numbers: Sequence[int]) -> int:
+    """Of those with the usual actions. In the others, a figure's "left" is what pushed right."""
+    indices = range(len(values))
+    usual = [index for index in indices if not is_permuted(run_numbers[index])] or indices
+    return sorted(usual, key=lambda index: values[index])[len(usual) // 2]

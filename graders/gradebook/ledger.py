@@ -51,6 +51,14 @@ class HandIn(Struct, omit_defaults=True):
     def content(self) -> str:
         return self.same_as or digest([self.work, sorted(self.documents.values())])
 
+    @property
+    def distinct_documents(self) -> dict[str, str]:
+        """Without copies: Moodle hands a group's report in once for each member."""
+        first_paths: dict[str, str] = {}
+        for path, stored in self.documents.items():
+            first_paths.setdefault(stored, path)
+        return {path: stored for stored, path in first_paths.items()}
+
 
 class Graded(Struct):
     result: SubmissionResult

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug.exceptions import HTTPException
 
+import reports
 from graders.errors import UserError
 from graders.gradebook.confirming import record_after
 from graders.gradebook.grades import Classbook
@@ -26,6 +27,7 @@ from graders.marking.places import Move, Place, Presence, moved
 from graders.marking.screen import class_list, screen
 
 _HERE = Path(__file__).parent
+_SHARED = {"name_search.js": Path(reports.__file__).parent / "templates"}  # with the static pages
 
 T = TypeVar("T")
 Entered = TypeVar("Entered", Value, Answer, ItemEdit, CommentEdit)
@@ -75,8 +77,9 @@ class _Routes:
 
     def static_file(self, token: str, name: str) -> Response:
         """The token is in the path, so that one module's import of another carries it."""
+        folder = _SHARED.get(name, _HERE / "static")
         # The system's table of types can be wrong about scripts, and browsers then refuse them.
-        return send_from_directory("static", name, mimetype="text/javascript" if name.endswith(".js") else "text/css")
+        return send_from_directory(folder, name, mimetype="text/javascript" if name.endswith(".js") else "text/css")
 
     def document(self, names: str, student: str, name: str) -> Response:
         is_hidden = names == "hidden"

@@ -4,6 +4,8 @@ A PDF goes to the browser's own viewer. Everything else is a page under a policy
 nothing. The policy is a header, so it also holds for a document that is opened in a tab of its own.
 """
 
+import html
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -67,7 +69,7 @@ def documents_of(record: Record, is_hidden: bool) -> list[Document]:
 def _files_of(attempt: Attempt, is_hidden: bool) -> list[Document]:
     found = []
     counts: Counter[str] = Counter()
-    for position, (path, stored) in enumerate(attempt.hand_in.documents.items(), 1):
+    for position, (path, stored) in enumerate(attempt.hand_in.distinct_documents.items(), 1):
         kind = _KINDS.get(PurePosixPath(path).suffix.lower()) or _KINDS.get(PurePosixPath(stored).suffix, "download")
         word = _NEUTRAL_TITLES.get(kind, "Report")
         counts[word] += 1
@@ -98,7 +100,7 @@ def document_response(book: Classbook, record: Record, document: Document, is_hi
         return _our_page(picture=rendering.picture_address(file))
     text = file.read_text(encoding="utf-8-sig", errors="replace")
     if document.kind == "html":
-        return _page(cover(text), _THEIR_PAGE)
+        return _page(cover(_with_plain_letters(text)), _THEIR_PAGE)
     if document.kind == "text":
         return _our_page(text=cover(text))
     stored = document.attempt.hand_in.documents
@@ -109,6 +111,13 @@ def document_response(book: Classbook, record: Record, document: Document, is_hi
         return _our_page(cells=renderer.notebook(file.read_bytes()))
     except Refused as refusal:
         return _our_page(problem=f"This notebook cannot be shown as one: {cover(str(refusal))}", text=cover(text))
+
+
+def _with_plain_letters(page: str) -> str:
+    """So that M&uuml;ller is found as a name."""
+    return re.sub(
+        r"&#?\w+;", lambda entity: letter if (letter := html.unescape(entity[0])).isalpha() else entity[0], page
+    )
 
 
 def _code(book: Classbook, attempt: Attempt, cover: Cover) -> list[dict[str, object]]:
@@ -127,12 +136,15 @@ def _feedback(book: Classbook, record: Record, attempt: Attempt, cover: Cover) -
     result = replace(attempt.graded.result, flags=[], flag_evidence=[])
     result = msgspec.convert(cover.everywhere(msgspec.to_builtins(result)), type(result))
     result.id = title_of(record.party, cover.is_hidden)
-    return feedback_page(book.ledger.title, result, book.folder.figures(attempt.hand_in.result))
+    for shown, check in zip(result.checks, attempt.graded.result.checks, strict=True):
+        shown.id = check.id  # a student called Cliff must not lose the figures and overrides of the check `cliff`
+    figures = book.folder.figures(attempt.hand_in.result)
+    return feedback_page(book.ledger.title, result, figures, overrides=record.grade.overrides)
 
 
 def _our_page(**content: object) -> Response:
     return _page(render_template("document.html", **content), _OUR_PAGE)
 
 
-def _page(html: str, policy: str) -> Response:
-    return Response(html.encode(errors="replace"), mimetype="text/html", headers={"Content-Security-Policy": policy})
+def _page(text: str, policy: str) -> Response:
+    return Response(text.encode(errors="replace"), mimetype="text/html", headers={"Content-Security-Policy": policy})

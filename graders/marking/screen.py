@@ -43,7 +43,7 @@ def screen(book: Classbook, place: Place, others: list[Place], address_of: Calla
         "fields": {item.name: _field(record, item) for item in book.items_in_use},
         "times": _times(book, record),
         "flags": [{"id": one.id, "evidence": "" if place.is_hidden else one.evidence} for one in _flags(record)],
-        "choices": _choices(record, cover),
+        "choices": _choices(book, record, cover),
         "history": _history(record, cover),
         "documents": [
             {"title": one.title, "kind": one.kind, "address": address_of(f"{folder}/{one.name}")}
@@ -158,17 +158,20 @@ def _times(book: Classbook, record: Record) -> Data:
     }
 
 
-def _choices(record: Record, cover: Cover) -> Data:
+def _choices(book: Classbook, record: Record, cover: Cover) -> Data:
     """What the marker can settle. Files and people cannot be chosen without their names."""
     party = record.party
     file_flag = next((flag.id for flag in _flags(record) if flag.id in _FLAGS_ABOUT_FILES), None)
     can_choose_file = file_flag and not cover.is_hidden
+    files = files_to_choose_from(record.counted.hand_in) if record.counted and can_choose_file else []
+    if len(files) == 1 and files[0].rpartition("/")[2] in book.ledger.files:
+        files = []  # it is the one that was graded
     in_doubt = [] if cover.is_hidden else [person for doubt in party.doubts for person in doubt.people]
     held = [one.entry.current for one in record.belongings.held]
     last_word = entries.last_entry(record, marks.MEMBERS)
     return {
         "file_flag": file_flag,
-        "files": files_to_choose_from(record.counted.hand_in) if record.counted and can_choose_file else [],
+        "files": files,
         "in_doubt": list(dict.fromkeys(map(label, in_doubt))),
         "are_members_confirmed": bool(last_word and last_word.change.value),
         "held": [{"item": change.item, "value": cover(change.value)} for change in held],

@@ -117,6 +117,32 @@ def test_hidden_names_reach_the_browser_nowhere(empty_course, marker):
             assert name not in text.lower()
 
 
+@pytest.mark.parametrize(
+    ("name", "signatures"),
+    [
+        ("Zoë Ångström", ["Zoe Angstrom", "ZoeAngstrom", "zangstrom", "AangstroemAgent", "Zoe\u0308", "ANGSTROM, Zoe"]),
+        ("Jürgen Müller-Weiß", ["Juergen Mueller-Weiss", "Jurgen Muller", "mueller", "M&uuml;ller"]),
+        ("Nguyễn Thu Hà", ["Nguyen Thu Ha", "THU HA NGUYEN", "thuha", "Nguyễn_Thu_Hà"]),
+        ("Łukasz O’Neill", ["Lukasz", "O'Neill", "oneill"]),
+        ("Max Li", ["Li, Max", "max_li", "MaxLi", "Max"]),
+        ("王小明", ["王小明"]),
+    ],
+)
+def test_a_name_is_hidden_as_people_type_it(empty_course, marker, name, signatures):
+    kept = "<p>The Markov chain's max(q) of a limit, ha <img src=data:image/png;base64,A+Max+Zoe4Thu/>"
+    report = "".join(f"<li>{text}1" for text in [*signatures, "xy42 "]) + "<p>/Users/kitty/a C:\\Users\\kitty\\a" + kept
+    files = {"x_1001_1_q_learning.py": WORKS[0], "x_1001_2_report.html": report}
+    empty_course.grade(files, roster=f'Student,ID,Email\n"{name}",1001,xy42@example.edu\n')
+    hidden = "<li>[hidden]1" * len(signatures) + "<li>[hidden] 1<p>/Users/[hidden]/a C:\\Users\\[hidden]\\a"
+    assert texts(marker(is_hidden=True))["Report 1"] == hidden + kept
+
+
+def test_a_report_that_is_handed_in_twice_is_shown_once(empty_course, marker):
+    empty_course.grade(canvas_files({"report.md": "Same.", "copy.md": "Same."}), roster=ROSTER)
+    kim = marker()
+    assert [one["kind"] for one in kim.open("Ada Lovelace")["documents"]] == ["markdown", "code", "feedback"]
+
+
 @pytest.mark.long
 @in_both_browsers
 def test_nothing_handed_in_runs_or_loads_anything(empty_course, serve, open_screen, elsewhere):

@@ -196,3 +196,38 @@ def test_two_servers_and_mark_write_at_once(course, serve):
     for server in servers:
         server.stop()
     assert_pages_agree(course)
+
+
+def test_the_search_folds_letters_and_the_feedback_follows_an_override(course, serve, open_screen):
+    page = open_screen(serve().address)
+    press(page, "l")
+    shows(page, "#found", "3 students")
+    for typed, found in (("lace", "0 students"), ("ØKAFOR, bjø", "1 student")):
+        page.fill("#search", typed)
+        shows(page, "#found", found)
+    press(page, "Enter")
+    shows(page, "#student", "Okafor")
+    page.get_by_role("button", name="Feedback").click()
+    score = page.frame_locator("#viewer iframe").locator("#score")
+    score.filter(has_text="10 / 100").wait_for()
+    press(page, "g")
+    page.fill("#override-update", "20")
+    page.fill("#override-update-reason", "Shown in class")
+    press(page, "Enter")
+    score.filter(has_text="30 / 100").wait_for()
+
+
+def test_text_that_comes_without_a_key_waits_for_the_next_student(course, serve, open_screen):
+    page = open_screen(serve().address)
+    page.keyboard.type("1cFirst")
+    saved(page)
+    page.evaluate("""() => {
+      const send = fetch, opened = new Promise(resolve => (window.letRequestsGo = resolve));
+      window.fetch = (...values) => opened.then(() => send(...values));
+    }""")
+    press(page, "Control+Enter")
+    page.keyboard.type("2cÉlève")  # Playwright has no key for É and è, and inserts them as an input method does
+    page.evaluate("letRequestsGo()")
+    shows(page, "#student", "Okafor")
+    press(page, "Escape")
+    eventually(lambda: [one[0] for one in answers(course)[:2]] == [(3, "First"), (3, "Élève")], "both comments")

@@ -23,13 +23,11 @@ export function openList() {
     const list = await read("class");
     students = list.students;
     draw("notices", list.notices, () => list.notices.map(text => element("p", { class: "alert" }, text)));
-    for (const student of students) student.words = plain([student.title, student.id, ...student.members.flatMap(Object.values)].join(" "));
+    for (const student of students) student.who = [student.title, student.id, ...student.members.flatMap(Object.values)].join(" ");
     drawFilters();
     drawStudents();
   });
 }
-
-const plain = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function filtersBy(part) {
   const values = [...new Set(students.flatMap(student => student[part]))].sort();
@@ -54,8 +52,8 @@ function drawFilters() {
 
 function drawStudents() {
   if (!students) return;
-  const words = plain(byId("search").value).split(/[\s,]+/);
-  const found = students.filter(student => filter.fits(student) && words.every(word => student.words.includes(word)));
+  const isWanted = searchFor(byId("search").value);  // from name_search.js
+  const found = students.filter(student => filter.fits(student) && isWanted(student.who));
   const rest = found.length > MOST_ROWS ? `. These are the first ${MOST_ROWS}; search to find another.` : "";
   byId("found").textContent = counted(found.length, "student or group", "students and groups") + rest;
   byId("students").replaceChildren(...found.slice(0, MOST_ROWS).map(studentRow));

@@ -14,6 +14,16 @@ export function bindKeys(all) {
     element("dd", {}, meaning),
   ]));
   addEventListener("keydown", pressed);
+  addEventListener("beforeinput", keepText);
+}
+
+// Text can come without a key, as from dictation or a picker of symbols. The browser would put it where the caret
+// last was, which during a move is the comment for the student before.
+function keepText(event) {
+  if (!kept || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  if (event.data && !session.isCutOff) kept.push(event);
+  byId("panel").focus({ preventScroll: true });
 }
 
 const isTyping = target => target.matches?.("textarea, select, input:not([type=checkbox])");
@@ -53,9 +63,11 @@ export async function keepingKeys(move) {
 function replay(event) {
   const target = document.activeElement;
   const isNewLine = event.key === "Enter" && !event.ctrlKey && !event.metaKey && target.tagName === "TEXTAREA";
-  if (!kept && isTyping(target) && (event.key.length === 1 || isNewLine)) {
-    target.setRangeText?.(isNewLine ? "\n" : event.key, target.selectionStart, target.selectionEnd, "end");
+  if (!kept && isTyping(target) && (event.data || event.key.length === 1 || isNewLine)) {
+    target.setRangeText?.(isNewLine ? "\n" : (event.data ?? event.key), target.selectionStart, target.selectionEnd, "end");
     target.dispatchEvent(new Event("input"));
+  } else if (event.data) {
+    kept?.push(event);
   } else {
     const { key, code, shiftKey, ctrlKey, metaKey } = event;
     target.dispatchEvent(new KeyboardEvent("keydown", { key, code, shiftKey, ctrlKey, metaKey, bubbles: true }));

@@ -86,6 +86,7 @@ function show(screen) {
   const before = session.screen;
   session.screen = screen;
   session.place = { ...screen.place, marker: session.place.marker };
+  if (before && !isSameAnswer(before, screen)) byId("remark").hidden = true;  // it was about the last one
   session.onScreen(screen, before);
   if (screen.remark) remark(screen.remark);
 }

@@ -16,7 +16,7 @@ export function drawViewer(screen) {
   shown = documents.find(one => one.address === chosen.address) ?? documents.find(one => one.kind === chosen.kind) ?? documents[0];
   draw("documents", [documents, shown], () => documents.map((one, index) =>
     button(element("bdi", {}, one.title), () => choose(one), { id: `document-${index}`, "aria-current": one === shown, title: one.title })));
-  draw("viewer", [shown, screen.basis], () => {
+  draw("viewer", [shown, screen.basis, shown?.kind === "feedback" && screen.grade.overrides], () => {
     pdfPage = 1;
     return content();
   });

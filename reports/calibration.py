@@ -146,6 +146,7 @@ class Calibration(Struct):
     samples: list[Sample] = []
     pairs: int = 0
     misranked: list[tuple[str, str, str]] = []  # check, the sample graded lower, the one graded higher
+    has_learning_checks: bool = True
 
     def headlines(self) -> Iterator[tuple[str, str]]:
         """Each as a label and its text."""
@@ -163,7 +164,7 @@ class Calibration(Struct):
             yield "Between seeds", _repeatability_text(varying)
         if varying := [sample.settled for sample in self.samples if sample.settled and sample.settled.gap]:
             yield "After --settle", _repeatability_text(varying)
-        if self.samples:
+        if self.pairs:
             yield "Ranking", f"{len(self.misranked)} of {self.pairs} pairs are graded clearly apart in the wrong order"
         for sample in self.samples:
             if sample.kind == "luck":

@@ -101,7 +101,7 @@ def _of_variants(calibration: Calibration) -> Iterator[Problem]:
 
 
 def _not_measured(calibration: Calibration) -> Iterator[str]:
-    if not calibration.proposals:
+    if calibration.has_learning_checks and not calibration.proposals:
         yield "where the thresholds lie between chance and the reference (--only thresholds)."
     if not calibration.reference:
         yield "whether the reference gets full marks on any course seed (--only reference)."
@@ -111,6 +111,8 @@ def _not_measured(calibration: Calibration) -> Iterator[str]:
         yield "whether known mistakes are caught (--only variants, if the lab has wrong variants)."
     if not calibration.correct:
         yield "whether other correct solutions pass (--only variants, if the lab has correct variants)."
+    if not calibration.has_learning_checks:
+        return
     if not calibration.samples:
         yield "how far a score moves with the course's seed (--only spread)."
     if not any(sample.kind == "luck" for sample in calibration.samples):

@@ -55,6 +55,7 @@ def calibrate(
     out = out or Path(f"calibration-{lab.name}")
     claim_folder(out, kinds.CALIBRATION)
     calibration = _stored(lab, out / "calibration.json")
+    calibration.has_learning_checks = any(check.learning for check in lab.settings.checks)
     with pool(method, jobs) as executor, progress_bar() as progress:
         bar = progress.add_task("")
 

@@ -53,7 +53,8 @@ class Cover:
 def _names(party: Party) -> list[str]:
     origins = [hand_in.origin for hand_in in party.hand_ins]
     listed = [member for origin in origins for member in (*origin.members, *origin.declared)]
-    return [party.name, *(one.name for one in (*party.members, *listed, *origins))]
+    names = [party.name, *(one.name for one in party.members), *(one.name for one in listed)]
+    return names + [origin.name for origin in origins]
 
 
 def _exact_forms(party: Party, names: list[str], lab_files: list[str]) -> str:

@@ -23,6 +23,12 @@ def test_a_perfect_result_on_few_seeds_is_called_that_and_the_rest_unmeasured():
     assert "--seeds 200" not in page_of(with_reference(200, 0))
 
 
+def test_a_lab_without_learning_checks_is_told_nothing_about_training():
+    page = page_of(Calibration(1, "lab", samples=[Sample("reference", "design", 100, [])], has_learning_checks=False))
+    for words in ("--only thresholds", "--only spread", "Spread between", "0 of 0"):
+        assert words not in page
+
+
 def test_a_reference_that_loses_points_comes_with_what_to_change():
     [problem] = verdict_on(with_reference(5, 2)).problems
     assert "on 2 of 5 course seeds" in problem.what

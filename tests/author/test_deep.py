@@ -32,6 +32,11 @@ def steps(*calls):
     return {STEP: "".join(f"    {call}\n" for call in calls)}
 
 
+def zeroed(part):
+    start = f"        for weights in {part}.parameters():\n            nn.init.zeros_(weights)\n"
+    return {"    def forward(": f"{start}\n    def forward("}
+
+
 def stored(arguments):
     return {STORE: f"        buffer.add({arguments})\n"}
 
@@ -50,6 +55,10 @@ SAMPLES = {
             "network.layers-unlisted",
             {"nn.Sequential(": "[nn.Sequential(", "n_actions),\n        )": "n_actions))]", "layers(o": "layers[0](o"},
         ),
+        ("network.input-ignored", zeroed("self")),
+        ("network.input-ignored", {FORWARD: "return self.layers(0 * observations)"}),
+        ("network.not-repeatable", {**zeroed("self.layers[-1]"), "nn.Linear(64, 64),": "nn.Dropout(),"}),
+        (None, zeroed("self.layers[-1]")),
         ("code.shape", {"nn.Linear(64, n_actions)": "nn.Linear(64, 4)"}),
         (None, {"nn.Linear(64, 64),": "nn.LayerNorm(64), nn.Sigmoid(),"}),
         (None, {FORWARD: f"{FORWARD} - self.layers(observations).mean(dim=1, keepdim=True)"}),

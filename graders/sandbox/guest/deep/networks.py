@@ -71,6 +71,9 @@ def behaviour(code: Code, name: str, inputs: int, outputs: int) -> Behaviour:
 
     batch = torch.randn(_ROWS, inputs, generator=torch.Generator().manual_seed(0))
     first = outputs_for(batch)
+    if all(row == first[0] for row in first):  # as when the last layer starts at 0, which training soon changes
+        _train_a_little(network, batch)
+        first = outputs_for(batch)
     again = outputs_for(batch)
     result = network(batch.clone())
     unlisted = _leaves(result) - {id(parameter) for parameter in network.parameters()}
@@ -89,6 +92,18 @@ def behaviour(code: Code, name: str, inputs: int, outputs: int) -> Behaviour:
         scrambled += outputs_for(batch)
         between += outputs_for((batch + batch.roll(-1, 0)) / 2)
     return Behaviour(first, again, alone, result.requires_grad, len(unlisted), scrambled, between)
+
+
+def _train_a_little(network: Any, batch: Any) -> None:
+    """One step towards random outputs. A network whose weights are all 0 still ignores its input afterwards."""
+    import torch
+
+    result = network(batch.clone())
+    parameters = list(network.parameters())
+    if result.requires_grad and parameters:
+        wanted = torch.randn(result.shape, generator=torch.Generator().manual_seed(2))
+        ((result - wanted) ** 2).mean().backward()
+        torch.optim.Adam(parameters, lr=0.1).step()
 
 
 def _leaves(result: Any) -> set[int]:

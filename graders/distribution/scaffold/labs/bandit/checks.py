@@ -1,5 +1,7 @@
 """The checks. For other class and method names, change the small functions here that call the student's code."""
 
+import inspect
+
 import gymnasium as gym
 
 from graders.author.agents import (
@@ -48,6 +50,12 @@ def update(agent, step):
     agent.update(step.action, step.reward)
 
 
+def new_estimator(code, settings):
+    if inspect.isabstract(code.Agent):  # as where `choose` is an abstract method
+        return code.EpsilonGreedy(settings.arms, 0.0, settings.initial, settings.step_size)
+    return code.Agent(settings.arms, settings.initial, settings.step_size)
+
+
 def tested(make):
     return TestedAgent(
         make=make,
@@ -58,7 +66,7 @@ def tested(make):
     )
 
 
-ESTIMATOR = tested(lambda code, settings: code.Agent(settings.arms, settings.initial, settings.step_size))
+ESTIMATOR = tested(new_estimator)
 EPSILON_GREEDY = tested(lambda code, settings: code.EpsilonGreedy(settings.arms, settings.epsilon))
 UCB = tested(lambda code, settings: code.UCB(settings.arms, settings.c))
 

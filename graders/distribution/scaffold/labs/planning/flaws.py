@@ -12,10 +12,24 @@ def only(position, *, as_certain):
     return lambda outcomes, *_: [outcomes[position]._replace(probability=1) if as_certain else outcomes[position]]
 
 
-def moves_overwritten(outcomes, *_):
+def moves_overwritten(*, by_endings):
     """As in a matrix of moves that is filled with =. Every reward counts, but only the last move to each state."""
-    last = {one.next_state: index for index, one in enumerate(outcomes) if not one.terminated}
-    return [one._replace(terminated=index not in last.values()) for index, one in enumerate(outcomes)]
+
+    def flaw(outcomes, *_):
+        last = {one.next_state: at for at, one in enumerate(outcomes) if by_endings or not one.terminated}
+        return [one if at in last.values() else one._replace(terminated=True) for at, one in enumerate(outcomes)]
+
+    return flaw
+
+
+def last_counts(*fields):
+    """As where the probabilities are added up, but a matrix of these fields is filled with =."""
+
+    def flaw(outcomes, *_):
+        last = {one.next_state: {field: getattr(one, field) for field in fields} for one in outcomes}
+        return [one._replace(**last[one.next_state]) for one in outcomes]
+
+    return flaw
 
 
 # A wrong lookahead is the right one in another MDP. Each flaw gives an action's outcomes there.
@@ -34,7 +48,10 @@ LOOKAHEADS = [
     ("lookahead.half-weighted", each(lambda one, *_: {"probability": 1, "reward": one.probability * one.reward})),
     *(("lookahead.one-outcome", only(at, as_certain=certain)) for at in (0, -1) for certain in (False, True)),
     ("lookahead.repeats-lost", lambda outcomes, *_: list({one.next_state: one for one in outcomes}.values())),
-    ("lookahead.repeats-lost", moves_overwritten),
+    *(("lookahead.repeats-lost", moves_overwritten(by_endings=by_endings)) for by_endings in (False, True)),
+    ("lookahead.repeats-lost", last_counts("reward")),
+    ("lookahead.repeats-lost", last_counts("terminated")),
+    ("lookahead.repeats-lost", last_counts("reward", "terminated")),
 ]
 
 # Wrong ways from the values of a state's actions to the value of the state.

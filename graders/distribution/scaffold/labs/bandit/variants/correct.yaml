@@ -34,3 +34,7 @@
     "/ counts))": / (self.counts + 1e-5)))
 - name: other usual settings
   replace: {"epsilon=0.1)": "epsilon=0.05)", "c=1.0)": "c=2.0)"}
+- name: an abstract base class
+  replace:
+    "class Agent:": "import abc\n\n\nclass Agent(abc.ABC):"
+    "    def update(": "    @abc.abstractmethod\n    def choose(self): ...\n\n    def update("

@@ -58,6 +58,33 @@
     "terminated in outcomes": "terminated in {one[1]: one for one in outcomes}.values()"
   expect: {lookahead: [lookahead.repeats-lost]}
 
+- name: an ending overwrites a move
+  add:
+    planning.py: |
+      def action_values(P, values, state, gamma):
+          chances, rewards = np.zeros((2, len(P[0]), len(P)))
+          for action, outcomes in P[state].items():
+              for probability, next_state, reward, terminated in outcomes:
+                  at = action, next_state
+                  rewards[at] += probability * reward
+                  chances[at] = probability * (not terminated)
+          return rewards.sum(axis=1) + gamma * chances @ values
+  expect: {lookahead: [lookahead.repeats-lost]}
+
+- name: matrices of rewards and endings, filled with =
+  add:
+    planning.py: |
+      def action_values(P, values, state, gamma):
+          chances, rewards, going_on = np.zeros((3, len(P[0]), len(P)))
+          for action, outcomes in P[state].items():
+              for probability, next_state, reward, terminated in outcomes:
+                  at = action, next_state
+                  chances[at] += probability
+                  rewards[at] = reward
+                  going_on[at] = not terminated
+          return (chances * (rewards + gamma * going_on * values)).sum(axis=1)
+  expect: {lookahead: [lookahead.repeats-lost]}
+
 - name: an integer array
   replace:
     "np.zeros(len(P[state]))": "np.array([0] * len(P[state]))"

@@ -130,6 +130,7 @@ SAMPLES = {
             {COPY: "network.load_state_dict(target.state_dict())", "range(budget)": "range(400)"},
         ),
         (None, {COPY: "target = copy.deepcopy(network)"}),
+        (None, {"def train(env, network, budget):": "def train(env, network, budget, update=update):"}),
         (None, {STORE: f"        if not truncated:\n    {STORE}"}),
     ],
     ("reinforce", "select"): [

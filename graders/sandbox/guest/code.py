@@ -6,6 +6,7 @@ from functools import cache, partial, wraps
 from types import ModuleType
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+from graders.sandbox.guest.aliases import redirect
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.loader import PACKAGE, Importer
 from graders.sandbox.guest.names import Name, module_of
@@ -127,9 +128,7 @@ class Code:
         self.replaced[name.path] = own
         if callable(own) and not name.member:
             # Other files may have imported the student's own already.
-            for other in self.loaded_modules():
-                aliases = [alias for alias, value in vars(other).items() if value is own]
-                vars(other).update(dict.fromkeys(aliases, getattr(module, name.top)))
+            redirect(self.loaded_modules(), own, getattr(module, name.top))
 
     def _definer(self, owner: Any, method: str) -> Any:
         """The class that a stand-in's `super()` starts after. The wrong method may be in a student's own base."""

@@ -13,6 +13,7 @@ import gymnasium
 import numpy as np
 from msgspec import Struct
 
+from graders.sandbox.guest.aliases import redirect
 from graders.sandbox.guest.code import Code
 from graders.sandbox.guest.console import Stopped
 from graders.sandbox.guest.deep.networks import new_network
@@ -151,9 +152,7 @@ class _Watcher:
 
     def run(self) -> None:
         train = self._code.find(self._task.train)
-        for module in self._code.loaded_modules():
-            names = [name for name, value in vars(module).items() if value is self._update]
-            vars(module).update(dict.fromkeys(names, self._watched_update))
+        redirect(self._code.loaded_modules(), self._update, self._watched_update)
         train(self._env, self._network, self._task.budget)
 
     def _before_step(self) -> None:

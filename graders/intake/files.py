@@ -15,7 +15,7 @@ from graders.intake.notebooks.definitions import asked_for, has_other_constants,
 from graders.intake.notebooks.exports import is_export
 from graders.intake.notebooks.finding import Notebooks, notebooks_in
 from graders.intake.notebooks.parts import cells_not_run, redefinitions, split
-from graders.intake.notebooks.reading import Cell, label
+from graders.intake.notebooks.reading import Cell, Running, label
 from graders.intake.notebooks.script import Notebook
 from graders.intake.untouched import has_work, is_same_code
 from graders.intake.weights import candidates, take_weights
@@ -160,7 +160,8 @@ def _with_work(name: str, blank: str, files: list[_Candidate], scripts: list[_Ca
     for one in scripts:
         if one.notebook and one.notebook.adds_to(name, found[0].text if found else blank, blank):
             found.append(one)
-    return found
+    # A student who checks from within a kernel means its code, whatever lies beside it.
+    return sorted(found, key=lambda one: not isinstance(one.file, Running))
 
 
 def _take_notebook(lab: Lab, notebook: Notebook, names: list[str], contents: Contents, submission: Submission) -> None:

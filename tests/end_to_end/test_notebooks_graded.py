@@ -15,6 +15,7 @@ from graders.cli.pack import pack_folder
 from graders.config.lab import built_in_labs, find_lab
 from graders.gradebook.ledger import Ledger
 from graders.intake.files import is_untouched
+from graders.interactive.kernel_check import RunCell, submission_of
 from graders.interactive.starter_notebook import UNANSWERED, starter_notebook
 from graders.storage import load
 
@@ -83,6 +84,16 @@ def test_an_unreadable_cell_costs_only_its_own_checks(form):
     [finding] = results.pop("tutorial").findings
     assert (finding.mistake, finding.trace[-1].code) == ("code.syntax", "def tick(self)")
     assert {result.status for result in results.values()} == {"passed"}
+
+
+@pytest.mark.parametrize("path", ["q_learning.py", "old/q_learning.py"])
+@pytest.mark.parametrize("has_work", [True, False])
+def test_check_takes_the_kernels_work_before_a_file_beside_it(tmp_path, path, has_work):
+    write_files(tmp_path, {path: STARTER.replace("return 0  # TODO", "return OLDER_WORK")})
+    cells = [*cells_of(STARTER), RIGHT_SELECT if has_work else "1 + 1"]
+    history = [RunCell(run, text, failed=False) for run, text in enumerate(cells, 1)]
+    source = submission_of(find_lab("cartpole"), history, tmp_path).sources["q_learning.py"]
+    assert (RIGHT_SELECT in source, "OLDER_WORK" in source) == (has_work, not has_work)
 
 
 def test_a_notebook_from_start_to_its_grade(tmp_path, browser):

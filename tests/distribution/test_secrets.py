@@ -153,7 +153,7 @@ def test_no_student_sees_the_cases_of_a_staff_only_check(tmp_path):
         if "staff" not in page.relative_to(tmp_path).parts
     ]
     assert any("It stops early" in page for page in pages)
-    assert not any("7171" in page for page in pages)
+    assert not any(re.search(r"\b7171\b", page) for page in pages)  # a random address may have the digits
 
     options = ("--for", "gradescope", "--out", tmp_path / "hosted.json", "--seed-from", tmp_path / "out", "--jobs", 1)
     bellmark("hosted", lab, tmp_path / "class/raising", *options, "--deadline", 800)

@@ -110,6 +110,7 @@ def test_a_lab_is_built_from_scratch_as_the_guide_says(tmp_path):
     assert (tmp_path / "walk-kit.zip").exists()
 
 
+@pytest.mark.long
 def test_the_tutorial_builds_a_lab_in_60_lines(tutorial, visit):
     record = json.loads((tutorial / "record.json").read_text())
     assert record["own_lines"] <= 60
@@ -132,6 +133,7 @@ def test_the_tutorial_builds_a_lab_in_60_lines(tutorial, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.long
 def test_sarsas_mistakes_are_named(lake, bench_for):
     bench, step = bench_for(lake), "q[state][action] += alpha * (target - q[state][action])"
     for old, new, check, mistakes in [
@@ -148,6 +150,7 @@ def test_sarsas_mistakes_are_named(lake, bench_for):
         assert (verdict.mistakes, verdict.also_lost) == (mistakes, []), verdict.message
 
 
+@pytest.mark.long
 def test_only_learning_earns_learning_points(lake, bench_for):
     def graded(replace=None, add=""):
         submission = Variant("one", replace or {}, {"agent.py": add}).submission(find_lab(str(lake)))
@@ -169,6 +172,7 @@ def test_only_learning_earns_learning_points(lake, bench_for):
     assert forged.checks[-1].points == 0 and forged.checks[-1].measure.value < 0.1
 
 
+@pytest.mark.long
 def test_a_bug_in_a_check_is_a_grader_error_and_a_students_is_not(lake, tmp_path):
     bodies = {
         "raises": "1 / 0",
@@ -199,6 +203,7 @@ def test_a_bug_in_a_check_is_a_grader_error_and_a_students_is_not(lake, tmp_path
     assert [result["checks"][id]["mistakes"] for id in ("peeks", "gets_text")] == [["code.denied"], ["code.answer"]]
 
 
+@pytest.mark.long
 def test_a_reference_that_does_not_fit_the_rule_is_a_grader_error(lake, bench_for):
     edit(lake / "checks.py", '"sarsa"', '"q-learning"')
     bench = bench_for(lake)
@@ -206,6 +211,7 @@ def test_a_reference_that_does_not_fit_the_rule_is_a_grader_error(lake, bench_fo
         bench.grade(REFERENCE.submission(bench.lab), "public")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
@@ -225,6 +231,7 @@ def test_no_kit_is_built_of_a_lab_that_contradicts_itself(lake, tmp_path, file, 
     assert not (tmp_path / "kit.zip").exists()
 
 
+@pytest.mark.long
 def test_train_and_play_work_on_it(lake, tmp_path):
     assert "about 100%" in bellmark("train", lake, lake / "reference", "--runs", 1, cwd=tmp_path)
     assert (tmp_path / "training/learning-curve.png").stat().st_size

@@ -145,6 +145,7 @@ def test_a_class_has_one_course_file(tmp_path):
     assert "here are two" in bellmark("mark", tmp_path / "out", status=2)
 
 
+@pytest.mark.long
 def test_train_rerun_and_the_gradescope_bundle_follow_it(tmp_path):
     file, reference = course(tmp_path), ROOT / "reference/cartpole"
     bellmark("train", file, reference, "--runs", 1, cwd=tmp_path)

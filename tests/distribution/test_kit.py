@@ -85,6 +85,7 @@ def student(installed, tmp_path, monkeypatch):
     return tmp_path / "work"
 
 
+@pytest.mark.long
 def test_an_installed_kit_checks_trains_tests_and_packs_without_unix(student):
     assert "no attribute 'fork'" in run("python", "-c", "import os; os.fork", status=1)
     assert "4 failed, 2 skipped" in run("python", "-m", "pytest", "-q", status=1)
@@ -131,6 +132,7 @@ def test_no_labs_kit_gives_anything_away(name):
     assert leaks_in({f"{name}/{file.name}": file.read_text() for file in lab.material("reference").glob("*.py")})
 
 
+@pytest.mark.long
 def test_the_wheel_asks_for_the_libraries_that_it_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert set(requirements()) <= set(project["dependencies"])
@@ -155,6 +157,7 @@ def test_the_wheel_asks_for_the_libraries_that_it_imports():
     assert not {"flask", "waitress"} & asked
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", [name for name in built_in_labs() if name != "cartpole"])
 def test_the_other_kits_check_their_starter_and_have_their_commands(tmp_path, name):
     kit = unpacked_kit(name, tmp_path)
@@ -165,6 +168,7 @@ def test_the_other_kits_check_their_starter_and_have_their_commands(tmp_path, na
         assert f"bellmark {command} {name}" in kit(command, name, "--help")
 
 
+@pytest.mark.long
 def test_a_withheld_stand_in_is_not_missed_by_the_rule_checks(tmp_path):
     work = write_variant(tmp_path / "work", "pole", pole_learner="def state_count(design):\n    return 7\n")
     arguments = ("check", "pole", work, "--only", "count", "--only", "schedule")
@@ -172,6 +176,7 @@ def test_a_withheld_stand_in_is_not_missed_by_the_rule_checks(tmp_path):
     assert "`state_count` or `train_game`, since" in (tmp_path / "kit/pole/handout.md").read_text()
 
 
+@pytest.mark.long
 def test_a_lab_folder_becomes_a_kit_without_what_else_lies_in_it(tmp_path, small_lab):
     folder = small_lab.rename(tmp_path / "Lab 6.v2")
     shutil.copytree(folder / "reference", folder / "last-year")

@@ -65,6 +65,7 @@ def test_the_readme(course):
     assert (course / "site/index.html").exists()
 
 
+@pytest.mark.long
 def test_the_instructors_page(course):
     (course / "lab6.yaml").write_text(blocks("docs/instructors.md", "yaml")[0])
     shell("".join(blocks("docs/instructors.md", "sh")), course)
@@ -73,6 +74,7 @@ def test_the_instructors_page(course):
         assert (course / made).exists()
 
 
+@pytest.mark.long
 def test_the_students_page(tmp_path, open_window, monkeypatch):
     bellmark("kit", "cartpole", "--out", tmp_path / "kit.zip")
     shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
@@ -95,6 +97,7 @@ def test_the_students_page(tmp_path, open_window, monkeypatch):
     assert (tmp_path / "cartpole-1001+1002.zip").exists()
 
 
+@pytest.mark.long
 def test_the_hosted_page(tmp_path):
     shutil.copytree(ROOT / "reference/cartpole", tmp_path / "grade/student")
     bellmark("grade", "cartpole", ROOT / "starter/cartpole", "--out", tmp_path / "grade/serverFilesCourse/bellmark")
@@ -109,6 +112,7 @@ def test_the_hosted_page(tmp_path):
     assert (tmp_path / "autograder.zip").exists()
 
 
+@pytest.mark.long
 def test_the_cluster_page(course):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 
+import pytest
 from support import COMMAND, ROOT, bellmark, eventually, grade, results_in, write_variant
 
 
@@ -28,6 +29,7 @@ def grading(dask, lab, path, out):
     return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
+@pytest.mark.long
 def test_a_cluster_gives_the_local_results_in_its_own_sandbox_though_a_worker_dies(tmp_path, small_lab, dask):
     work, secret = tmp_path / "class", tmp_path / "workers-own.txt"
     secret.write_text("a key")

@@ -80,6 +80,7 @@ def test_ratings_are_on_the_elo_scale():
     assert (stronger, weaker) == (pytest.approx(1700, abs=1), pytest.approx(1300, abs=1))
 
 
+@pytest.mark.long
 def test_a_tournament_rates_a_class_in_the_sandbox(tmp_path, visit):
     folder, trap = tmp_path / "class", tmp_path / "written-outside"
     write_variant(folder / "learner", "duel")
@@ -188,6 +189,7 @@ def test_the_fencers_learn_and_stop(open_window):
     window.quit()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("key", "side", "towards", "score"), [("a", "blue", "Right", "1:0"), ("d", "red", "Left", "0:1")]
 )

@@ -198,6 +198,7 @@ def test_both_floors_are_measured_on_one_training(job):
     assert alone.run == first.run
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("design", "check", "mistake", "ending"),
     [
@@ -284,6 +285,7 @@ def test_half_finished_work_is_shown_its_two_moments_and_the_wiggle(tmp_path, vi
     assert page.locator(".replay h3").all_text_contents() == ["Two moments with one state", "Wiggling on the spot"]
 
 
+@pytest.mark.long
 def test_train_writes_the_reward_plot_and_a_frame_for_each_step(tmp_path):
     write_variant(tmp_path, "linecar", {"LEARNING_RATE = 0.003": "LEARNING_RATE = 0"}, line_follower=WIGGLING)
     printed = bellmark("train", "linecar", "--runs", 1, "--steps", 600, cwd=tmp_path)

@@ -136,6 +136,7 @@ def test_train_takes_a_map_and_refuses_a_bad_one(tmp_path):
     assert "at most 64,000 bytes" in train("." * (LARGEST_FILE + 1), 2)
 
 
+@pytest.mark.long
 def test_the_editor_edits_learns_saves_and_loads(open_window, tmp_path):
     file = tmp_path / "maze.txt"
     file.write_text("#.###\n#.###\nS...E\n")

@@ -100,6 +100,7 @@ def test_the_scripted_baseline_is_upright_but_drifts():
     assert angle_only().drift == pytest.approx(2.07, abs=0.1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("variant", variants(find_lab("rocket"), "luck"), ids=lambda variant: variant.name)
 def test_luck_earns_at_most_a_tenth_of_the_hover_points(variant, tmp_path):
     lab = find_lab(str(short_course(tmp_path)))
@@ -127,6 +128,7 @@ def test_a_broken_file_costs_only_the_checks_that_need_it(tmp_path):
     assert [check["status"] for check in result["checks"].values()] == ["passed"] * 3 + ["failed"] + ["skipped"] * 3
 
 
+@pytest.mark.long
 def test_a_wrong_update_costs_once(tmp_path):
     write_variant(tmp_path / "one", "rocket", {"(target - old)": "target"})
     result = grade(short_course(tmp_path, angle=400_000, hover=1_000_000), tmp_path / "one", tmp_path / "out")["one"]
@@ -147,6 +149,7 @@ def test_the_report_has_the_labs_figures(graded_reference, visit):
     assert page.locator("#check-hover").get_by_role("heading", name="Recovery from a bad start").count() == 1
 
 
+@pytest.mark.long
 def test_train_writes_the_plot_and_its_data_and_play_loads_the_table(tmp_path, open_window):
     bellmark(
         "train",

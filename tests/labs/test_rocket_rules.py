@@ -47,6 +47,7 @@ def test_a_hover_reward_that_is_flat_in_the_angle_gets_a_note():
     assert "reward.wide-peak" in [note.id for note in result.notes]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "name",
     [

@@ -115,6 +115,7 @@ def test_every_change_that_advice_tries_can_be_trained(course):
         assert evaluate(code, constants, [0.0, 0.0, vy, *[0.0] * REGISTERS]) == expected
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("moment", [0, 6000])
 def test_a_saved_table_earns_nothing_whenever_it_is_loaded(course, tmp_path, moment):
     loading = f"""

@@ -55,6 +55,7 @@ def _no_pauses(monkeypatch):
     monkeypatch.setattr(retries, "_PAUSES", (0,))
 
 
+@pytest.mark.long
 @needs_mounts
 @pytest.mark.parametrize(
     ("files", "disk"), [(WITH_DATA, "size=256k"), (WRITING, "size=256k"), (WITH_DATA, "nr_inodes=3")]
@@ -106,6 +107,7 @@ def test_a_submission_cannot_pose_as_killed_by_the_system():
     assert select_check(select_with("os.kill(os.getpid(), 9)")).mistakes == ["code.denied"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("generation", [0, 1, 2], ids=["submission", "clean parent", "judge"])
 def test_a_process_that_the_system_ends_is_tried_again_in_the_same_run(tmp_path, generation):
     # It waits for the test's word, which the first try never gets.

@@ -25,6 +25,7 @@ print(Agent(Model(world, design, [0]), 0).train(Episodes(1, 100)).lengths[0])
 """
 
 
+@pytest.mark.long
 def test_two_processes_at_once_compile_once_and_a_damaged_file_is_replaced(tmp_path):
     def start():
         settings = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DEBUG_CACHE": "1", "NUMBA_OPT": "0"}

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from support import ROOT
 
 from graders.twin import compiling
